@@ -1,0 +1,84 @@
+package detector
+
+import "strings"
+
+// activity is whether a turn is running, and which cues say so.
+type activity struct {
+	kind       Activity
+	statusText string
+	greyMarker bool
+	// byHint says that only the footer's hint, beside an open turn, shows it.
+	byHint bool
+}
+
+func (a *activity) running() bool { return a.kind != ActivityNone }
+
+func (r *reader) activity(out *outcome) activity {
+	now := activity{kind: ActivityNone}
+	// The marker stays grey while a finished turn waits for its background agents.
+	waiting := out.end != nil && out.end.kind == blockWaiting
+	now.greyMarker = r.box.marked && muted(leadStyle(&r.box.body[0])) && !waiting
+	switch {
+	case out.spinner != nil:
+		now.kind, now.statusText = r.readSpinner(out.spinner)
+	case now.greyMarker:
+		now.kind = ActivityWorking
+	case r.hintShowsRunning(out):
+		now.kind, now.byHint = ActivityWorking, true
+	}
+	if now.kind == ActivityWorking && r.retryHangsLast() {
+		now.kind = ActivityRetrying
+	}
+	return now
+}
+
+func (r *reader) readSpinner(spinner *block) (Activity, string) {
+	text := r.sentence(spinner.text, spinner.rows)
+	words, _, trails := strings.Cut(text, ellipsis)
+	switch {
+	case r.phrases.Retrying.in(lower(text)):
+		return ActivityRetrying, text
+	case trails:
+		text = text[:len(words)+len(ellipsis)]
+	}
+	if r.phrases.Compacting.open(text) {
+		return ActivityCompacting, text
+	}
+	return ActivityWorking, text
+}
+
+// hintShowsRunning covers a streaming reply where no grey marker can be seen. A hint alone is not enough.
+func (r *reader) hintShowsRunning(out *outcome) bool {
+	open := len(r.blocks) > 0 && out.end == nil && out.result != ResultInterrupted && out.result != ResultFailure
+	if !open && !r.turn.scrolledUp {
+		return false
+	}
+	if len(r.turn.queued) > 0 || !r.colored && r.boxOffersQueue() {
+		return true
+	}
+	// A draft hides the real hint, so beside one those words are a status line's.
+	return r.footer.busy && (r.box.firstLine() == "" || r.boxStyle().generated() || r.boxOffersQueue())
+}
+
+// retryHangsLast reports the "⎿ … Retrying in 3 seconds" that older versions draw above the spinner.
+func (r *reader) retryHangsLast() bool {
+	for i := len(r.blocks) - 1; i >= 0; i-- {
+		switch b := &r.blocks[i]; b.kind {
+		case blockAside, blockFailure:
+			if r.isRetry(b.rows.from) {
+				return true
+			}
+		case blockSpinner, blockQueued:
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+// isRetry reports whether the "⎿" rows that start at a row announce a retry.
+func (r *reader) isRetry(i int) bool {
+	const tallestError = 12
+	rows := r.paragraph(i, span{i, min(i+tallestError, len(r.rows))})
+	return r.phrases.Retrying.in(lower(r.sentence(r.rows[i].Text, rows)))
+}

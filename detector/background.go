@@ -1,0 +1,43 @@
+package detector
+
+import "strings"
+
+// background counts work that outlives the turn, from the footer's hints, the agents panel, and an
+// end-of-turn row that is the last thing in the transcript.
+func (r *reader) background(out *outcome, running bool) Background {
+	work := r.countBackground(r.footer.hints)
+	if out.end != nil {
+		told := r.countBackground(lower(out.end.text))
+		work.Running = work.Running || told.Running || out.end.kind == blockWaiting
+		work.Shells, work.Agents = max(work.Shells, told.Shells), max(work.Agents, told.Agents)
+	}
+	// While a turn runs, the panel also lists the agents that it is waiting for.
+	if !running && work.Agents == 0 && r.footer.panelAgents > 0 {
+		work.Running, work.Agents = true, r.footer.panelAgents
+	}
+	return work
+}
+
+// countBackground reads counts such as "1 shell, 2 local agents".
+func (r *reader) countBackground(text lowered) Background {
+	var work Background
+	for at := 0; at < len(text); at++ {
+		if !isDigit(text[at]) || at > 0 && text[at-1] != ' ' {
+			continue
+		}
+		count, rest, _ := cutNumber(text[at:])
+		noun, spaced := strings.CutPrefix(rest, " ")
+		switch {
+		case !spaced || count == 0:
+			continue
+		case r.phrases.BackgroundShell.open(noun):
+			work.Shells = count
+		case r.phrases.BackgroundAgent.open(noun):
+			work.Agents = count
+		case !r.phrases.BackgroundOther.open(noun):
+			continue
+		}
+		work.Running = true
+	}
+	return work
+}

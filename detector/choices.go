@@ -1,0 +1,166 @@
+package detector
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// readOption parts an option's rows into label and description. A description stands in a column beside
+// the label, or under it in grey; without colour, only a question's options are known to have one there.
+func (r *reader) readOption(layout *optionLayout, asks bool) Option {
+	option := Option{Role: RoleOther, Keys: []string{}}
+	var first string
+	option.Checked, first = r.cutCheckbox(layout.label)
+	first = r.withoutPreview(first)
+	label, beside, _ := strings.Cut(first, "  ")
+	labels, descriptions := []string{label}, []string{beside}
+	for i := layout.rows.from + 1; i < layout.rows.to; i++ {
+		row := &r.rows[i]
+		text := r.withoutPreview(row.Trimmed())
+		under := len(descriptions) > 1 || r.phrases.OptionFeedback.open(text) || muted(leadStyle(row)) && !r.endsMuted(i-1)
+		switch {
+		case beside != "" && row.Indent <= layout.labelAt+bodyIndent:
+			left, right, _ := strings.Cut(text, "  ")
+			labels, descriptions[0] = append(labels, left), descriptions[0]+" "+right
+		case beside != "":
+			descriptions[0] += " " + text
+		case under || asks && !r.dialog.preview && !r.colored:
+			descriptions = append(descriptions, text)
+		default:
+			labels = append(labels, text)
+		}
+	}
+	option.Label = r.withoutTick(own(oneLine(strings.Join(labels, " "))))
+	option.Description = own(oneLine(strings.Join(descriptions, " ")))
+	if rest, ticked := r.glyphs.Checked.cut(option.Description); ticked && !isLetter(option.Description[0]) {
+		option.Description = rest
+	}
+	return option
+}
+
+// endsMuted reports a label whose own grey tail may wrap onto the next row.
+func (r *reader) endsMuted(i int) bool {
+	row := &r.rows[i]
+	return strings.Contains(row.Text, " · ") && muted(row.StyleAt(len(row.Text)-1))
+}
+
+// withoutPreview cuts the framed pane that a question can draw beside its options.
+func (r *reader) withoutPreview(text string) string {
+	if at := strings.IndexAny(text, "┌│└"); at == 0 || at > 0 && strings.HasSuffix(text[:at], "  ") {
+		r.dialog.preview = true
+		return strings.TrimRight(text[:at], " ")
+	}
+	return text
+}
+
+// withoutTick cuts the mark that a picker puts after its current value.
+func (r *reader) withoutTick(label string) string {
+	at := strings.LastIndexByte(label, ' ')
+	if tick := label[at+1:]; at > 0 && len(tick) > 1 && r.glyphs.Checked.size(tick) == len(tick) {
+		return label[:at]
+	}
+	return label
+}
+
+func (r *reader) cutCheckbox(label string) (checked *bool, rest string) {
+	inside, found := strings.CutPrefix(label, "[")
+	if !found {
+		return nil, label
+	}
+	size := r.glyphs.Checked.size(inside)
+	rest, found = strings.CutPrefix(strings.TrimPrefix(inside[size:], " "), "]")
+	if !found {
+		return nil, label
+	}
+	return new(size > 0), strings.TrimLeft(rest, " ")
+}
+
+// roleOf goes by the label alone. An unfamiliar "Yes, …" is taken to grant more than once.
+func (r *reader) roleOf(label string) Role {
+	label, _, _ = strings.Cut(label, " (")
+	switch p := r.phrases; {
+	case p.OptionFreeText.openAsWords(label):
+		return RoleFreeText
+	case p.OptionAllowOnce.equal(label):
+		return RoleAllowOnce
+	case p.OptionAllowAlways.openAsWords(label):
+		return RoleAllowAlways
+	case p.OptionDeny.openAsWords(label):
+		return RoleDeny
+	}
+	return RoleOther
+}
+
+func (r *reader) assignRoles(dialog *Dialog) {
+	for i := range dialog.Options {
+		option, layout := &dialog.Options[i], &r.dialog.options[i]
+		role := r.roleOf(option.Label)
+		switch {
+		// Typed text replaces a text field's label, and can read like any other option.
+		case role == RoleFreeText, r.phrases.OptionFeedback.open(option.Description),
+			dialog.Kind == DialogQuestion && r.isAnswerField(dialog, i),
+			layout.pointed && r.showsCursor(layout) && !r.phrases.OptionEditable.in(lower(option.Label)):
+			option.Role = RoleFreeText
+		case dialog.Kind == DialogQuestion || dialog.Kind == DialogMenu: // "Yes" is an answer here, and grants nothing
+		case dialog.Kind == DialogSetup && role == RoleAllowOnce: // Claude Code remembers the answer
+			option.Role = RoleAllowAlways
+		default:
+			option.Role = role
+		}
+	}
+}
+
+// isAnswerField reports the text field that follows a question's own options.
+func (r *reader) isAnswerField(dialog *Dialog, i int) bool {
+	isOwn := func(option Option) bool { return r.phrases.OptionUnnumbered.equal(option.Label) }
+	if r.dialog.preview || isOwn(dialog.Options[i]) || r.phrases.OptionQuestion.open(dialog.Options[0].Label) {
+		return false
+	}
+	rest := dialog.Options[i+1:]
+	return dialog.Options[i].Description == "" && !slices.ContainsFunc(rest, func(o Option) bool { return !isOwn(o) })
+}
+
+func (r *reader) showsCursor(layout *optionLayout) bool {
+	for i := layout.rows.from; i < layout.rows.to && !r.dialog.inOneRow; i++ {
+		if r.rows[i].ReverseFrom(0) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// assignKeys gives only keys that were tried on the real program.
+func (r *reader) assignKeys(dialog *Dialog) {
+	const mostDigit = 9
+	// A choice in a picker can be saved as a default, and what keys do in the others is not known.
+	if dialog.Kind == DialogMenu || dialog.Kind == DialogOther || r.dialog.inOneRow || r.dialog.preview || dialog.Selected == 0 {
+		return
+	}
+	pointed := dialog.Selected - 1
+	typing, numbered := r.isTyping(dialog, pointed), r.dialog.options[0].number > 0
+	for i := range dialog.Options {
+		option, number := &dialog.Options[i], r.dialog.options[i].number
+		switch {
+		case i == pointed && option.Role != RoleFreeText && (typing || number == 0):
+			option.Keys = []string{"Enter"}
+		case typing:
+			// Digits would be typed as text, and some versions answer with the text field after arrows and Enter.
+		case number > 0 && number <= mostDigit && r.dialog.options[pointed].number > 0:
+			option.Keys = []string{strconv.Itoa(number)}
+		case !numbered && i > pointed:
+			option.Keys = append(slices.Repeat([]string{"Down"}, i-pointed), "Enter")
+		case !numbered:
+			option.Keys = append(slices.Repeat([]string{"Up"}, pointed-i), "Enter")
+		}
+	}
+}
+
+// isTyping reports whether the option with the pointer takes keys as text. Tab turns a permission's
+// "Yes" and "No" into text fields, which then show a comma.
+func (r *reader) isTyping(dialog *Dialog, pointed int) bool {
+	option := dialog.Options[pointed]
+	amendable := dialog.Kind == DialogPermission && (pointed == 0 || option.Role == RoleDeny)
+	return option.Role == RoleFreeText || r.phrases.OptionEditable.in(lower(option.Label)) ||
+		amendable && strings.Contains(option.Label, ",")
+}

@@ -1,0 +1,65 @@
+package detector
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// The limits that Claude Code puts on a suggestion. They outlive any change of its style.
+const (
+	mostSuggestionWords = 12
+	longestSuggestion   = 100
+)
+
+// envelopeViolations lists why the box's text cannot be a suggestion. Fitting proves nothing.
+func (r *reader) envelopeViolations(shown string) []Violation {
+	text := shown
+	if strings.Contains(text, "\n") {
+		text = oneLine(text)
+	}
+	found := []Violation{}
+	note := func(violation Violation, applies bool) {
+		if applies {
+			found = append(found, violation)
+		}
+	}
+	// A narrow pane ends a cut suggestion with an ellipsis, which is no word.
+	note(ViolationTooManyWords, countWords(strings.TrimSuffix(text, ellipsis)) > mostSuggestionWords)
+	note(ViolationTooLong, utf8.RuneCountInString(text) > longestSuggestion)
+	note(ViolationMultipleSentences, hasSecondSentence(text))
+	note(ViolationQuestion, strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？"))
+	note(ViolationFormatting, strings.Contains(text, "*") || r.boxHasLineBreak())
+	note(ViolationAssistantVoice, r.phrases.AssistantVoice.open(text))
+	note(ViolationEvaluative, r.phrases.Praise.in(lower(text)))
+	note(ViolationBareDone, r.phrases.Discarded.equal(strings.TrimSuffix(text, ".")))
+	return found
+}
+
+func countWords(text string) int {
+	count := 0
+	for range strings.FieldsSeq(text) {
+		count++
+	}
+	return count
+}
+
+func hasSecondSentence(text string) bool {
+	for i := 0; i+2 < len(text); i++ {
+		if (text[i] == '.' || text[i] == '!' || text[i] == '?') && text[i+1] == ' ' && isUpper(text[i+2]) {
+			return true
+		}
+	}
+	return false
+}
+
+// boxHasLineBreak tells a typed newline from a soft wrap: the next row's first word would have fitted.
+func (r *reader) boxHasLineBreak() bool {
+	const rightMargin = 4
+	for i := 1; i < len(r.box.body); i++ {
+		word, _, _ := strings.Cut(r.box.body[i].Trimmed(), " ")
+		if word != "" && width(r.box.body[i-1].Text)+1+width(word) <= r.box.width-rightMargin {
+			return true
+		}
+	}
+	return false
+}

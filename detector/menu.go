@@ -1,0 +1,50 @@
+package detector
+
+import "strings"
+
+// findMenu looks for the completions of what is in the box. They are under it, or in the fullscreen
+// renderer on top of the transcript's last rows. It returns the row at which the transcript stops.
+func (r *reader) findMenu() (transcriptEnd int) {
+	end, wanted := r.box.rows.from, OverlaySlashMenu
+	if !strings.HasPrefix(r.box.firstLine(), "/") {
+		wanted = ""
+	}
+	for i := range r.box.body {
+		if strings.Contains(r.box.body[i].Text, "@") {
+			wanted = OverlayFileMenu
+		}
+	}
+	if wanted == "" {
+		return end
+	}
+	for i := r.footer.rows.from; i < r.footer.rows.to; i++ {
+		if r.menuEntry(r.rows[i].Trimmed()) == wanted {
+			r.box.menu, r.box.menuRow = wanted, i
+			return end
+		}
+	}
+	for i := end - 1; i >= 0 && r.rows[i].Indent >= bodyIndent; i-- {
+		if r.menuEntry(r.rows[i].Trimmed()) == wanted {
+			r.box.menu, r.box.menuRow, end = wanted, i, i
+		}
+	}
+	return end
+}
+
+// menuEntry is the menu of which the text could be a row, or "".
+//
+//	❯ /compact     Free up context
+//	  + src/calc.py
+func (r *reader) menuEntry(text string) Overlay {
+	text, _ = r.glyphs.Prompt.cut(text)
+	if name, found := r.glyphs.FileMenu.cut(text); found && name != "" {
+		return OverlayFileMenu
+	}
+	name, _, _ := strings.Cut(text, "  ")
+	name, _, _ = strings.Cut(name, " (") // an alias
+	command := strings.HasPrefix(name, "/") || strings.HasPrefix(name, ellipsis)
+	if command && len(name) > 1 && !strings.ContainsAny(name[1:], "/ $%#") {
+		return OverlaySlashMenu
+	}
+	return ""
+}

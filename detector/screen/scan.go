@@ -1,0 +1,127 @@
+package screen
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
+
+const (
+	del = 0x7f
+	// latin1Lead opens the UTF-8 of both the no-break space and the C1 controls.
+	latin1Lead = 0xc2
+	tabWidth   = 8
+	// maxGap bounds the spaces that one cursor-forward escape stands for.
+	maxGap = 1000
+)
+
+// scan fills the text, run and row buffers. A style carries over from row to row, as tmux expects.
+func (s *Screen) scan(data []byte, style Style) {
+	rowStart := 0
+	s.runs = append(s.runs, run{0, style})
+	for at := 0; at < len(data); {
+		if end := plainEnd(data, at); end > at {
+			s.text = append(s.text, data[at:end]...)
+			if at = end; at == len(data) {
+				break
+			}
+		}
+		switch data[at] {
+		case esc:
+			var seq escape
+			seq, at = parseEscape(data, at)
+			if seq.isSGR() {
+				style.apply(seq.params)
+				s.setStyle(len(s.text)-rowStart, style)
+			} else {
+				s.noteEscape(seq, len(s.text)-rowStart)
+			}
+			continue
+		case '\n':
+			s.ends = append(s.ends, rowEnd{len(s.text), len(s.runs)})
+			s.runs = append(s.runs, run{0, style})
+			rowStart = len(s.text)
+		case '\t':
+			s.pad(tabWidth - (len(s.text)-rowStart)%tabWidth)
+		case latin1Lead:
+			at += s.appendLatin1(data[at:])
+		}
+		at++
+	}
+	s.ends = append(s.ends, rowEnd{len(s.text), len(s.runs)})
+}
+
+// plainEnd is the offset of the next byte that is not copied as it is. It tests eight bytes at a time.
+func plainEnd(data []byte, at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; at+8 <= len(data); at += 8 {
+		word := binary.LittleEndian.Uint64(data[at:])
+		isDel, isLead := word^(ones*del), word^(ones*latin1Lead)
+		found := ((word-ones*' ')&^word | (isDel-ones)&^isDel | (isLead-ones)&^isLead) & highs
+		if found != 0 {
+			return at + bits.TrailingZeros64(found)/8
+		}
+	}
+	for at < len(data) && data[at] >= ' ' && data[at] != del && data[at] != latin1Lead {
+		at++
+	}
+	return at
+}
+
+func (s *Screen) setStyle(offset int, style Style) {
+	if last := &s.runs[len(s.runs)-1]; last.start == offset {
+		last.style = style
+	} else if last.style != style {
+		s.runs = append(s.runs, run{offset, style})
+	}
+}
+
+// noteEscape handles what is not an SGR. Some serializers write a run of spaces as "cursor forward".
+func (s *Screen) noteEscape(seq escape, offset int) {
+	if seq.csi && seq.final == 'C' && !seq.private() {
+		count, _ := number(seq.params, 0)
+		// The bound on the whole keeps a small body from growing into a large screen.
+		if len(s.text) < maxGap*maxGap {
+			s.pad(min(max(count, 1), maxGap-offset))
+		}
+	}
+	// Going home before any text is how a tool starts to paint a whole screen.
+	if seq.movesCursor() && len(s.text) > 0 {
+		s.MovesCursor = true
+	}
+}
+
+func (s *Screen) pad(count int) {
+	for range count {
+		s.text = append(s.text, ' ')
+	}
+}
+
+// appendLatin1 handles a character from U+0080 to U+00BF, and returns how many bytes follow its first.
+func (s *Screen) appendLatin1(data []byte) int {
+	switch {
+	case len(data) < 2 || data[1] < 0x80 || data[1] > 0xbf:
+		return 0
+	case data[1] == 0xa0:
+		s.text = append(s.text, ' ')
+	case data[1] > 0xa0:
+		s.text = append(s.text, data[:2]...)
+	}
+	return 1
+}
+
+// styleAfter is the style that the data leaves in force.
+func styleAfter(data []byte) Style {
+	var style Style
+	for {
+		at := bytes.IndexByte(data, esc)
+		if at < 0 {
+			return style
+		}
+		seq, next := parseEscape(data, at)
+		if seq.isSGR() {
+			style.apply(seq.params)
+		}
+		data = data[next:]
+	}
+}

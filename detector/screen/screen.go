@@ -1,0 +1,89 @@
+// Package screen turns terminal bytes into rows of styled text. It knows nothing of Claude Code.
+//
+// [Screen.Read] decodes a capture, as tmux or herdr print one, from the bottom up to a byte limit.
+// [Replay] turns a raw PTY stream into such a capture.
+package screen
+
+import (
+	"bytes"
+	"strings"
+)
+
+// MaxRows is the most rows that one Read decodes, so that a body of line ends cannot take much memory.
+const MaxRows = 10_000
+
+// styleLookback is how far above the decoded rows Read looks for a style that carries over into them.
+const styleLookback = 4 << 10
+
+// Screen is the bottom of a capture. The zero value is ready for Read, which reuses its memory.
+type Screen struct {
+	// Rows ends at the last row that holds text.
+	Rows []Row
+	// Skipped counts the capture's bytes above Rows.
+	Skipped int
+	// MovesCursor reports escapes that only a raw stream holds. Read does not obey them.
+	MovesCursor bool
+
+	text []byte
+	runs []run
+	ends []rowEnd
+}
+
+// rowEnd is where a row's text and runs stop in the shared buffers.
+type rowEnd struct{ text, runs int }
+
+// Read decodes the whole rows within the last limit bytes of capture. Escapes and control characters
+// are removed, and no-break spaces become spaces. Rows of an earlier Read lose their styles.
+func (s *Screen) Read(capture []byte, limit int) {
+	capture = trimBlankEnd(capture)
+	s.Skipped = windowStart(capture, limit)
+	s.text, s.runs, s.ends, s.MovesCursor = s.text[:0], s.runs[:0], s.ends[:0], false
+	s.scan(capture[s.Skipped:], styleAfter(capture[max(0, s.Skipped-styleLookback):s.Skipped]))
+	s.cutRows()
+}
+
+func trimBlankEnd(capture []byte) []byte {
+	end := len(capture)
+	for end > 0 && (capture[end-1] == ' ' || capture[end-1] == '\n' || capture[end-1] == '\r') {
+		end--
+	}
+	return capture[:end]
+}
+
+func windowStart(capture []byte, limit int) int {
+	start := 0
+	if len(capture) > limit {
+		start = nextRow(capture, len(capture)-limit)
+	}
+	if len(capture)-start >= MaxRows {
+		for extra := bytes.Count(capture[start:], []byte{'\n'}) + 1 - MaxRows; extra > 0; extra-- {
+			start = nextRow(capture, start)
+		}
+	}
+	return start
+}
+
+func nextRow(capture []byte, from int) int {
+	if i := bytes.IndexByte(capture[from:], '\n'); i >= 0 {
+		return from + i + 1
+	}
+	return len(capture)
+}
+
+func (s *Screen) cutRows() {
+	text := string(s.text)
+	clear(s.Rows)
+	s.Rows = s.Rows[:0]
+	var start rowEnd
+	filled := 0
+	for _, end := range s.ends {
+		row := Row{Text: strings.TrimRight(text[start.text:end.text], " "), runs: s.runs[start.runs:end.runs]}
+		row.Indent = len(row.Text) - len(strings.TrimLeft(row.Text, " "))
+		s.Rows = append(s.Rows, row)
+		if row.Text != "" {
+			filled = len(s.Rows)
+		}
+		start = end
+	}
+	s.Rows = s.Rows[:filled]
+}
