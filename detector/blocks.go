@@ -163,7 +163,7 @@ func (r *reader) resultBlock(i int, words string, parent *block) (kind blockKind
 		return blockFailure, true
 	case parent.kind == blockTool:
 		return 0, false
-	case (parent.kind == blockPrompt && !isCommand(parent.text) || parent.kind.isReply()) &&
+	case (parent.kind == blockPrompt && !IsCommand(parent.text) || parent.kind.isReply()) &&
 		isAlarm(wordStyle) && !r.phrases.Hook.in(lower(words)) && !r.isRetry(i):
 		return blockUnfamiliar, true
 	}

@@ -99,7 +99,7 @@ func (r *reader) decideDialog(v *Verdict, f *findings) {
 
 // backToFailure steps over the command with which Claude Code itself opens its usage-limit menu.
 func (r *reader) backToFailure(out *outcome) {
-	if out.prompt != nil && isCommand(out.prompt.text) && len(r.blocks) == 1 {
+	if out.prompt != nil && IsCommand(out.prompt.text) && len(r.blocks) == 1 {
 		r.findTurn(r.turn.rows.from)
 		*out = r.outcomeOf(r.blocks)
 	}
@@ -126,7 +126,7 @@ func (r *reader) endIsAmbiguous(f *findings) bool {
 		return false
 	}
 	stopped := out.result == ResultInterrupted || out.result == ResultFailure
-	return !stopped && (out.reply != nil || out.endsOnTool || out.prompt != nil && !isCommand(out.prompt.text))
+	return !stopped && (out.reply != nil || out.endsOnTool || out.prompt != nil && !IsCommand(out.prompt.text))
 }
 
 func (r *reader) hasOtherDoubt(f *findings) bool {

@@ -156,8 +156,12 @@ func (r *reader) findHints(rows span) span {
 }
 
 func (r *reader) isEdge(row *screen.Row) bool {
-	count, _ := r.glyphs.DialogEdge.run(strings.TrimPrefix(row.Trimmed(), frameTop))
-	return count >= shortestRule
+	if count, _ := r.glyphs.DialogEdge.run(strings.TrimPrefix(row.Trimmed(), frameTop)); count >= shortestRule {
+		return true
+	}
+	// A notice can cover all of an edge but its last glyph.
+	last := row.Text[strings.LastIndexByte(row.Text, ' ')+1:]
+	return row.Indent < bodyIndent && last != "" && r.glyphs.DialogEdge.size(last) == len(last)
 }
 
 func (r *reader) isDivider(row *screen.Row) bool {

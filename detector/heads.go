@@ -208,11 +208,6 @@ func looksLikeCall(text string) bool {
 	return found && name != "" && isUpper(name[0]) && !strings.HasSuffix(name, " ") && strings.Count(name, " ") <= 1
 }
 
-func isCommand(prompt string) bool {
-	name, _, _ := strings.Cut(prompt, " ")
-	return name == "!" || strings.HasPrefix(name, "/") && !strings.Contains(name[1:], "/")
-}
-
 func isOneWord(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, func(char rune) bool {
 		return !unicode.IsLetter(char) && !unicode.IsMark(char) && char != '-' && char != '\''

@@ -23,7 +23,11 @@ func (r *reader) findMenu() (transcriptEnd int) {
 			return end
 		}
 	}
-	for i := end - 1; i >= 0 && r.rows[i].Indent >= bodyIndent; i-- {
+	last := end - 1
+	if last >= 0 && r.rows[last].Blank() {
+		last--
+	}
+	for i := last; i >= 0 && r.rows[i].Indent >= bodyIndent; i-- {
 		if r.menuEntry(r.rows[i].Trimmed()) == wanted {
 			r.box.menu, r.box.menuRow, end = wanted, i, i
 		}

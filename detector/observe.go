@@ -15,8 +15,8 @@ type Observation struct {
 	Verdict Verdict
 	// Transcript is the turns on screen, oldest first. It says nothing unless Readable is set.
 	Transcript []SeenTurn
-	// Readable says that the screen shows the end of the transcript: not a viewer, a completion menu,
-	// an excerpt or older rows.
+	// Readable says that the screen shows the end of the transcript: not a viewer, an excerpt or older
+	// rows, and not a menu or a dialog, which can cover it. A failure right above its dialog is the exception.
 	Readable bool
 	// BoxText is what a submit would send now, if it may have arrived as input. In shell mode it starts with "!".
 	BoxText string
@@ -32,14 +32,12 @@ type SeenTurn struct {
 	Prompt string
 	// Banner marks an entry that is no turn but the top of the transcript.
 	Banner bool
-	// Command says that the prompt is a slash command or a shell command.
-	Command bool
 	// Result is how the turn ended if it has, whatever the box holds and whether or not a turn runs.
 	Result            Result
 	Failure           *Failure
 	Response          string
 	ResponseTruncated bool
-	// Ended says that the end-of-turn row closes it.
+	// Ended says that the end-of-turn row closes it, or that a command has printed its output.
 	Ended bool
 	// Marks fingerprints its replies, interrupts, failures and end-of-turn rows, in order. A mark
 	// survives wrapping, and the top of its block scrolling off.
@@ -58,7 +56,7 @@ func Observe(capture []byte, opts Options) (Observation, error) {
 	verdict, f := r.decide(opts.Explain)
 	seen := Observation{
 		Verdict:        verdict,
-		Readable:       (r.view == viewBox && r.box.menu == "" || r.view == viewDialog) && !r.turn.scrolledUp,
+		Readable:       r.view == viewBox && r.box.menu == "" && !r.turn.scrolledUp || r.view == viewDialog && verdict.LastTurn.Failure != nil,
 		BoxText:        verdict.Input.Draft + verdict.Input.Unattributed,
 		VimInsert:      r.view == viewBox && r.footer.vimInsert,
 		OnlyEndInDoubt: verdict.CannotSendReason == ReasonUncertain && !f.otherDoubt,
@@ -72,6 +70,12 @@ func Observe(capture []byte, opts Options) (Observation, error) {
 		}
 	}
 	return seen, nil
+}
+
+// IsCommand reports whether Claude Code takes a prompt for a slash command or a shell command.
+func IsCommand(prompt string) bool {
+	name, _, _ := strings.Cut(prompt, " ")
+	return strings.HasPrefix(name, "!") || strings.HasPrefix(name, "/") && !strings.Contains(name[1:], "/")
 }
 
 // cutTurn is a turn's blocks.
@@ -97,10 +101,10 @@ func (r *reader) appendSeen(transcript []SeenTurn, turn cutTurn) []SeenTurn {
 	}
 	out := r.outcomeOf(turn.blocks)
 	seen := SeenTurn{Prompt: r.promptText(&out), Result: out.result, Failure: r.failure(&out), Ended: out.end != nil}
-	seen.Command = isCommand(seen.Prompt)
 	seen.Response, seen.ResponseTruncated = r.response(&out, false)
 	for i := range turn.blocks {
 		b := &turn.blocks[i]
+		seen.Ended = seen.Ended || b.kind == blockAside && out.reply == nil && !out.endsOnTool && IsCommand(seen.Prompt)
 		mark, lasting := r.mark(b)
 		if lasting {
 			seen.Marks = append(seen.Marks, mark)

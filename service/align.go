@@ -1,0 +1,158 @@
+package service
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// mostKnownTurns bounds a session's memory of its transcript. It is more than a frame shows.
+const mostKnownTurns = 64
+
+// knownTurn is what a tracker remembers of a turn on screen: enough to know it again, and no text.
+type knownTurn struct {
+	banner bool
+	prompt uint64 // 0 if never seen
+	// marks is its last two marks, the last one second; 0 where it has fewer.
+	marks   [2]uint64
+	content uint64
+	// cut says that its prompt was off screen when it was last seen, and ended that it had an end-of-turn row.
+	cut, ended bool
+	// counted says that it has had its record, or was there before the session.
+	counted bool
+}
+
+var promptSeed = maphash.MakeSeed()
+
+func promptKey(prompt string) uint64 {
+	if prompt == "" {
+		return 0
+	}
+	return maphash.String(promptSeed, squeeze(prompt))
+}
+
+// squeeze drops white space, which follows the pane's width.
+func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// seeing is the turn as remembered after a further look at it.
+func (k knownTurn) seeing(seen *detector.SeenTurn) knownTurn {
+	k.banner, k.content, k.cut, k.ended = seen.Banner, seen.Content, seen.Prompt == "", seen.Ended
+	if seen.Prompt != "" {
+		k.prompt = promptKey(seen.Prompt)
+	}
+	last := seen.Marks[max(0, len(seen.Marks)-len(k.marks)):]
+	k.marks = [2]uint64{}
+	copy(k.marks[len(k.marks)-len(last):], last)
+	return k
+}
+
+// matches reports whether a turn on screen can be this one, and whether anything shows that it is.
+// An open turn is still being written, so only its prompt counts.
+func (k knownTurn) matches(seen *detector.SeenTurn, prompt uint64, open bool) (can, shown bool) {
+	if k.banner || seen.Banner {
+		return k.banner == seen.Banner, true
+	}
+	if k.prompt != 0 && prompt != 0 && k.prompt != prompt {
+		return false, false
+	}
+	if open || k.marks[1] == 0 {
+		// A prompt that was never seen has scrolled off, and does not come back.
+		return k.prompt != 0 || prompt == 0, k.prompt != 0 && prompt != 0
+	}
+	for i, mark := range seen.Marks {
+		if mark == k.marks[1] && (i == 0 || k.marks[0] == 0 || seen.Marks[i-1] == k.marks[0]) {
+			return true, true
+		}
+	}
+	return false, false
+}
+
+// isFollowedIn reports whether the turn on screen has this one's end, and a mark after it.
+func (k knownTurn) isFollowedIn(seen *detector.SeenTurn) bool {
+	at := slices.Index(seen.Marks, k.marks[1])
+	return k.marks[1] == 0 || at >= 0 && at < len(seen.Marks)-1
+}
+
+// alignment places a frame's turns against the known ones.
+type alignment struct {
+	// shift is how many turns the frame has past the last known one. It is negative when the last known
+	// ones are gone from the end of the transcript.
+	shift int
+	// unrelated says that no known turn is on screen. Only the frame's last turn then counts as new.
+	unrelated bool
+	// lastMayBeGone says that the frame fits as well without the last known turn.
+	lastMayBeGone bool
+}
+
+// align works out what is new in a frame. Turns can repeat word for word, so a turn is known by its
+// neighbours too: the best placing is the one that the most turns bear out.
+func align(known []knownTurn, lastOpen bool, frame []detector.SeenTurn) alignment {
+	prompts := make([]uint64, len(frame))
+	for i := range frame {
+		prompts[i] = promptKey(frame[i].Prompt)
+	}
+	// fit counts the turns that bear a shift out, leaving out the frame's last few, or is -1.
+	fit := func(shift, leaveOut int) int {
+		score := 0
+		for i := len(frame) - 1 - max(shift, leaveOut); i >= 0; i-- {
+			at := len(known) - len(frame) + shift + i
+			if at < 0 {
+				// Rows come back into view less often than a turn repeats.
+				return max(2*score-1, 0)
+			}
+			can, shown := known[at].matches(&frame[i], prompts[i], lastOpen && at == len(known)-1)
+			if !can {
+				return -1
+			}
+			if shown {
+				score++
+			}
+		}
+		return 2 * score
+	}
+	if len(known) == 0 || len(frame) == 0 {
+		return alignment{shift: len(frame) - len(known), lastMayBeGone: len(known) > 0}
+	}
+	best, bestScore := alignment{}, -1
+	for shift := range len(frame) {
+		if score := fit(shift, 0); score > bestScore {
+			best.shift, bestScore = shift, score
+		}
+	}
+	for shift := -1; shift > -len(known); shift-- {
+		score := fit(shift, 0)
+		best.lastMayBeGone = best.lastMayBeGone || shift == -1 && score > 0 && score >= bestScore
+		if score > max(bestScore, 0) {
+			best.shift, bestScore = shift, score
+		}
+	}
+	if bestScore >= 0 {
+		return best
+	}
+	return alignLoosely(known[len(known)-1], lastOpen, frame, prompts, fit(0, 1) > 0)
+}
+
+// alignLoosely is for a transcript that was redrawn: some turn no longer reads as it did.
+func alignLoosely(last knownTurn, open bool, frame []detector.SeenTurn, prompts []uint64, restFits bool) alignment {
+	for i := range slices.Backward(frame) {
+		if can, shown := last.matches(&frame[i], prompts[i], open); can && (shown || i == len(frame)-1) {
+			return alignment{shift: len(frame) - 1 - i}
+		}
+	}
+	end := len(frame) - 1
+	if restFits && prompts[end] == last.prompt && len(frame[end].Marks) > 0 {
+		return alignment{}
+	}
+	return alignment{shift: 1, unrelated: true}
+}
+
+// turnsOf leaves out a scrap of a turn at the top of the screen, which would match any turn.
+func turnsOf(seen *detector.Observation) []detector.SeenTurn {
+	frame := seen.Transcript
+	if len(frame) > 1 && !frame[0].Banner && frame[0].Prompt == "" && len(frame[0].Marks) == 0 {
+		return frame[1:]
+	}
+	return frame
+}

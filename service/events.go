@@ -1,0 +1,161 @@
+package service
+
+import (
+	"context"
+	"sync"
+)
+
+// mostQueuedEvents is how far a subscriber can fall behind.
+const mostQueuedEvents = 1024
+
+// EventKind names an event.
+type EventKind string
+
+// The events. After EventLagged, which says that some were dropped, comes the current state.
+const (
+	EventState         EventKind = "state"
+	EventTurnStarted   EventKind = "turn_started"
+	EventTurnFinished  EventKind = "turn_finished"
+	EventSessionClosed EventKind = "session_closed"
+	EventLagged        EventKind = "lagged"
+)
+
+// Event is something that happened to a session. What it points to is shared, and must not be changed.
+type Event struct {
+	Kind      EventKind
+	SessionID string
+	Session   *Session // with EventState
+	Turn      *Turn    // with EventTurnStarted and EventTurnFinished
+}
+
+// Subscription delivers events to one reader, who can never delay a frame.
+type Subscription struct {
+	registry *Registry
+	only     string
+	wake     chan struct{}
+	// sent is the Seq of each session in the last full state, so that no older one follows it.
+	sent map[string]uint64
+
+	mu     sync.Mutex
+	queue  []Event
+	lagged bool
+}
+
+// Subscribe follows one session, which need not exist yet, or all if the id is empty. Close it after use.
+func (r *Registry) Subscribe(id string) (*Subscription, error) {
+	if id != "" && !ValidID(id) {
+		return nil, ErrBadID
+	}
+	sub := &Subscription{registry: r, only: id, wake: make(chan struct{}, 1)}
+	r.events.add(sub)
+	return sub, nil
+}
+
+// Close ends the subscription.
+func (s *Subscription) Close() { s.registry.events.remove(s) }
+
+// Next returns the current state on its first call, and after that waits for events. The list can be
+// empty. The error is the context's, or ErrShutdown.
+func (s *Subscription) Next(ctx context.Context) ([]Event, error) {
+	if s.sent == nil {
+		return s.currentState(nil), nil
+	}
+	select {
+	case <-s.wake:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-s.registry.Done():
+		return nil, ErrShutdown
+	}
+	s.mu.Lock()
+	queue, lagged := s.queue, s.lagged
+	s.queue, s.lagged = nil, false
+	s.mu.Unlock()
+	if lagged {
+		return s.currentState([]Event{{Kind: EventLagged}}), nil
+	}
+	events := queue[:0]
+	for _, event := range queue {
+		if event.Kind == EventSessionClosed {
+			delete(s.sent, event.SessionID)
+		}
+		if event.Kind != EventState || event.Session.Seq > s.sent[event.SessionID] {
+			events = append(events, event)
+		}
+	}
+	return events, nil
+}
+
+func (s *Subscription) currentState(events []Event) []Event {
+	var sessions []Session
+	if s.only == "" {
+		sessions = s.registry.List()
+	} else if one, err := s.registry.Get(s.only); err == nil {
+		sessions = []Session{one}
+	}
+	s.sent = make(map[string]uint64, len(sessions))
+	for i := range sessions {
+		s.sent[sessions[i].ID] = sessions[i].Seq
+		events = append(events, Event{Kind: EventState, SessionID: sessions[i].ID, Session: &sessions[i]})
+	}
+	return events
+}
+
+func (s *Subscription) offer(event Event) {
+	s.mu.Lock()
+	if s.lagged || len(s.queue) == mostQueuedEvents {
+		s.queue, s.lagged = nil, true
+	} else {
+		s.queue = append(s.queue, event)
+	}
+	s.mu.Unlock()
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+// hub holds the subscriptions by the session that they follow, with "" for all.
+type hub struct {
+	mu        sync.RWMutex
+	following map[string]map[*Subscription]struct{}
+}
+
+func (h *hub) add(sub *Subscription) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.following == nil {
+		h.following = map[string]map[*Subscription]struct{}{}
+	}
+	if h.following[sub.only] == nil {
+		h.following[sub.only] = map[*Subscription]struct{}{}
+	}
+	h.following[sub.only][sub] = struct{}{}
+}
+
+func (h *hub) remove(sub *Subscription) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if delete(h.following[sub.only], sub); len(h.following[sub.only]) == 0 {
+		delete(h.following, sub.only)
+	}
+}
+
+func (h *hub) send(event Event) {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	for _, id := range [...]string{"", event.SessionID} {
+		for sub := range h.following[id] {
+			sub.offer(event)
+		}
+	}
+}
+
+func (h *hub) count() (total int) {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	for _, subs := range h.following {
+		total += len(subs)
+	}
+	return total
+}

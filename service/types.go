@@ -1,0 +1,100 @@
+package service
+
+import (
+	"time"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// Session is one pane as it stands now.
+type Session struct {
+	ID         string           `json:"id" doc:"The session's id." example:"tmux:3"`
+	Seq        uint64           `json:"seq" doc:"Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame." example:"12"`
+	Origin     Origin           `json:"origin" doc:"Where its frames come from."`
+	Pane       *Location        `json:"pane,omitempty" doc:"Where the pane is. Only for a watched one."`
+	ObservedAt time.Time        `json:"observed_at" doc:"The time of the last frame."`
+	Since      time.Time        `json:"since" doc:"When the phase last changed."`
+	Stale      bool             `json:"stale" doc:"No frame has come for 10 s, or the pane's source cannot be read."`
+	Verdict    detector.Verdict `json:"verdict" doc:"The last frame's verdict, with what the session knows besides."`
+	Turn       *Turn            `json:"turn,omitempty" doc:"The latest turn, if any."`
+}
+
+// Location tells a person where a watched pane is.
+type Location struct {
+	Name      string `json:"name" doc:"In tmux, session:window.pane and the window's name; in herdr, the label or else the pane's id." example:"work:1.0 api"`
+	Directory string `json:"directory" doc:"Its working directory; empty if the source does not say." example:"/srv/shop"`
+}
+
+// Turn is one prompt and what came of it.
+type Turn struct {
+	ID                string            `json:"id" doc:"Opaque, and never reused, even after a restart." example:"k3xq7rmw2b5ndy4h-1"`
+	State             TurnState         `json:"state" doc:"How far it has come."`
+	Source            detector.Source   `json:"source" doc:"Whether it was armed or only seen."`
+	Result            TurnResult        `json:"result" doc:"How it ended; none until it has."`
+	Prompt            string            `json:"prompt,omitempty" doc:"Its prompt, as shown; while it is armed, the one that it waits for." example:"run the tests"`
+	Response          string            `json:"response,omitempty" doc:"Its last reply block, once it has finished." example:"All 12 tests pass."`
+	ResponseTruncated bool              `json:"response_truncated" doc:"The top of that block is missing."`
+	Failure           *detector.Failure `json:"failure,omitempty" doc:"Only when the result is failure."`
+	StartedAt         time.Time         `json:"started_at,omitzero" required:"false" doc:"The time of the first frame that showed it."`
+	FinishedAt        time.Time         `json:"finished_at,omitzero" required:"false" doc:"The time of the frame that decided it."`
+}
+
+// Origin is where a session's frames come from.
+type Origin string
+
+// The origins.
+const (
+	OriginPush  Origin = "push"
+	OriginTmux  Origin = "tmux"
+	OriginHerdr Origin = "herdr"
+)
+
+// TurnState is how far a turn has come.
+type TurnState string
+
+// The states.
+const (
+	TurnArmed    TurnState = "armed"
+	TurnRunning  TurnState = "running"
+	TurnFinished TurnState = "finished"
+)
+
+// TurnResult is how a turn ended.
+type TurnResult string
+
+// The results.
+const (
+	ResultNone        TurnResult = "none"
+	ResultSuccess     TurnResult = "success"
+	ResultInterrupted TurnResult = "interrupted"
+	ResultFailure     TurnResult = "failure"
+	ResultCommand     TurnResult = "command"
+	ResultLost        TurnResult = "lost"
+	ResultExpired     TurnResult = "expired"
+	ResultUnknown     TurnResult = "unknown"
+)
+
+// Condition is what a long poll on a session waits for.
+type Condition string
+
+// The conditions.
+const (
+	UntilCanSend  Condition = "can_send"
+	UntilDialog   Condition = "dialog"
+	UntilNoDialog Condition = "no_dialog"
+	UntilChange   Condition = "change"
+)
+
+// WaitEnd is why a long poll returned.
+type WaitEnd string
+
+// The ends of a wait.
+const (
+	WaitMatched      WaitEnd = "matched"
+	WaitTimeout      WaitEnd = "timeout"
+	WaitDialog       WaitEnd = "dialog"
+	WaitNotSubmitted WaitEnd = "not_submitted"
+	WaitStale        WaitEnd = "stale"
+	WaitClosed       WaitEnd = "closed"
+	WaitShutdown     WaitEnd = "shutdown"
+)
