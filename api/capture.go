@@ -1,0 +1,118 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/panesense/panesense/api/internal/input"
+	"github.com/panesense/panesense/detector"
+)
+
+type captureJSON struct {
+	Text *string `json:"text" nullable:"false" doc:"The capture."`
+}
+
+const sampleCapture = "❯ fix the sign\n\n● It is fixed.\n\n✻ Crunched for 2s\n\n" +
+	"────────────────────────\n❯ \n────────────────────────\n  ? for shortcuts\n"
+
+func (s *Server) captureBody() *huma.RequestBody {
+	return &huma.RequestBody{
+		Required: true,
+		Description: "The capture, as `tmux capture-pane -e -p` or `herdr pane read --format ansi` prints it, under any " +
+			"content type or none. Only with `application/json` is it an object. It may be gzip.",
+		Content: map[string]*huma.MediaType{
+			"text/plain":       {Schema: &huma.Schema{Type: huma.TypeString}, Example: sampleCapture},
+			"application/json": {Schema: schemaOf[captureJSON](s), Example: map[string]string{"text": sampleCapture}},
+		},
+	}
+}
+
+func captureProblems() problems {
+	return problems{
+		http.StatusBadRequest:            "The body is empty, has lost its line ends, is a raw stream with no size, or is broken JSON or gzip.",
+		http.StatusRequestTimeout:        "The body did not arrive in time.",
+		http.StatusRequestEntityTooLarge: "The body is over --max-body.",
+		http.StatusUnsupportedMediaType:  "The body has an encoding other than gzip, or is a multipart form.",
+		http.StatusUnprocessableEntity:   "A query parameter is out of range.",
+		http.StatusServiceUnavailable:    "Other large captures are using the memory budget.",
+	}
+}
+
+var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// detect reads the request's capture and hands it to the detector. Nothing keeps the bytes.
+func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Options) (T, error)) (result T, err error) {
+	r := in.Request()
+	body := bodyReader{limit: s.config.MaxBody, expected: max(r.ContentLength, 0)}
+	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); encoding {
+	case "gzip", "x-gzip":
+		body.labelledGzip = true
+	case "", "identity":
+	default:
+		return result, newProblem(http.StatusUnsupportedMediaType, "this Content-Encoding is not supported: use gzip, or none")
+	}
+	var taken int64
+	defer func() { s.budget.giveBack(taken) }()
+	gridSize := int64(in.Cols * in.Rows * bytesPerCell)
+	body.outgrow = func(size int64) (err error) {
+		if taken, err = s.budget.take(r.Context(), size+gridSize); err != nil {
+			in.Writer().Header().Set("Retry-After", "1")
+		}
+		return err
+	}
+	buffer := bodyBuffers.Get().(*[]byte)
+	defer bodyBuffers.Put(buffer)
+	data, err := body.read(r.Body, (*buffer)[:0])
+	if err != nil {
+		return result, err
+	}
+	if cap(data) <= smallBody {
+		*buffer = data
+	}
+	if taken == 0 && gridSize > 8*smallBody {
+		if err := body.outgrow(0); err != nil {
+			return result, err
+		}
+	}
+	if data, err = unwrap(data, r.Header.Get("Content-Type")); err != nil {
+		return result, err
+	}
+	result, err = read(data, detector.Options{Explain: in.Explain, Cols: in.Cols, Rows: in.Rows, Vocabulary: s.config.Vocabulary})
+	if errors.Is(err, detector.ErrNoLineEnds) && json.Valid(data) {
+		err = newProblem(http.StatusBadRequest, "the body is JSON, but is not labelled so: add the header Content-Type: application/json")
+	}
+	return result, err
+}
+
+// unwrap takes the capture out of a JSON body.
+func unwrap(body []byte, contentType string) ([]byte, error) {
+	mediaType, _, _ := strings.Cut(contentType, ";")
+	switch mediaType = strings.TrimSpace(mediaType); {
+	case len(body) == 0:
+	case strings.EqualFold(mediaType, "multipart/form-data") && bytes.HasPrefix(body, []byte("--")):
+		return nil, newProblem(http.StatusUnsupportedMediaType, "the capture is inside a form: send it as the whole body, with curl --data-binary and not -F")
+	case strings.EqualFold(mediaType, "application/json"):
+		body = bytes.TrimPrefix(body, []byte("\ufeff"))
+		var wrapped captureJSON
+		// The decoder's own errors quote the body.
+		err := json.Unmarshal(body, &wrapped)
+		if _, broken := errors.AsType[*json.SyntaxError](err); broken {
+			return nil, newProblem(http.StatusBadRequest,
+				`the body is labelled application/json but is not JSON: send a raw capture as text/plain, or encode it as {"text": "..."}`)
+		}
+		if err != nil || wrapped.Text == nil {
+			return nil, newProblem(http.StatusBadRequest, `the JSON has no string named "text": send {"text": "..."} with the capture in it`)
+		}
+		body = []byte(*wrapped.Text)
+	}
+	if len(body) == 0 {
+		return nil, emptyProblem()
+	}
+	return body, nil
+}

@@ -1,0 +1,29 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/panesense/panesense/api/internal/input"
+	"github.com/panesense/panesense/detector"
+)
+
+func (s *Server) addClassify() {
+	register(s, guarded, huma.Operation{
+		OperationID: "classify", Method: http.MethodPost, Path: "/classify", Tags: []string{tagClassify},
+		Summary:     "Read one screen",
+		Description: "Stateless: the same bytes always give the same verdict. One frame cannot show that a turn has succeeded; a session can.",
+		RequestBody: s.captureBody(),
+	}, captureProblems(), s.classify)
+}
+
+func (s *Server) classify(_ context.Context, in *input.Capture) (*reply[*detector.Verdict], error) {
+	verdict, err := detect(s, in, detector.Classify)
+	if err != nil {
+		return nil, err
+	}
+	s.CountVerdict(&verdict)
+	return &reply[*detector.Verdict]{&verdict}, nil
+}

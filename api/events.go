@@ -1,0 +1,133 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/panesense/panesense/api/internal/input"
+	"github.com/panesense/panesense/service"
+)
+
+// heartbeat keeps proxies from closing a quiet stream, and finds a client that has vanished.
+const heartbeat = 15 * time.Second
+
+type eventsRequest struct {
+	input.Exchange
+	Session string `query:"session" example:"tmux:3" doc:"Follow only this session, which need not exist yet."`
+}
+
+type turnEvent struct {
+	Session string        `json:"session" doc:"The session's id." example:"tmux:3"`
+	Turn    *service.Turn `json:"turn" doc:"The turn that started or finished."`
+}
+
+type closedEvent struct {
+	Session string `json:"session" doc:"The session's id." example:"tmux:3"`
+}
+
+type laggedEvent struct {
+	Detail string `json:"detail" doc:"What happened, and what to do."`
+}
+
+func (s *Server) addEvents() {
+	event := func(kind service.EventKind, meaning string, data *huma.Schema) *huma.Schema {
+		data.Description = "The event's JSON."
+		return &huma.Schema{
+			Title: string(kind), Description: meaning, Type: huma.TypeObject, Required: []string{"event", "data"},
+			Properties: map[string]*huma.Schema{
+				"event": {Type: huma.TypeString, Enum: []any{kind}, Description: "The event's name."}, "data": data,
+			},
+		}
+	}
+	stream := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{OneOf: []*huma.Schema{
+		event(service.EventState, "A session's state: first for each, and then whenever its seq rises.", schemaOf[service.Session](s)),
+		event(service.EventTurnStarted, "A turn has started.", schemaOf[turnEvent](s)),
+		event(service.EventTurnFinished, "A turn has finished.", schemaOf[turnEvent](s)),
+		event(service.EventSessionClosed, "A session is gone.", schemaOf[closedEvent](s)),
+		event(service.EventLagged, "Events were dropped. Forget every session: the current state follows.", schemaOf[laggedEvent](s)),
+	}}}
+	register(s, private, huma.Operation{
+		OperationID: "streamEvents", Method: http.MethodGet, Path: "/events", Tags: []string{tagSessions},
+		Summary:     "Follow sessions as server-sent events",
+		Description: "The current state comes first, and a reconnect starts again from it. Ignore events that you do not know.",
+		Responses:   okWith("The stream.", "text/event-stream", stream),
+	}, problems{http.StatusBadRequest: "The session's id is not valid."}, s.streamEvents)
+}
+
+func (s *Server) streamEvents(ctx context.Context, in *eventsRequest) (*huma.StreamResponse, error) {
+	subscription, err := s.sessions.Subscribe(in.Session)
+	if err != nil {
+		return nil, err
+	}
+	return &huma.StreamResponse{Body: func(huma.Context) {
+		defer subscription.Close()
+		in.Writer().Header().Set("Content-Type", "text/event-stream")
+		in.Writer().Header().Set("X-Accel-Buffering", "no")
+		s.relay(ctx, subscription, in.Writer())
+	}}, nil
+}
+
+// relay writes events until the client leaves or stops reading, or the server shuts down.
+func (s *Server) relay(ctx context.Context, subscription *service.Subscription, w http.ResponseWriter) {
+	control := http.NewResponseController(w)
+	var unblocker sync.WaitGroup
+	defer unblocker.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	unblocker.Go(func() {
+		select {
+		case <-s.sessions.Done(): // a write to a stalled client would hold the shutdown up
+			_ = control.SetWriteDeadline(time.Now().Add(100 * time.Millisecond))
+		case <-ctx.Done():
+		}
+	})
+	for {
+		quiet, cancel := context.WithTimeout(ctx, heartbeat)
+		events, err := subscription.Next(quiet)
+		cancel()
+		if err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded)) {
+			return
+		}
+		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
+		if writeEvents(w, events) != nil || control.Flush() != nil {
+			return
+		}
+	}
+}
+
+func writeEvents(w io.Writer, events []service.Event) error {
+	if len(events) == 0 {
+		_, err := io.WriteString(w, ":\n\n")
+		return err
+	}
+	for _, event := range events {
+		var payload any
+		switch event.Kind {
+		case service.EventState:
+			payload = event.Session
+		case service.EventTurnStarted, service.EventTurnFinished:
+			payload = turnEvent{event.SessionID, event.Turn}
+		case service.EventSessionClosed:
+			payload = closedEvent{event.SessionID}
+		case service.EventLagged:
+			payload = laggedEvent{"this stream fell too far behind and lost events: the current state follows, and each session's turns has what finished"}
+		}
+		// JSON has no raw line ends, so pane text cannot start an event of its own.
+		data, err := json.Marshal(payload)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event.Kind, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}

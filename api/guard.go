@@ -1,0 +1,77 @@
+package api
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// access is who may use a route.
+type access int
+
+const (
+	public  access = iota
+	guarded        // needs the token, if there is one
+	private        // can show pane text: without a token, it also refuses web pages of other sites
+)
+
+// admit writes the refusal if it returns false.
+func (s *Server) admit(w http.ResponseWriter, r *http.Request, level access) bool {
+	var refusal *problem
+	switch {
+	case s.config.Token != "":
+		if !carriesToken(r, s.config.Token) {
+			w.Header().Set("WWW-Authenticate", `Bearer realm="panesense"`)
+			refusal = newProblem(http.StatusUnauthorized,
+				`the token is missing or wrong: send the header "Authorization: Bearer TOKEN" with the server's PANESENSE_TOKEN or --token-file`)
+		}
+	case level != private:
+	case !s.knowsHost(r.Host):
+		refusal = newProblem(http.StatusForbidden,
+			"this Host could be a web page's own name pointed at this machine: use localhost or an IP address, list the name in --allow-host, or set PANESENSE_TOKEN")
+	case isCrossSite(r):
+		refusal = newProblem(http.StatusForbidden,
+			"sessions hold pane text, so they refuse requests from another site's page: use the page at /, or call from outside a browser")
+	}
+	if refusal != nil {
+		refusal.write(w)
+	} else if level == private {
+		w.Header().Set("Cache-Control", "no-store")
+	}
+	return refusal == nil
+}
+
+// carriesToken compares hashes, so that the time taken does not tell the token's length either.
+func carriesToken(r *http.Request, token string) bool {
+	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	got, want := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(token))
+	return subtle.ConstantTimeCompare(got[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer")
+}
+
+// knowsHost stops DNS rebinding, which needs a name in the public DNS, and so one with a dot.
+func (s *Server) knowsHost(host string) bool {
+	name := hostname(host)
+	if _, err := netip.ParseAddr(name); err == nil || !strings.Contains(name, ".") {
+		return true
+	}
+	return slices.ContainsFunc(s.config.AllowHosts, func(allowed string) bool { return strings.EqualFold(hostname(allowed), name) })
+}
+
+func hostname(hostPort string) string { return (&url.URL{Host: hostPort}).Hostname() }
+
+// isCrossSite covers reads too, which http.CrossOriginProtection lets through.
+func isCrossSite(r *http.Request) bool {
+	if site := r.Header.Get("Sec-Fetch-Site"); site != "" {
+		return site != "same-origin" && site != "none"
+	}
+	origin := r.Header.Get("Origin")
+	if origin == "" {
+		return false
+	}
+	from, err := url.Parse(origin)
+	return err != nil || !strings.EqualFold(from.Host, r.Host)
+}

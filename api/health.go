@@ -1,0 +1,39 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/panesense/panesense/service"
+)
+
+type healthStatus string
+
+const (
+	healthOK       healthStatus = "ok"
+	healthDegraded healthStatus = "degraded"
+)
+
+type health struct {
+	Status  healthStatus           `json:"status" doc:"Whether every watched source can be read."`
+	Version string                 `json:"version" doc:"The build's version." example:"v1.0.0"`
+	Sources []service.SourceStatus `json:"sources" doc:"Each watched source."`
+}
+
+func (s *Server) addHealth() {
+	register(s, public, huma.Operation{
+		OperationID: "getHealth", Method: http.MethodGet, Path: "/healthz", Tags: []string{tagOperations},
+		Summary:     "Check the server and its sources",
+		Description: "It answers 200 while a source is down too, since restarting panesense would not bring that back.",
+	}, nil, func(context.Context, *struct{}) (*reply[health], error) {
+		state := health{healthOK, s.config.Version, s.sessions.Sources()}
+		for _, source := range state.Sources {
+			if !source.OK {
+				state.Status = healthDegraded
+			}
+		}
+		return &reply[health]{state}, nil
+	})
+}

@@ -1,0 +1,47 @@
+// Package input holds the parts that several routes' requests embed. huma skips an embedded struct whose
+// name is not exported, and exported names in package api would be a promise.
+package input
+
+import (
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+)
+
+// Exchange gives a handler the request and its writer, for what huma's inputs do not cover.
+type Exchange struct {
+	request *http.Request
+	writer  http.ResponseWriter
+}
+
+// Resolve is called by huma on any input that embeds an Exchange.
+func (e *Exchange) Resolve(ctx huma.Context) []error {
+	e.request, e.writer = humachi.Unwrap(ctx)
+	return nil
+}
+
+// Request is the request as it came.
+func (e *Exchange) Request() *http.Request { return e.request }
+
+// Writer is the reply's writer.
+func (e *Exchange) Writer() http.ResponseWriter { return e.writer }
+
+// Capture is the query that /classify and frames share. The body is read from the request.
+type Capture struct {
+	Exchange
+	Explain bool `query:"explain" doc:"With true, the verdict also has evidence, regions and screen."`
+	Cols    int  `query:"cols" minimum:"1" maximum:"1000" example:"120" doc:"Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream."`
+	Rows    int  `query:"rows" minimum:"1" maximum:"1000" example:"40" doc:"Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream."`
+}
+
+// SessionPath names a session.
+type SessionPath struct {
+	ID string `path:"id" example:"tmux:3" doc:"The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"`
+}
+
+// TurnPath names a turn.
+type TurnPath struct {
+	SessionPath
+	Turn string `path:"turn" example:"k3xq7rmw2b5ndy4h-1" doc:"The turn's id."`
+}

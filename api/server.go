@@ -1,0 +1,86 @@
+// Package api is panesense over HTTP. It is the only package that knows chi and huma.
+//
+//	sessions := service.NewRegistry(service.Config{})
+//	defer sessions.Close()
+//	err := http.ListenAndServe("127.0.0.1:7263", api.New(sessions, api.Config{}))
+//
+// Each resource has a file. Handlers return errors, and problem.go turns them into replies. Closing the
+// registry ends every long poll and stream, so do that before shutting the HTTP server down, and give
+// that server no WriteTimeout.
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+	"github.com/rs/zerolog"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service"
+)
+
+// The defaults of a [Config].
+const (
+	DefaultMaxBody       = 8 << 20
+	DefaultUploadTimeout = 10 * time.Second
+)
+
+// Config adjusts a [Server]. The zero value works.
+type Config struct {
+	// Token, if set, is the bearer token of every route but /healthz, the OpenAPI documents and the pages.
+	Token string
+	// AllowHosts are further names by which session routes can be reached when there is no token.
+	AllowHosts []string
+	// MaxBody is the most bytes in a capture, counted after inflating.
+	MaxBody int64
+	// UploadTimeout is how long a request's body may take to arrive.
+	UploadTimeout time.Duration
+	Vocabulary    *detector.Vocabulary
+	// Version is the build's, for /healthz.
+	Version string
+	// Log gets each request at debug level. It never gets pane text.
+	Log zerolog.Logger
+}
+
+// Server is the HTTP handler.
+type Server struct {
+	config   Config
+	sessions *service.Registry
+	router   *chi.Mux
+	api      huma.API
+	metrics  *metrics
+	budget   *budget
+}
+
+// New returns a server for the registry's sessions.
+func New(sessions *service.Registry, config Config) *Server {
+	config.MaxBody = cmp.Or(config.MaxBody, DefaultMaxBody)
+	config.UploadTimeout = cmp.Or(config.UploadTimeout, DefaultUploadTimeout)
+	s := &Server{
+		config: config, sessions: sessions, router: chi.NewRouter(),
+		metrics: newMetrics(sessions), budget: newBudget(config.MaxBody),
+	}
+	s.router.Use(s.observeRequests)
+	s.router.NotFound(notFound)
+	s.router.MethodNotAllowed(s.methodNotAllowed)
+	s.api = humachi.New(s.router, humaConfig())
+
+	s.addClassify()
+	s.addSessions()
+	s.addTurns()
+	s.addEvents()
+	s.addHealth()
+	s.addMetrics()
+	s.addOpenAPI()
+	s.addPages()
+	return s
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+
+// reply is a handler's output.
+type reply[T any] struct{ Body T }

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/mattn/go-isatty"
+
+	"github.com/panesense/panesense/api"
+	"github.com/panesense/panesense/detector"
+)
+
+const classifyHelp = `Usage: panesense classify [flags] [FILE]
+
+Reads one capture from FILE or standard input, and prints its verdict as JSON.
+
+Examples:
+  tmux capture-pane -e -p -t %3 | panesense classify | jq .can_send
+  panesense classify --explain capture.ansi
+  panesense classify --cols 120 --rows 40 pty.raw
+`
+
+func classify(_ context.Context, args []string, p *process) error {
+	var opts detector.Options
+	var maxBody int64
+	flags := newFlagSet("classify", classifyHelp)
+	flags.BoolVar(&opts.Explain, "explain", false, "add evidence, regions and the decoded screen")
+	flags.IntVar(&opts.Cols, "cols", 0, "the input is a raw PTY stream for a terminal `N` columns wide")
+	flags.IntVar(&opts.Rows, "rows", 0, "and `N` rows tall")
+	flags.maxBodyVar(&maxBody)
+	vocabulary := flags.vocabularyFlag()
+	files, err := flags.parse(args, p, 1)
+	if err != nil {
+		return err
+	}
+	if opts.Vocabulary, err = loadVocabulary(*vocabulary); err != nil {
+		return err
+	}
+	input := p.stdin
+	if len(files) == 1 && files[0] != "-" {
+		file, err := os.Open(files[0])
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		input = file
+	} else if len(files) == 0 && isTerminal(input) {
+		return misuse("no capture: name a file, or pipe one in, as in \"tmux capture-pane -e -p | panesense classify\"")
+	}
+	capture, err := api.ReadCapture(input, maxBody)
+	if err != nil {
+		return err
+	}
+	verdict, err := detector.Classify(capture, opts)
+	if errors.Is(err, detector.ErrRawStream) || errors.Is(err, detector.ErrSize) {
+		return fmt.Errorf("%w (the flags are --cols and --rows)", err)
+	} else if err != nil {
+		return err
+	}
+	out := json.NewEncoder(p.stdout)
+	out.SetIndent("", "  ")
+	out.SetEscapeHTML(false)
+	return out.Encode(verdict)
+}
+
+func isTerminal(stream any) bool {
+	file, isFile := stream.(*os.File)
+	return isFile && isatty.IsTerminal(file.Fd())
+}

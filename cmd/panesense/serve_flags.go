@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/rs/zerolog"
+
+	"github.com/panesense/panesense/api"
+	"github.com/panesense/panesense/service"
+)
+
+const tokenVariable = "PANESENSE_TOKEN" //nolint:gosec // The name of a variable.
+
+const serveHelp = `Usage: panesense serve [flags]
+
+Runs the HTTP service. The page is at /, and the API's reference at /docs.
+
+With PANESENSE_TOKEN or --token-file, requests need the header "Authorization: Bearer TOKEN". The token has no
+flag of its own, as other users can see a command line.
+
+Examples:
+  panesense serve
+  panesense serve --tmux --herdr
+  PANESENSE_TOKEN=$(openssl rand -hex 16) panesense serve --herdr --listen 0.0.0.0:7263
+`
+
+type serveSettings struct {
+	listen                  string
+	api                     api.Config
+	sessions                service.Config
+	tmux, herdr             bool
+	tmuxSocket, herdrSocket string
+	poll                    time.Duration
+	logLevel                zerolog.Level
+}
+
+func parseServe(args []string, p *process) (s serveSettings, err error) {
+	flags := newFlagSet("serve", serveHelp)
+	flags.StringVar(&s.listen, "listen", defaultAddress, "the `ADDRESS`: HOST:PORT, or unix:PATH for a socket with mode 0600")
+	tokenFile := flags.String("token-file", "", "a `FILE` that holds the bearer token")
+	flags.Func("allow-host", "further `NAMES`, with commas, by which sessions can be reached when there is no token", func(names string) error {
+		s.api.AllowHosts = append(s.api.AllowHosts, strings.Fields(strings.ReplaceAll(names, ",", " "))...)
+		return nil
+	})
+	flags.maxBodyVar(&s.api.MaxBody)
+	vocabulary := flags.vocabularyFlag()
+	flags.durationVar(&s.sessions.Settle, "settle", service.DefaultSettle, "the `DURATION` for which a reply must stand to be a success")
+	flags.durationVar(&s.sessions.SessionTTL, "session-ttl", service.DefaultSessionTTL, "the `DURATION` for which a session lives without a frame")
+	flags.IntVar(&s.sessions.MaxSessions, "max-sessions", service.DefaultMaxSessions, "refuse new sessions past `N`")
+	flags.BoolVar(&s.tmux, "tmux", false, "keep a session for each tmux pane that shows Claude Code")
+	flags.StringVar(&s.tmuxSocket, "tmux-socket", "", "the `PATH` of tmux's socket; implies --tmux")
+	flags.BoolVar(&s.herdr, "herdr", false, "keep a session for each herdr pane whose agent is claude")
+	flags.StringVar(&s.herdrSocket, "herdr-socket", "", "the `PATH` of herdr's socket; implies --herdr")
+	flags.durationVar(&s.poll, "poll", service.DefaultPoll, "the `DURATION` between two looks at the watched panes")
+	logLevel := flags.String("log-level", "info", "the `LEVEL`: debug (with each request), info, warn or error")
+	if _, err := flags.parse(args, p, 0); err != nil {
+		return s, err
+	}
+	if s.sessions.MaxSessions < 1 {
+		return s, misuse("--max-sessions must be 1 or more")
+	}
+	if s.logLevel, err = zerolog.ParseLevel(*logLevel); err != nil || s.logLevel == zerolog.NoLevel {
+		return s, misuse("--log-level is debug, info, warn or error")
+	}
+	s.tmux, s.herdr = s.tmux || s.tmuxSocket != "", s.herdr || s.herdrSocket != ""
+	if s.api.Token, err = loadToken(p.getenv(tokenVariable), *tokenFile); err != nil {
+		return s, err
+	}
+	s.api.Vocabulary, err = loadVocabulary(*vocabulary)
+	return s, err
+}
+
+func loadToken(variable, path string) (string, error) {
+	text := variable
+	if path != "" {
+		if variable != "" {
+			return "", misuse("both %s and --token-file are set; keep one", tokenVariable)
+		}
+		file, err := os.ReadFile(path) //nolint:gosec // The user names the file.
+		if err != nil {
+			return "", fmt.Errorf("cannot read the token: %w", err)
+		}
+		text = strings.TrimPrefix(string(file), "\ufeff")
+	}
+	// An empty token must not turn the guard off in silence.
+	token := strings.TrimSpace(text)
+	if token == "" && (text != "" || path != "") || strings.ContainsFunc(token, unicode.IsControl) {
+		return "", errors.New("the token must be one line of text, and not empty; \"openssl rand -hex 16\" makes one")
+	}
+	return token, nil
+}
