@@ -78,7 +78,7 @@ func (r *reader) decideBox(v *Verdict, f *findings) {
 	}
 	// A draft is a newer turn, which clears a success but not a problem that still needs attention.
 	if out.result != ResultSuccessCandidate || v.Input.Kind != InputDraft {
-		v.LastTurn = LastTurn{Result: out.result, Failure: r.failure(out)}
+		v.LastTurn.Result, v.LastTurn.Failure = out.result, r.failure(out)
 	}
 	f.ambiguousEnd, f.otherDoubt = r.endIsAmbiguous(f), r.hasOtherDoubt(f)
 }
@@ -89,7 +89,7 @@ func (r *reader) decideDialog(v *Verdict, f *findings) {
 	if v.Dialog.Kind == DialogUsageLimit {
 		r.backToFailure(&f.outcome)
 		if failure := r.failure(&f.outcome); failure != nil {
-			v.LastTurn = LastTurn{Result: ResultFailure, Failure: failure}
+			v.LastTurn.Result, v.LastTurn.Failure = ResultFailure, failure
 		}
 	}
 	v.Turn.Phase, v.Turn.Prompt = PhaseBlocked, r.promptText(&f.outcome)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -15,6 +16,9 @@ import (
 
 	"github.com/panesense/panesense/detector/internal/repair"
 )
+
+// formatVersion is that of the vocabulary file. A file that names none has this one.
+const formatVersion = 1
 
 //go:embed vocabulary.toml
 var builtinFile string
@@ -35,13 +39,13 @@ func BuiltinVocabulary() string { return builtinFile }
 
 // ParseVocabulary adds a TOML file's glyphs and phrases to the built-in ones. An error names its line.
 func ParseVocabulary(file []byte) (*Vocabulary, error) {
-	file, _ = repair.Encoding(append(bytes.Clone(file), "\n#"...)) // the comment keeps the end from being trimmed
+	file, _ = repair.Encoding(file)
 	words, err := parseTable(repair.LineEnds(file))
 	if err != nil {
 		return nil, err
 	}
-	prependLists(&words.Glyphs, &builtin().Glyphs)
-	prependLists(&words.Phrases, &builtin().Phrases)
+	mergeLists(&words.Glyphs, &builtin().Glyphs)
+	mergeLists(&words.Phrases, &builtin().Phrases)
 	return &Vocabulary{words}, nil
 }
 
@@ -53,45 +57,62 @@ func (v *Vocabulary) table() *table {
 }
 
 func parseTable(file []byte) (*table, error) {
+	// The decoder hands any kind of value to UnmarshalText, so the kinds are checked first.
+	var shape struct {
+		Version         *int
+		Glyphs, Phrases map[string][]string
+	}
+	if err := toml.Unmarshal(file, &shape); err != nil {
+		return nil, withLine(err)
+	}
+	if shape.Version != nil && *shape.Version != formatVersion {
+		line := 1 + slices.IndexFunc(strings.Split(string(file), "\n"), func(line string) bool {
+			return strings.HasPrefix(strings.TrimLeft(line, " \t\"'"), "version")
+		})
+		return nil, fmt.Errorf("line %d: version %d is not a format that this panesense reads; it reads version %d", line, *shape.Version, formatVersion)
+	}
 	var words table
-	err := toml.NewDecoder(bytes.NewReader(file)).DisallowUnknownFields().Decode(&words)
+	return &words, withLine(toml.NewDecoder(bytes.NewReader(file)).DisallowUnknownFields().Decode(&words))
+}
+
+func withLine(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return nil, fmt.Errorf("line %d: unknown key %q; `panesense vocabulary` prints the known ones",
+		return fmt.Errorf("line %d: unknown key %q; `panesense vocabulary` prints the known ones",
 			line, strings.Join(unknown.Errors[0].Key(), "."))
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
 		cause := strings.TrimPrefix(bad.Error(), "toml: ")
 		if strings.HasPrefix(cause, "cannot ") { // the decoder's words name Go types
-			cause = `this value has the wrong type; write a list of strings, such as ["a", "b"]`
+			cause = `this value has the wrong type; the version is a number, and each other key a list of strings, such as ["a", "b"]`
 		}
-		return nil, fmt.Errorf("line %d: %s", line, cause)
+		return fmt.Errorf("line %d: %s", line, cause)
 	}
-	return &words, err
+	return err
 }
 
-func prependLists[T any](to, from *T) {
-	lists, base := reflect.ValueOf(to).Elem(), reflect.ValueOf(from).Elem()
+// mergeLists makes each list of a table the built-in entries, and then those that the user's file adds.
+func mergeLists[T any](added, builtin *T) {
+	lists, base := reflect.ValueOf(added).Elem(), reflect.ValueOf(builtin).Elem()
 	for i := range lists.NumField() {
-		size := base.Field(i).Len()
-		lists.Field(i).Set(reflect.AppendSlice(base.Field(i).Slice3(0, size, size), lists.Field(i)))
+		merged, known := reflect.Zero(lists.Field(i).Type()), map[any]bool{}
+		for _, list := range []reflect.Value{base.Field(i), lists.Field(i)} {
+			for _, entry := range list.Seq2() {
+				if !known[entry.Interface()] {
+					merged, known[entry.Interface()] = reflect.Append(merged, entry), true
+				}
+			}
+		}
+		lists.Field(i).Set(merged)
 	}
 }
 
 // The table's values are structs so that the decoder hands each to UnmarshalText, and knows its line.
 type (
-	formatVersion struct{}
-	glyph         struct{ text string }
-	phrase        struct{ lower string }
+	glyph  struct{ text string }
+	phrase struct{ lower string }
 )
-
-func (*formatVersion) UnmarshalText(text []byte) error {
-	if string(text) != "1" {
-		return fmt.Errorf("version %s is not a format that this panesense reads; it reads version 1", text)
-	}
-	return nil
-}
 
 func (g *glyph) UnmarshalText(text []byte) error {
 	const variationSelectors = "\ufe0e\ufe0f"

@@ -3,9 +3,9 @@ package detector
 // table mirrors vocabulary.toml, which says what each list means. Its keys are a stored format:
 // add keys, and never rename or drop one.
 type table struct {
-	Version formatVersion `toml:"version"`
-	Glyphs  glyphTable    `toml:"glyphs"`
-	Phrases phraseTable   `toml:"phrases"`
+	Version int         `toml:"version"`
+	Glyphs  glyphTable  `toml:"glyphs"`
+	Phrases phraseTable `toml:"phrases"`
 }
 
 type glyphTable struct {

@@ -113,8 +113,10 @@ func (t *terminal) edit(final byte, first, second int) {
 		line.delete(t.col, count)
 	case final == 'L' && inRegion:
 		t.grid.scroll(t.row, t.bottom, -count)
+		t.col = 0
 	case final == 'M' && inRegion:
 		t.grid.scroll(t.row, t.bottom, count)
+		t.col = 0
 	case final == 'S':
 		t.grid.scroll(t.top, t.bottom, count)
 	case final == 'T':
