@@ -1,0 +1,156 @@
+package service_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service"
+)
+
+// A step is frames of one screen, a quarter of a second apart, or the arming of a turn.
+type step struct {
+	frames int
+	screen string
+	prompt string
+}
+
+func show(frames int, screen string) step { return step{frames: frames, screen: screen} }
+func arm(prompt string) step              { return step{prompt: prompt} }
+
+func TestTurnsAreFollowed(t *testing.T) {
+	old := banner + exchange("status", "All good.")
+	start, asked := show(2, old+idle), old+prompt("go")
+	tall := strings.Repeat("  a row of a reply that is taller than the pane\n", 5)
+	for name, test := range map[string]struct {
+		steps []step
+		want  string
+	}{
+		"the first frame's turn has no record": {[]step{show(9, old+idle)}, ""},
+		"a running first turn has one":         {[]step{show(1, asked+spinner+busy), show(2, asked+reply("Gone.")+ended+idle)}, "success: go → Gone."},
+		"one frame does not settle":            {[]step{start, show(1, asked+reply("Gone.")+ended+idle)}, "running: go"},
+		"no end row needs the full window":     {[]step{start, show(4, asked+reply("Gone.")+idle)}, "running: go"},
+		"and then settles":                     {[]step{start, show(5, asked+reply("Gone.")+idle)}, "success: go → Gone."},
+		"a change starts the window again":     {[]step{start, show(4, asked+reply("Go")+idle), show(4, asked+reply("Gone.")+idle)}, "running: go"},
+		"a stalled stream never settles":       {[]step{start, show(40, asked+reply("Go")+busy)}, "running: go"},
+		"a draft is no change": {
+			[]step{start, show(1, asked+reply("Gone.")+ended+drafting("a")), show(1, asked+reply("Gone.")+ended+drafting("ab"))}, "success: go → Gone.",
+		},
+		"the old answer cannot finish an armed turn": {[]step{start, arm(""), show(20, old+idle)}, "armed:"},
+		"a repeat with no spinner is a turn": {
+			[]step{start, arm("status"), show(2, old+exchange("status", "All good.")+idle)}, "armed success: status → All good.",
+		},
+		"another prompt does not claim it": {[]step{start, arm("mine"), show(2, old+exchange("theirs", "Hi.")+idle)}, "armed: mine; success: theirs → Hi."},
+		"a folded paste claims it": {
+			[]step{start, arm("read\nthis\nlog"), show(2, old+exchange("[Pasted text #1 +2 lines]", "Read.")+idle)},
+			"armed success: [Pasted text #1 +2 lines] → Read.",
+		},
+		"a wake-up does not claim it": {
+			[]step{start, arm(""), show(1, old+spinner+busy), show(1, old+reply("The build")+busy), show(2, old+reply("The build is done.")+ended+idle)},
+			"armed:; success:  → The build is done.",
+		},
+		"a queued turn follows at once": {
+			[]step{start, arm(""), show(1, asked+spinner+busy), show(1, asked+reply("Gone.")+ended+prompt("next")+spinner+busy)},
+			"armed success: go → Gone.; running: next",
+		},
+		"a reply taller than the pane": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(2, tall+"  The end.\n\n"+ended+idle)},
+			"armed success: go → " + strings.ReplaceAll(tall, "  ", "") + "The end.",
+		},
+		"an interrupt ends it at once": {[]step{start, arm(""), show(1, asked+reply("Go")+interrupted+idle)}, "armed interrupted: go → Go"},
+		"a failure ends it at once":    {[]step{start, arm(""), show(1, asked+limited+idle)}, "armed failure: go"},
+		"but not while it retries":     {[]step{start, show(9, asked+limited+spinner+busy)}, "running: go"},
+		"a prompt back in the box":     {[]step{start, arm(""), show(1, asked+spinner+busy), show(1, old+drafting("go"))}, "armed interrupted: go"},
+		"an end on a tool is unknown":  {[]step{start, arm(""), show(2, asked+reply("Building.")+tool+ended+idle)}, "armed unknown: go"},
+		"a dialog keeps it running":    {[]step{start, arm(""), show(9, asked+permission)}, "running: go"},
+		"and it goes on after": {
+			[]step{start, arm(""), show(2, asked+permission), show(2, asked+tool+reply("Made.")+ended+idle)}, "armed success: go → Made.",
+		},
+		"a viewer neither starts nor ends": {[]step{start, show(1, asked+spinner+busy), show(20, asked+reply("Gone.")+viewer)}, "running: go"},
+		"half a repaint passes": {
+			[]step{start, show(1, asked+spinner+busy), show(1, ""), show(1, old+busy), show(2, asked+reply("Gone.")+ended+idle)}, "success: go → Gone.",
+		},
+		"a dead pane loses it":     {[]step{start, arm(""), show(1, asked+spinner+busy), show(3, asked+spinner+busy+shell)}, "armed lost: go"},
+		"an armed /clear":          {[]step{start, arm("/clear"), show(6, banner+prompt("/clear")+output+idle)}, "armed command: /clear"},
+		"an armed silent /clear":   {[]step{start, arm("/clear"), show(6, banner+idle)}, "armed command: /clear"},
+		"an armed shell command":   {[]step{start, arm("!ls"), show(6, old+"! ls\n"+output+idle)}, "armed command: ! ls"},
+		"an armed picker, open":    {[]step{start, arm("/model"), show(6, old+prompt("/model")+picker)}, "running: /model"},
+		"an armed picker, closed":  {[]step{start, arm("/model"), show(2, old+prompt("/model")+picker), show(1, old+prompt("/model")+output+idle)}, "armed command: /model"},
+		"an unarmed command":       {[]step{start, show(6, old+prompt("/cost")+output+idle), show(6, banner+prompt("/clear")+output+idle)}, ""},
+		"a command that is a turn": {[]step{start, arm(""), show(2, old+exchange("/review", "Fine.")+idle)}, "armed success: /review → Fine."},
+		"an armed turn expires":    {[]step{start, arm("go"), show(241, old+idle)}, "armed expired: go"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				p := newPane(t)
+				for _, s := range test.steps {
+					if p.show(s.frames, s.screen); s.frames == 0 {
+						p.arm(s.prompt)
+					}
+				}
+				if got := p.history(); got != test.want {
+					t.Errorf("got %q, want %q", got, test.want)
+				}
+			})
+		})
+	}
+}
+
+func TestVerdictFollowsTheSession(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, done := newPane(t), exchange("go", "Gone.")
+		expect := func(state service.Session, want string) {
+			t.Helper()
+			if v := state.Verdict; fmt.Sprint(v.CannotSendReason, " ", v.LastTurn.Result, " ", v.LastTurn.Source) != want {
+				t.Errorf("got %s and %+v, want %s", v.CannotSendReason, v.LastTurn, want)
+			}
+		}
+		expect(p.show(1, done+idle), "settling success_candidate surface_inference")
+		expect(p.show(1, done+idle), "none success surface_inference")
+		p.arm("")
+		expect(p.show(1, done+idle), "armed success surface_inference")
+		expect(p.show(2, done+done+idle), "none success explicit_input")
+		expect(p.show(1, done+done+drafting("next")), "draft none none")
+		expect(p.show(1, done+done+strings.Replace(idle, "⏸", "-- INSERT -- ⏸", 1)), "none success explicit_input")
+		expect(p.show(1, done+done+idle), "uncertain success explicit_input")
+	})
+}
+
+func TestSeqIgnoresTheSpinner(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPane(t)
+		first := p.show(1, prompt("go")+spinner+busy)
+		later := p.show(4, prompt("go")+strings.Replace(spinner, "✢ Musing…", "✶ Pondering… (3s)", 1)+busy)
+		if later.Seq != first.Seq || later.Since != first.Since || !later.ObservedAt.After(first.ObservedAt) {
+			t.Errorf("from %+v to %+v", first, later)
+		}
+		if next := p.show(1, prompt("go")+permission); next.Seq <= first.Seq || next.Since != next.ObservedAt {
+			t.Errorf("from %+v to %+v", first, next)
+		}
+	})
+}
+
+func TestResetTime(t *testing.T) {
+	seen := time.Date(2026, 12, 30, 22, 0, 0, 0, time.UTC)
+	for shown, want := range map[string]string{
+		"5am (UTC)": "2026-12-31T05:00:00Z", "11:30pm (UTC)": "2026-12-30T23:30:00Z", "10pm": "2026-12-30T22:00:00Z",
+		"6pm (America/New_York)": "2026-12-30T23:00:00Z", "Jan 2, 10am (Europe/Paris)": "2027-01-02T09:00:00Z",
+		"Jan 2 at 10am (UTC)": "2027-01-02T10:00:00Z", "Fri 9am (UTC)": "2027-01-01T09:00:00Z",
+		"soon": "0001-01-01T00:00:00Z", "5am (Nowhere/Known)": "0001-01-01T00:00:00Z",
+	} {
+		registry, screen := newRegistry(t, service.Config{}), prompt("go")+strings.Replace(limited, "5am (UTC)", shown, 1)+idle
+		// A day later the same words would name another time.
+		for _, at := range []time.Time{seen, seen.Add(24 * time.Hour)} {
+			state, err := registry.Observe(id, service.Frame{Seen: observe(t, screen), At: at})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if failure := state.Verdict.LastTurn.Failure; failure.Kind != detector.FailureUsageLimit || failure.ResetsAt.UTC().Format(time.RFC3339) != want {
+				t.Errorf("%s at %s: got %+v, want %s", shown, at, failure, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,165 @@
+package service_test
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service"
+)
+
+// ending is how and when a wait ends.
+type ending struct {
+	end   service.WaitEnd
+	after time.Duration
+}
+
+// waitDuring starts a wait, lets the pane act, and returns how the wait ends.
+func waitDuring(t *testing.T, act func(), wait func() (service.WaitEnd, error)) (got ending) {
+	t.Helper()
+	done, began := make(chan error), time.Now()
+	go func() {
+		end, err := wait()
+		got = ending{end, time.Since(began)}
+		done <- err
+	}()
+	synctest.Wait()
+	act()
+	if err := <-done; err != nil {
+		t.Error(err)
+	}
+	return got
+}
+
+func TestWaitForATurn(t *testing.T) {
+	for name, test := range map[string]struct {
+		act  func(p pane, turnID string)
+		want ending
+	}{
+		"it settles":          {func(p pane, _ string) { p.show(9, exchange("go", "Gone.")+idle) }, ending{service.WaitMatched, 2 * interval}},
+		"it goes on":          {func(p pane, _ string) { p.show(99, prompt("go")+spinner+busy) }, ending{service.WaitTimeout, 20 * time.Second}},
+		"a dialog opens":      {func(p pane, _ string) { p.show(9, prompt("go")+permission) }, ending{service.WaitDialog, interval}},
+		"Enter was lost":      {func(p pane, _ string) { p.show(20, drafting("go")) }, ending{service.WaitNotSubmitted, 3*time.Second + interval}},
+		"the sender is quiet": {func(p pane, _ string) { p.show(1, exchange("go", "Gone.")+idle) }, ending{service.WaitStale, 10*time.Second + interval}},
+		"it is deleted":       {func(p pane, _ string) { _ = p.Delete(id) }, ending{service.WaitClosed, 0}},
+		"it is disarmed":      {func(p pane, turnID string) { _ = p.Disarm(id, turnID) }, ending{service.WaitClosed, 0}},
+		"the server stops":    {func(p pane, _ string) { p.Close() }, ending{service.WaitShutdown, 0}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				p := newPane(t)
+				p.show(1, idle)
+				turn := p.arm("")
+				got := waitDuring(t, func() { test.act(p, turn.ID) }, func() (service.WaitEnd, error) {
+					_, end, err := p.WaitTurn(t.Context(), id, turn.ID, 20*time.Second)
+					return end, err
+				})
+				if got != test.want {
+					t.Errorf("got %v, want %v", got, test.want)
+				}
+			})
+		})
+	}
+}
+
+func TestWaitForASession(t *testing.T) {
+	running, blocked := prompt("go")+spinner+busy, prompt("go")+permission
+	for name, test := range map[string]struct {
+		from, to string
+		until    service.Condition
+		after    *uint64
+		want     ending
+	}{
+		"it already holds":         {idle, idle, service.UntilCanSend, nil, ending{service.WaitMatched, 0}},
+		"but not in a later state": {idle, idle, service.UntilCanSend, new(uint64(1)), ending{service.WaitTimeout, time.Second}},
+		"can_send once settled":    {running, exchange("go", "Gone.") + idle, service.UntilCanSend, nil, ending{service.WaitMatched, 2 * interval}},
+		"a dialog is in the way":   {running, blocked, service.UntilCanSend, nil, ending{service.WaitDialog, interval}},
+		"a dialog":                 {running, blocked, service.UntilDialog, nil, ending{service.WaitMatched, interval}},
+		"no dialog":                {blocked, running, service.UntilNoDialog, nil, ending{service.WaitMatched, interval}},
+		"a repaint is not that":    {blocked, "", service.UntilNoDialog, nil, ending{service.WaitMatched, 3 * interval}},
+		"a change":                 {idle, running, service.UntilChange, nil, ending{service.WaitMatched, interval}},
+		"a change that was missed": {idle, idle, service.UntilChange, new(uint64(0)), ending{service.WaitMatched, 0}},
+		"no change":                {running, running, service.UntilChange, nil, ending{service.WaitTimeout, time.Second}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				p := newPane(t)
+				p.show(1, test.from)
+				got := waitDuring(t, func() { p.show(6, test.to) }, func() (service.WaitEnd, error) {
+					_, end, err := p.WaitSession(t.Context(), id, test.until, test.after, time.Second)
+					return end, err
+				})
+				if got != test.want {
+					t.Errorf("got %v, want %v", got, test.want)
+				}
+			})
+		})
+	}
+}
+
+func refusal(err error) detector.Reason {
+	if refused, ok := errors.AsType[*service.CannotSendError](err); ok {
+		return refused.Reason
+	}
+	return ""
+}
+
+func TestArmingNeedsAFreshFrameThatCanSend(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPane(t)
+		expect := func(want detector.Reason) {
+			t.Helper()
+			if _, err := p.Arm(t.Context(), id, "", 0); refusal(err) != want {
+				t.Errorf("got %v, want %s", err, want)
+			}
+		}
+		p.show(1, drafting("half a"))
+		expect(detector.ReasonDraft)
+		p.show(1, exchange("go", "Gone.")+idle)
+		expect(detector.ReasonSettling)
+		p.show(1, exchange("go", "Gone.")+idle)
+		time.Sleep(2 * time.Second)
+		expect(detector.ReasonStale)
+		p.show(1, exchange("go", "Gone.")+idle)
+		turn := p.arm("")
+		expect(detector.ReasonArmed)
+		p.show(1, exchange("go", "Gone.")+prompt("again")+spinner+busy)
+		expect(detector.ReasonActive)
+		if err := p.Disarm(id, turn.ID); !errors.Is(err, service.ErrNotArmed) {
+			t.Errorf("disarming a running turn: %v", err)
+		}
+	})
+}
+
+func TestArmingWaitsForTheSessionAndForThePreviousTurnToSettle(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, first := newPane(t), exchange("go", "First.")
+		got := waitDuring(t, func() {
+			p.show(1, prompt("go")+spinner+busy)
+			p.show(8, first+idle)
+		}, func() (service.WaitEnd, error) {
+			_, err := p.Arm(t.Context(), id, "", time.Minute)
+			return "", err
+		})
+		p.show(2, first+exchange("go", "Second.")+idle)
+		if want := "success: go → First.; armed success: go → Second."; p.history() != want || got.after != 3*interval {
+			t.Errorf("armed after %s, with %q", got.after, p.history())
+		}
+	})
+}
+
+func TestAVanishedCallerArmsNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPane(t)
+		p.show(1, drafting("half a"))
+		ctx, leave := context.WithTimeout(t.Context(), time.Second)
+		defer leave()
+		_, err := p.Arm(ctx, id, "", time.Minute)
+		if p.show(1, idle); !errors.Is(err, context.DeadlineExceeded) || p.history() != "" || p.Stats().Waiters != 0 {
+			t.Errorf("got %v, %q and %+v", err, p.history(), p.Stats())
+		}
+	})
+}
