@@ -63,7 +63,7 @@ func (s *Server) addSessions() {
 	register(s, private, huma.Operation{
 		OperationID: "getSession", Method: http.MethodGet, Path: "/sessions/{id}", Tags: tags,
 		Summary: "Get a session, or wait on it", Description: "With until or wait, a long poll. It answers 200 however it ends.",
-	}, problems{http.StatusBadRequest: badQuery, http.StatusNotFound: noSession}, s.getSession)
+	}, problems{http.StatusBadRequest: badQuery, http.StatusNotFound: noSession, http.StatusUnprocessableEntity: "until or after is not valid."}, s.getSession)
 	register(s, private, huma.Operation{
 		OperationID: "deleteSession", Method: http.MethodDelete, Path: "/sessions/{id}", Tags: tags,
 		Summary: "Close a session", Description: "Its waits end as closed. A watcher opens a new one at its next poll.",

@@ -52,8 +52,9 @@ func (s *Server) addTurns() {
 		RequestBody: &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[armJSON](s)}}},
 	}, problems{
 		http.StatusBadRequest: "The id, wait or the body is not valid.", http.StatusNotFound: noSession,
-		http.StatusConflict:           "can_send does not hold on a frame under 2 s old. The problem has the reason.",
-		http.StatusServiceUnavailable: "The server is shutting down.",
+		http.StatusConflict:              "can_send does not hold on a frame under 2 s old. The problem has the reason.",
+		http.StatusRequestEntityTooLarge: "The prompt is over 128 KiB.",
+		http.StatusServiceUnavailable:    "The server is shutting down.",
 	}, s.armTurn)
 	register(s, private, huma.Operation{
 		OperationID: "listTurns", Method: http.MethodGet, Path: "/sessions/{id}/turns", Tags: tags,

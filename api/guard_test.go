@@ -1,0 +1,61 @@
+package api_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/panesense/panesense/api"
+)
+
+// routes lists every documented one, so that a new route cannot be left unguarded.
+func routes(t *testing.T) (lines []string) {
+	t.Helper()
+	for path, item := range loadDocument(t, "openapi.json").Paths.Map() {
+		for method := range item.Operations() {
+			lines = append(lines, method+" "+strings.NewReplacer("{", "", "}", "").Replace(path))
+		}
+	}
+	return lines
+}
+
+func TestATokenGuardsAllButHealthDocumentsAndPages(t *testing.T) {
+	c := newClient(t, api.Config{Token: "sesame"})
+	c.sessions.Close() // so that /events returns
+	for _, route := range routes(t) {
+		if route == "GET /healthz" {
+			continue
+		}
+		for _, given := range []string{"", "Bearer sesam", "Bearer sesame2", "Basic sesame", "sesame", "Bearer "} {
+			if reply := c.do(route, idle, "Authorization: "+given).has(401, "Bearer TOKEN"); reply.Header().Get("WWW-Authenticate") == "" {
+				t.Errorf("%s has no challenge", route)
+			}
+		}
+		if code := c.do(route, idle, "Authorization: bearer sesame", "Host: any.example.com").Code; code == http.StatusUnauthorized || code == http.StatusForbidden {
+			t.Errorf("%s with the token: %d", route, code)
+		}
+	}
+	for _, path := range []string{"/healthz", "/", "/docs", "/static/page.js", "/openapi.json", "/openapi.yaml", "/openapi-3.0.json", "/openapi-3.0.yaml"} {
+		c.do("GET "+path, "").has(200)
+	}
+}
+
+func TestWithoutATokenSessionsRefuseOtherSites(t *testing.T) {
+	c := newClient(t, api.Config{AllowHosts: []string{"Panes.Example.com"}})
+	for _, route := range routes(t) {
+		if strings.Contains(route, "/sessions") || strings.Contains(route, "/events") {
+			c.do(route, idle, "Host: rebound.example.com:7263").has(403, "--allow-host")
+			c.do(route, idle, "Host: localhost.example.com").has(403, "--allow-host")
+			for _, header := range []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Site: same-site", "Origin: http://localhost:8080", "Origin: null"} {
+				c.do(route, idle, header).has(403, "another site")
+			}
+		}
+	}
+	for _, header := range []string{
+		"Host: localhost", "Host: 192.0.2.7:7263", "Host: [::1]:7263", "Host: panesense:7263", "Host: panes.example.com:443",
+		"Sec-Fetch-Site: same-origin", "Sec-Fetch-Site: none", "Origin: http://localhost:7263",
+	} {
+		c.do("GET /sessions", "", header).has(200)
+	}
+	c.do("POST /classify", idle, "Host: any.example.com", "Sec-Fetch-Site: cross-site").has(200)
+}

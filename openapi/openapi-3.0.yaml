@@ -1,0 +1,2202 @@
+components:
+  schemas:
+    Activity:
+      description: |-
+        What a running turn is doing. More values may be added.
+
+        - `none`: no turn is running
+        - `working`: thinking, replying or using a tool
+        - `compacting`: summarizing the conversation
+        - `retrying`: waiting to repeat a failed request
+      example: none
+      type: string
+      x-extensible-enum:
+        - none
+        - working
+        - compacting
+        - retrying
+    Agent:
+      description: |-
+        The program that a pane shows. More values may be added.
+
+        - `claude`: a live Claude Code
+        - `unknown`: a shell, another program, or what a dead Claude Code left on screen
+      example: claude
+      type: string
+      x-extensible-enum:
+        - claude
+        - unknown
+    Answer:
+      description: |-
+        An answer that the screen may not settle.
+
+        - `yes`: it holds
+        - `no`: it does not
+        - `unknown`: the screen does not say
+      enum:
+        - "yes"
+        - "no"
+        - unknown
+      example: "yes"
+      type: string
+    ArmRequest:
+      additionalProperties: false
+      properties:
+        prompt:
+          description: Only this prompt claims the turn. White space is ignored.
+          example: run the tests
+          type: string
+      type: object
+    Background:
+      properties:
+        agents:
+          description: How many agents.
+          format: int64
+          type: integer
+        running:
+          description: "Some is running: a shell, an agent, a monitor or a workflow."
+          type: boolean
+        shells:
+          description: How many shells.
+          format: int64
+          type: integer
+      required:
+        - running
+        - shells
+        - agents
+      type: object
+    CannotSendReason:
+      description: |-
+        Why a prompt cannot be sent now. More values may be added.
+
+        - `none`: it can
+        - `not_claude`: the pane shows no live Claude Code
+        - `dialog`: a dialog is open
+        - `active`: a turn is running
+        - `overlay`: something else would take the keys
+        - `shell_mode`: the text would run as a shell command
+        - `draft`: the box holds a draft
+        - `uncertain`: the screen does not settle it
+        - `settling`: in a session, the last turn has not settled
+        - `stale`: in a session, the last frame is too old
+        - `armed`: in a session, another turn is armed
+      example: none
+      type: string
+      x-extensible-enum:
+        - none
+        - not_claude
+        - dialog
+        - active
+        - overlay
+        - shell_mode
+        - draft
+        - uncertain
+        - settling
+        - stale
+        - armed
+    Capture:
+      properties:
+        text:
+          description: The capture.
+          type: string
+      required:
+        - text
+      type: object
+    ClosedEvent:
+      properties:
+        session:
+          description: The session's id.
+          example: tmux:3
+          type: string
+      required:
+        - session
+      type: object
+    Dialog:
+      properties:
+        fingerprint:
+          description: The same for the same question, subject and options, wherever the pointer is.
+          example: 5d1c0a7e9b3f4a62c8e07b15d94f3a20
+          type: string
+        kind:
+          allOf:
+            - $ref: "#/components/schemas/DialogKind"
+          description: What it asks for.
+        options:
+          description: The options on screen.
+          items:
+            $ref: "#/components/schemas/DialogOption"
+          type: array
+        question:
+          description: Its question, as shown; empty if it has none.
+          example: Do you want to proceed?
+          type: string
+        selected:
+          description: Which option has the pointer, from 1; 0 if none.
+          example: 1
+          format: int64
+          type: integer
+        subject:
+          description: The command, file or URL to approve, without its description. Rows are kept as shown.
+          example: touch out.txt
+          type: string
+        subject_truncated:
+          description: Some of the subject is hidden.
+          type: boolean
+        title:
+          description: Its heading, as shown; empty if it has scrolled off.
+          example: Bash command
+          type: string
+      required:
+        - kind
+        - title
+        - question
+        - subject
+        - subject_truncated
+        - selected
+        - options
+        - fingerprint
+      type: object
+    DialogKind:
+      description: |-
+        What a dialog asks for. More values may be added.
+
+        - `permission`: leave to use a tool
+        - `question`: an answer to Claude's question
+        - `plan_approval`: leave to carry out a plan
+        - `usage_limit`: what to do about a limit
+        - `setup`: trust, login, theme or key
+        - `menu`: a picker that the user opened
+        - `other`: something unfamiliar
+      example: permission
+      type: string
+      x-extensible-enum:
+        - permission
+        - question
+        - plan_approval
+        - usage_limit
+        - setup
+        - menu
+        - other
+    DialogOption:
+      properties:
+        checked:
+          description: Whether it is ticked. Only in a multi-select.
+          type: boolean
+        description:
+          description: The words under or beside it.
+          type: string
+        keys:
+          description: Key names for tmux send-keys that choose it from here, to send one at a time. Empty if not sure.
+          example:
+            - "1"
+          items:
+            type: string
+          type: array
+        label:
+          description: Its words, without number or checkbox.
+          example: "Yes"
+          type: string
+        role:
+          allOf:
+            - $ref: "#/components/schemas/OptionRole"
+          description: What choosing it does.
+      required:
+        - label
+        - role
+        - keys
+      type: object
+    EnvelopeViolation:
+      description: |-
+        Why a text cannot be a suggestion. More values may be added.
+
+        - `too_many_words`: over 12 words
+        - `too_long`: over 100 characters
+        - `multiple_sentences`: more than one sentence
+        - `question`: it is a question
+        - `formatting`: it has a newline or an asterisk
+        - `assistant_voice`: it opens in Claude's voice
+        - `evaluative`: it is praise or thanks
+        - `bare_done`: it is the one word done
+      example: too_many_words
+      type: string
+      x-extensible-enum:
+        - too_many_words
+        - too_long
+        - multiple_sentences
+        - question
+        - formatting
+        - assistant_voice
+        - evaluative
+        - bare_done
+    Evidence:
+      properties:
+        role:
+          allOf:
+            - $ref: "#/components/schemas/EvidenceRole"
+          description: How much it counted.
+        row:
+          description: Its row in the capture, from 1.
+          example: 7
+          format: int64
+          type: integer
+        signal:
+          allOf:
+            - $ref: "#/components/schemas/Signal"
+          description: What was seen.
+        text:
+          description: That row's text.
+          example: ✻ Crunched for 9s
+          type: string
+      required:
+        - signal
+        - role
+        - row
+        - text
+      type: object
+    EvidenceRole:
+      description: |-
+        How much a piece of evidence counted. More values may be added.
+
+        - `authoritative`: it decided something
+        - `supporting`: it is context
+        - `stale`: something later has cleared it
+      example: authoritative
+      type: string
+      x-extensible-enum:
+        - authoritative
+        - supporting
+        - stale
+    Failure:
+      properties:
+        kind:
+          allOf:
+            - $ref: "#/components/schemas/FailureKind"
+          description: The cause.
+        message:
+          description: The message, as shown.
+          example: You've hit your session limit · resets 5am (UTC)
+          type: string
+        resets:
+          description: When the limit lifts, as shown.
+          example: 5am (UTC)
+          type: string
+        resets_at:
+          description: That time, worked out when it was first seen. Only in a session.
+          format: date-time
+          type: string
+      required:
+        - kind
+        - message
+      type: object
+    FailureKind:
+      description: |-
+        The cause of a failed turn. More values may be added.
+
+        - `usage_limit`: a subscription's limit; see resets
+        - `rate_limit`: too many requests
+        - `overloaded`: the API is overloaded
+        - `auth`: a login or a key is needed
+        - `billing`: credit has run out
+        - `context_full`: the conversation is too long
+        - `api_error`: any other error
+      example: usage_limit
+      type: string
+      x-extensible-enum:
+        - usage_limit
+        - rate_limit
+        - overloaded
+        - auth
+        - billing
+        - context_full
+        - api_error
+    Health:
+      properties:
+        sources:
+          description: Each watched source.
+          items:
+            $ref: "#/components/schemas/SourceStatus"
+          type: array
+        status:
+          allOf:
+            - $ref: "#/components/schemas/HealthStatus"
+          description: Whether every watched source can be read.
+        version:
+          description: The build's version.
+          example: v1.0.0
+          type: string
+      required:
+        - status
+        - version
+        - sources
+      type: object
+    HealthStatus:
+      description: |-
+        The server's health. More values may be added.
+
+        - `ok`: all is well
+        - `degraded`: a watched source cannot be read
+      example: ok
+      type: string
+      x-extensible-enum:
+        - ok
+        - degraded
+    Input:
+      properties:
+        basis:
+          description: The cues that decided the kind.
+          items:
+            $ref: "#/components/schemas/InputBasis"
+          type: array
+        draft:
+          description: Text that arrived as input.
+          example: now update the docs
+          type: string
+        envelope_violations:
+          description: Why the text cannot be a suggestion.
+          items:
+            $ref: "#/components/schemas/EnvelopeViolation"
+          type: array
+        kind:
+          allOf:
+            - $ref: "#/components/schemas/InputKind"
+          description: What the box holds.
+        placeholder:
+          description: Claude Code's hint in an empty box.
+          example: Press up to edit queued messages
+          type: string
+        provenance:
+          allOf:
+            - $ref: "#/components/schemas/Provenance"
+          description: Where its text came from.
+        queued:
+          description: Messages waiting behind the running turn, oldest first.
+          items:
+            type: string
+          type: array
+        suggestion:
+          description: Claude Code's guess at the next prompt. Nobody typed it.
+          example: run the tests
+          type: string
+        unattributed:
+          description: Text whose origin the screen does not settle.
+          example: run the tests
+          type: string
+      required:
+        - kind
+        - provenance
+        - basis
+        - envelope_violations
+        - queued
+      type: object
+    InputBasis:
+      description: |-
+        A cue that decided the kind of input. More values may be added.
+
+        - `faint`: all of the text is faint
+        - `grey`: all of it is grey
+        - `other_style`: all of it has some other style
+        - `unstyled`: it has no style of its own
+        - `cursor`: the cursor is past its start
+        - `footer_hint`: the footer shows the hint of an empty box
+        - `envelope`: it fits, or breaks, the limits of a suggestion
+        - `turn_running`: a running turn shows no suggestion
+        - `known_placeholder`: it is a known placeholder
+      example: faint
+      type: string
+      x-extensible-enum:
+        - faint
+        - grey
+        - other_style
+        - unstyled
+        - cursor
+        - footer_hint
+        - envelope
+        - turn_running
+        - known_placeholder
+    InputKind:
+      description: |-
+        What the input box holds.
+
+        - `empty`: nothing
+        - `draft`: text that arrived as input
+        - `suggestion`: Claude Code's guess at the next prompt
+        - `placeholder`: Claude Code's hint
+        - `unknown`: text whose origin the screen does not settle
+        - `absent`: there is no box
+      enum:
+        - empty
+        - draft
+        - suggestion
+        - placeholder
+        - unknown
+        - absent
+      example: empty
+      type: string
+    LaggedEvent:
+      properties:
+        detail:
+          description: What happened, and what to do.
+          type: string
+      required:
+        - detail
+      type: object
+    LastTurn:
+      properties:
+        failure:
+          allOf:
+            - $ref: "#/components/schemas/Failure"
+          description: Only when the result is failure.
+        result:
+          allOf:
+            - $ref: "#/components/schemas/LastTurnResult"
+          description: The outcome. A draft in the box clears a success.
+        source:
+          allOf:
+            - $ref: "#/components/schemas/TurnSource"
+          description: How the turn came to be known.
+      required:
+        - result
+        - source
+      type: object
+    LastTurnResult:
+      description: |-
+        How the latest turn on screen ended.
+
+        - `none`: it has not, the screen does not say, or a draft has cleared it
+        - `success_candidate`: it ends in a reply, which one frame cannot confirm
+        - `success`: a session has seen that reply settle
+        - `interrupted`: it was stopped, or a dialog was declined
+        - `failure`: it ended in an error or a limit
+      enum:
+        - none
+        - success_candidate
+        - success
+        - interrupted
+        - failure
+      example: none
+      type: string
+    LatestTurn:
+      properties:
+        activity:
+          allOf:
+            - $ref: "#/components/schemas/Activity"
+          description: What a running turn is doing.
+        phase:
+          allOf:
+            - $ref: "#/components/schemas/Phase"
+          description: Where the turn stands.
+        prompt:
+          description: The latest submitted prompt, if on screen.
+          example: fix the sign
+          type: string
+        response:
+          description: The turn's last reply block, unindented, without tool rows. Partial while active.
+          example: It is fixed.
+          type: string
+        response_truncated:
+          description: The top of that block has scrolled off.
+          type: boolean
+        status_text:
+          description: The spinner row's words, while one shows.
+          example: Pondering…
+          type: string
+      required:
+        - phase
+        - activity
+        - response_truncated
+      type: object
+    Location:
+      properties:
+        directory:
+          description: Its working directory; empty if the source does not say.
+          example: /srv/shop
+          type: string
+        name:
+          description: In tmux, session:window.pane and the window's name; in herdr, the label or else the pane's id.
+          example: work:1.0 api
+          type: string
+      required:
+        - name
+        - directory
+      type: object
+    Mode:
+      description: |-
+        The permission mode. More values may be added.
+
+        - `default`: it asks
+        - `accept_edits`: it edits without asking
+        - `plan`: it only plans
+        - `bypass`: it never asks
+        - `dont_ask`: it refuses what it would ask about
+        - `auto`: it decides by itself
+        - `unknown`: the footer does not say
+      example: default
+      type: string
+      x-extensible-enum:
+        - default
+        - accept_edits
+        - plan
+        - bypass
+        - dont_ask
+        - auto
+        - unknown
+    OptionRole:
+      description: |-
+        What choosing an option does. More values may be added.
+
+        - `allow_once`: allows this and no more
+        - `allow_always`: allows this and more, or is remembered
+        - `deny`: refuses
+        - `free_text`: takes typed text
+        - `other`: anything else, such as an answer to a question
+      example: allow_once
+      type: string
+      x-extensible-enum:
+        - allow_once
+        - allow_always
+        - deny
+        - free_text
+        - other
+    Origin:
+      description: |-
+        Where a session's frames come from. More values may be added.
+
+        - `push`: a client posts them
+        - `tmux`: the tmux watcher
+        - `herdr`: the herdr watcher
+      example: push
+      type: string
+      x-extensible-enum:
+        - push
+        - tmux
+        - herdr
+    Overlay:
+      description: |-
+        Something open that takes keys away from the box. More values may be added.
+
+        - `none`: nothing
+        - `slash_menu`: the completions of a slash command
+        - `file_menu`: the completions of an @ path
+        - `help`: the shortcuts
+        - `search`: the history search
+        - `transcript`: the transcript viewer
+        - `survey`: the feedback survey, which swallows digits
+        - `other`: the agents panel has the focus, or the transcript is scrolled up
+      example: none
+      type: string
+      x-extensible-enum:
+        - none
+        - slash_menu
+        - file_menu
+        - help
+        - search
+        - transcript
+        - survey
+        - other
+    Phase:
+      description: |-
+        Where the latest turn stands.
+
+        - `ready`: no turn is running
+        - `active`: a turn is running
+        - `blocked`: a dialog has replaced the box
+        - `unknown`: there is no live box and no dialog
+      enum:
+        - ready
+        - active
+        - blocked
+        - unknown
+      example: ready
+      type: string
+    Problem:
+      properties:
+        detail:
+          description: The cause and the cure.
+          example: the body is empty, so the capture probably failed
+          type: string
+        reason:
+          allOf:
+            - $ref: "#/components/schemas/CannotSendReason"
+          description: Why a turn was not armed. Only with that 409.
+        status:
+          description: The HTTP status.
+          example: 400
+          format: int64
+          type: integer
+        title:
+          description: The status, in words.
+          example: Bad Request
+          type: string
+      required:
+        - title
+        - status
+        - detail
+      type: object
+    Provenance:
+      description: |-
+        Where the box's text came from.
+
+        - `arrived_as_input`: from keys, a person's or a script's
+        - `generated`: from Claude Code
+        - `none`: there is no text
+        - `unknown`: the screen does not say
+      enum:
+        - arrived_as_input
+        - generated
+        - none
+        - unknown
+      example: arrived_as_input
+      type: string
+    Region:
+      properties:
+        first:
+          description: Its first row, from 1.
+          example: 5
+          format: int64
+          type: integer
+        last:
+          description: Its last row.
+          example: 9
+          format: int64
+          type: integer
+      required:
+        - first
+        - last
+      type: object
+    Regions:
+      properties:
+        box:
+          allOf:
+            - $ref: "#/components/schemas/Region"
+          description: The input box, with its rules.
+        dialog:
+          allOf:
+            - $ref: "#/components/schemas/Region"
+          description: The dialog.
+        footer:
+          allOf:
+            - $ref: "#/components/schemas/Region"
+          description: Everything under the box.
+        latest_turn:
+          allOf:
+            - $ref: "#/components/schemas/Region"
+          description: From the last submitted prompt down to the box or dialog.
+      type: object
+    Screen:
+      properties:
+        first_row:
+          description: The capture's row at which these start, from 1. Old scrollback is left out.
+          example: 1
+          format: int64
+          type: integer
+        rows:
+          description: Each row, as pieces of one style.
+          items:
+            items:
+              $ref: "#/components/schemas/Span"
+            type: array
+          type: array
+      required:
+        - first_row
+        - rows
+      type: object
+    Session:
+      properties:
+        id:
+          description: The session's id.
+          example: tmux:3
+          type: string
+        observed_at:
+          description: The time of the last frame.
+          format: date-time
+          type: string
+        origin:
+          allOf:
+            - $ref: "#/components/schemas/Origin"
+          description: Where its frames come from.
+        pane:
+          allOf:
+            - $ref: "#/components/schemas/Location"
+          description: Where the pane is. Only for a watched one.
+        seq:
+          description: Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame.
+          example: 12
+          format: int64
+          minimum: 0
+          type: integer
+        since:
+          description: When the phase last changed.
+          format: date-time
+          type: string
+        stale:
+          description: No frame has come for 10 s, or the pane's source cannot be read.
+          type: boolean
+        turn:
+          allOf:
+            - $ref: "#/components/schemas/Turn"
+          description: The latest turn, if any.
+        verdict:
+          allOf:
+            - $ref: "#/components/schemas/Verdict"
+          description: The last frame's verdict, with what the session knows besides.
+      required:
+        - id
+        - seq
+        - origin
+        - observed_at
+        - since
+        - stale
+        - verdict
+      type: object
+    SessionList:
+      properties:
+        sessions:
+          description: Every session, by id.
+          items:
+            $ref: "#/components/schemas/Session"
+          type: array
+        sources:
+          description: Each watched source. An empty list of sessions means no panes only while these are ok.
+          items:
+            $ref: "#/components/schemas/SourceStatus"
+          type: array
+      required:
+        - sessions
+        - sources
+      type: object
+    SessionReply:
+      properties:
+        id:
+          description: The session's id.
+          example: tmux:3
+          type: string
+        observed_at:
+          description: The time of the last frame.
+          format: date-time
+          type: string
+        origin:
+          allOf:
+            - $ref: "#/components/schemas/Origin"
+          description: Where its frames come from.
+        pane:
+          allOf:
+            - $ref: "#/components/schemas/Location"
+          description: Where the pane is. Only for a watched one.
+        seq:
+          description: Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame.
+          example: 12
+          format: int64
+          minimum: 0
+          type: integer
+        since:
+          description: When the phase last changed.
+          format: date-time
+          type: string
+        stale:
+          description: No frame has come for 10 s, or the pane's source cannot be read.
+          type: boolean
+        turn:
+          allOf:
+            - $ref: "#/components/schemas/Turn"
+          description: The latest turn, if any.
+        verdict:
+          allOf:
+            - $ref: "#/components/schemas/Verdict"
+          description: The last frame's verdict, with what the session knows besides.
+        wait:
+          allOf:
+            - $ref: "#/components/schemas/WaitEnd"
+          description: Why a long poll returned. Only with until or wait.
+      required:
+        - id
+        - seq
+        - origin
+        - observed_at
+        - since
+        - stale
+        - verdict
+      type: object
+    Signal:
+      description: |-
+        Something seen on a row. More values may be added.
+
+        - `box`: the input box
+        - `box_text`: text in it
+        - `grey_marker`: its marker, grey while a turn runs
+        - `prompt`: a submitted prompt
+        - `queued`: a queued message
+        - `reply`: a reply
+        - `tool`: a tool call
+        - `spinner`: the spinner
+        - `end_of_turn`: the end-of-turn row
+        - `interrupt`: an interrupt
+        - `failure`: a failure
+        - `unrecognized_status`: an unfamiliar status
+        - `busy_hint`: the footer's hint of a running turn
+        - `idle_hint`: the footer's hint of an empty box
+        - `mode`: the footer's mode
+        - `overlay`: an overlay
+        - `dialog`: a dialog's pointer, hints or edge
+      example: box
+      type: string
+      x-extensible-enum:
+        - box
+        - box_text
+        - grey_marker
+        - prompt
+        - queued
+        - reply
+        - tool
+        - spinner
+        - end_of_turn
+        - interrupt
+        - failure
+        - unrecognized_status
+        - busy_hint
+        - idle_hint
+        - mode
+        - overlay
+        - dialog
+    SourceStatus:
+      properties:
+        error:
+          description: Why it cannot be read.
+          example: "tmux: no server running on /tmp/tmux-1000/default"
+          type: string
+        errors:
+          description: How many polls have failed since the start.
+          format: int64
+          minimum: 0
+          type: integer
+        ok:
+          description: Its last poll worked. While this is false, its list of sessions may be out of date.
+          type: boolean
+        origin:
+          allOf:
+            - $ref: "#/components/schemas/Origin"
+          description: Which source.
+        panes:
+          description: How many of its panes had a session at the last poll that worked.
+          example: 3
+          format: int64
+          type: integer
+        since:
+          description: When ok last changed.
+          format: date-time
+          type: string
+      required:
+        - origin
+        - ok
+        - panes
+        - since
+        - errors
+      type: object
+    Span:
+      properties:
+        bg:
+          description: Its background, unless that is the terminal's default.
+          example: "#373737"
+          type: string
+        bold:
+          description: SGR 1.
+          type: boolean
+        faint:
+          description: SGR 2.
+          type: boolean
+        fg:
+          description: Its colour, unless that is the terminal's default.
+          example: "#d77757"
+          type: string
+        italic:
+          description: SGR 3.
+          type: boolean
+        reverse:
+          description: SGR 7.
+          type: boolean
+        strike:
+          description: SGR 9.
+          type: boolean
+        text:
+          description: The text.
+          example: run the tests
+          type: string
+        underline:
+          description: SGR 4.
+          type: boolean
+      required:
+        - text
+      type: object
+    Surface:
+      properties:
+        accepting_input:
+          allOf:
+            - $ref: "#/components/schemas/Answer"
+          description: Typed text would reach the box.
+        editing_input:
+          allOf:
+            - $ref: "#/components/schemas/Answer"
+          description: The box holds a draft.
+        mode:
+          allOf:
+            - $ref: "#/components/schemas/Mode"
+          description: The permission mode.
+        overlay:
+          allOf:
+            - $ref: "#/components/schemas/Overlay"
+          description: What is open and takes keys away from the box.
+        ready_posture:
+          allOf:
+            - $ref: "#/components/schemas/Answer"
+          description: A submitted prompt would start a turn and not be queued.
+      required:
+        - accepting_input
+        - editing_input
+        - ready_posture
+        - overlay
+        - mode
+      type: object
+    Turn:
+      properties:
+        failure:
+          allOf:
+            - $ref: "#/components/schemas/Failure"
+          description: Only when the result is failure.
+        finished_at:
+          description: The time of the frame that decided it.
+          format: date-time
+          type: string
+        id:
+          description: Opaque, and never reused, even after a restart.
+          example: k3xq7rmw2b5ndy4h-1
+          type: string
+        prompt:
+          description: Its prompt, as shown; while it is armed, the one that it waits for.
+          example: run the tests
+          type: string
+        response:
+          description: Its last reply block, once it has finished.
+          example: All 12 tests pass.
+          type: string
+        response_truncated:
+          description: The top of that block is missing.
+          type: boolean
+        result:
+          allOf:
+            - $ref: "#/components/schemas/TurnResult"
+          description: How it ended; none until it has.
+        source:
+          allOf:
+            - $ref: "#/components/schemas/TurnSource"
+          description: Whether it was armed or only seen.
+        started_at:
+          description: The time of the first frame that showed it.
+          format: date-time
+          type: string
+        state:
+          allOf:
+            - $ref: "#/components/schemas/TurnState"
+          description: How far it has come.
+      required:
+        - id
+        - state
+        - source
+        - result
+        - response_truncated
+      type: object
+    TurnEvent:
+      properties:
+        session:
+          description: The session's id.
+          example: tmux:3
+          type: string
+        turn:
+          allOf:
+            - $ref: "#/components/schemas/Turn"
+          description: The turn that started or finished.
+      required:
+        - session
+        - turn
+      type: object
+    TurnList:
+      properties:
+        turns:
+          description: The last 50, oldest first.
+          items:
+            $ref: "#/components/schemas/Turn"
+          type: array
+      required:
+        - turns
+      type: object
+    TurnReply:
+      properties:
+        failure:
+          allOf:
+            - $ref: "#/components/schemas/Failure"
+          description: Only when the result is failure.
+        finished_at:
+          description: The time of the frame that decided it.
+          format: date-time
+          type: string
+        id:
+          description: Opaque, and never reused, even after a restart.
+          example: k3xq7rmw2b5ndy4h-1
+          type: string
+        prompt:
+          description: Its prompt, as shown; while it is armed, the one that it waits for.
+          example: run the tests
+          type: string
+        response:
+          description: Its last reply block, once it has finished.
+          example: All 12 tests pass.
+          type: string
+        response_truncated:
+          description: The top of that block is missing.
+          type: boolean
+        result:
+          allOf:
+            - $ref: "#/components/schemas/TurnResult"
+          description: How it ended; none until it has.
+        source:
+          allOf:
+            - $ref: "#/components/schemas/TurnSource"
+          description: Whether it was armed or only seen.
+        started_at:
+          description: The time of the first frame that showed it.
+          format: date-time
+          type: string
+        state:
+          allOf:
+            - $ref: "#/components/schemas/TurnState"
+          description: How far it has come.
+        wait:
+          allOf:
+            - $ref: "#/components/schemas/WaitEnd"
+          description: Why a long poll returned. Only with wait.
+      required:
+        - id
+        - state
+        - source
+        - result
+        - response_truncated
+      type: object
+    TurnResult:
+      description: |-
+        How a turn ended.
+
+        - `none`: it has not
+        - `success`: its reply has settled
+        - `interrupted`: it was stopped, or a dialog was declined
+        - `failure`: it ended in an error or a limit
+        - `command`: it was a slash command or a shell command
+        - `lost`: Claude Code or the session went away
+        - `expired`: it was armed and did not start in 60 s
+        - `unknown`: it ended, and the screen does not say how
+      enum:
+        - none
+        - success
+        - interrupted
+        - failure
+        - command
+        - lost
+        - expired
+        - unknown
+      example: none
+      type: string
+    TurnSource:
+      description: |-
+        How a turn came to be known. More values may be added.
+
+        - `none`: there is no result
+        - `explicit_input`: it was armed through a session
+        - `surface_inference`: it was seen on screen
+      example: none
+      type: string
+      x-extensible-enum:
+        - none
+        - explicit_input
+        - surface_inference
+    TurnState:
+      description: |-
+        How far a turn has come.
+
+        - `armed`: its prompt is about to be submitted
+        - `running`: it has been seen on screen
+        - `finished`: it has a result
+      enum:
+        - armed
+        - running
+        - finished
+      example: armed
+      type: string
+    Verdict:
+      properties:
+        agent:
+          allOf:
+            - $ref: "#/components/schemas/Agent"
+          description: The program that the pane shows.
+        background:
+          allOf:
+            - $ref: "#/components/schemas/Background"
+          description: Work that outlives the turn. It never changes the phase.
+        can_send:
+          description: True only if typing a prompt and Enter now would submit exactly that prompt. False on doubt.
+          type: boolean
+        cannot_send_reason:
+          allOf:
+            - $ref: "#/components/schemas/CannotSendReason"
+          description: The first reason that applies.
+        dialog:
+          allOf:
+            - $ref: "#/components/schemas/Dialog"
+          description: The open dialog. Only when the phase is blocked.
+        evidence:
+          description: The rows behind the verdict, from the top. Only with explain.
+          items:
+            $ref: "#/components/schemas/Evidence"
+          type: array
+        input:
+          allOf:
+            - $ref: "#/components/schemas/Input"
+          description: What the input box holds.
+        last_turn:
+          allOf:
+            - $ref: "#/components/schemas/LastTurn"
+          description: How the latest turn ended.
+        regions:
+          allOf:
+            - $ref: "#/components/schemas/Regions"
+          description: Where each part of the screen is. Only with explain.
+        screen:
+          allOf:
+            - $ref: "#/components/schemas/Screen"
+          description: The decoded screen, for drawing it. Only with explain.
+        surface:
+          allOf:
+            - $ref: "#/components/schemas/Surface"
+          description: What the pane would do with keys.
+        turn:
+          allOf:
+            - $ref: "#/components/schemas/LatestTurn"
+          description: The latest turn.
+        warnings:
+          description: Doubts about this reading.
+          items:
+            $ref: "#/components/schemas/Warning"
+          type: array
+      required:
+        - agent
+        - can_send
+        - cannot_send_reason
+        - turn
+        - last_turn
+        - surface
+        - input
+        - background
+        - warnings
+      type: object
+    WaitEnd:
+      description: |-
+        Why a long poll returned. More values may be added.
+
+        - `matched`: the condition holds, or the turn has finished
+        - `timeout`: the time ran out
+        - `dialog`: someone must answer a dialog first
+        - `not_submitted`: the turn is armed and a draft has stood still for 3 s
+        - `stale`: frames have stopped
+        - `closed`: the session has closed, or the turn was disarmed
+        - `shutdown`: the server is shutting down
+      example: matched
+      type: string
+      x-extensible-enum:
+        - matched
+        - timeout
+        - dialog
+        - not_submitted
+        - stale
+        - closed
+        - shutdown
+    Warning:
+      properties:
+        code:
+          allOf:
+            - $ref: "#/components/schemas/WarningCode"
+          description: Which doubt.
+        message:
+          description: What it means and what to do. It never holds pane text.
+          type: string
+      required:
+        - code
+        - message
+      type: object
+    WarningCode:
+      description: |-
+        A doubt about a reading. More values may be added.
+
+        - `style_drift`: generated text has an unfamiliar style
+        - `unrecognized_status`: the latest turn has an unfamiliar status row
+        - `ambiguous_end`: without colour, nothing tells streaming from finished
+        - `excerpt`: the rows have no box rules
+        - `unstyled_capture`: the capture has no colour
+        - `repaired_input`: the capture was cut or re-encoded
+      example: style_drift
+      type: string
+      x-extensible-enum:
+        - style_drift
+        - unrecognized_status
+        - ambiguous_end
+        - excerpt
+        - unstyled_capture
+        - repaired_input
+  securitySchemes:
+    bearer:
+      description: Needed when the server has PANESENSE_TOKEN or --token-file.
+      scheme: bearer
+      type: http
+info:
+  description: |-
+    panesense reads the screen of a Claude Code pane. It only reads: it never sends a key.
+
+    A wrong "go ahead" is the worst answer, so what the screen does not settle is `unknown`.
+
+    Times are RFC 3339, and durations are Go durations such as 250ms or 10m. Errors are RFC 9457 problem documents
+    whose detail names the cause and the cure. Lists are never null. Fields may be added, and so may the values of
+    any set that is not an enum. Nothing is renamed or dropped.
+  title: panesense
+  version: "1"
+openapi: 3.0.3
+paths:
+  /classify:
+    post:
+      description: "Stateless: the same bytes always give the same verdict. One frame cannot show that a turn has succeeded; a session can."
+      operationId: classify
+      parameters:
+        - description: With true, the verdict also has evidence, regions and screen.
+          explode: false
+          in: query
+          name: explain
+          schema:
+            description: With true, the verdict also has evidence, regions and screen.
+            type: boolean
+        - description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
+          explode: false
+          in: query
+          name: cols
+          schema:
+            description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
+            example: 120
+            format: int64
+            maximum: 1000
+            minimum: 1
+            type: integer
+        - description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
+          explode: false
+          in: query
+          name: rows
+          schema:
+            description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
+            example: 40
+            format: int64
+            maximum: 1000
+            minimum: 1
+            type: integer
+      requestBody:
+        content:
+          application/json:
+            example:
+              text: |
+                ❯ fix the sign
+
+                ● It is fixed.
+
+                ✻ Crunched for 2s
+
+                ────────────────────────
+                ❯ 
+                ────────────────────────
+                  ? for shortcuts
+            schema:
+              $ref: "#/components/schemas/Capture"
+          text/plain:
+            example: |
+              ❯ fix the sign
+
+              ● It is fixed.
+
+              ✻ Crunched for 2s
+
+              ────────────────────────
+              ❯ 
+              ────────────────────────
+                ? for shortcuts
+            schema:
+              type: string
+        description: The capture, as `tmux capture-pane -e -p` or `herdr pane read --format ansi` prints it, under any content type or none. Only with `application/json` is it an object. It may be gzip.
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Verdict"
+          description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body is empty, has lost its line ends, is a raw stream with no size, or is broken JSON or gzip.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "408":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body did not arrive in time.
+        "413":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body is over --max-body.
+        "415":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body has an encoding other than gzip, or is a multipart form.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is out of range.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Other large captures are using the memory budget.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Read one screen
+      tags:
+        - Classify
+  /events:
+    get:
+      description: The current state comes first, and a reconnect starts again from it. Ignore events that you do not know.
+      operationId: streamEvents
+      parameters:
+        - description: Follow only this session, which need not exist yet.
+          explode: false
+          in: query
+          name: session
+          schema:
+            description: Follow only this session, which need not exist yet.
+            example: tmux:3
+            type: string
+      responses:
+        "200":
+          content:
+            text/event-stream:
+              schema:
+                items:
+                  oneOf:
+                    - description: "A session's state: first for each, and then whenever its seq rises."
+                      properties:
+                        data:
+                          allOf:
+                            - $ref: "#/components/schemas/Session"
+                          description: The event's JSON.
+                        event:
+                          description: The event's name.
+                          enum:
+                            - state
+                          type: string
+                      required:
+                        - event
+                        - data
+                      title: state
+                      type: object
+                    - description: A turn has started.
+                      properties:
+                        data:
+                          allOf:
+                            - $ref: "#/components/schemas/TurnEvent"
+                          description: The event's JSON.
+                        event:
+                          description: The event's name.
+                          enum:
+                            - turn_started
+                          type: string
+                      required:
+                        - event
+                        - data
+                      title: turn_started
+                      type: object
+                    - description: A turn has finished.
+                      properties:
+                        data:
+                          allOf:
+                            - $ref: "#/components/schemas/TurnEvent"
+                          description: The event's JSON.
+                        event:
+                          description: The event's name.
+                          enum:
+                            - turn_finished
+                          type: string
+                      required:
+                        - event
+                        - data
+                      title: turn_finished
+                      type: object
+                    - description: A session is gone.
+                      properties:
+                        data:
+                          allOf:
+                            - $ref: "#/components/schemas/ClosedEvent"
+                          description: The event's JSON.
+                        event:
+                          description: The event's name.
+                          enum:
+                            - session_closed
+                          type: string
+                      required:
+                        - event
+                        - data
+                      title: session_closed
+                      type: object
+                    - description: "Events were dropped. Forget every session: the current state follows."
+                      properties:
+                        data:
+                          allOf:
+                            - $ref: "#/components/schemas/LaggedEvent"
+                          description: The event's JSON.
+                        event:
+                          description: The event's name.
+                          enum:
+                            - lagged
+                          type: string
+                      required:
+                        - event
+                        - data
+                      title: lagged
+                      type: object
+                type: array
+          description: The stream.
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The session's id is not valid.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Follow sessions as server-sent events
+      tags:
+        - Sessions
+  /healthz:
+    get:
+      description: It answers 200 while a source is down too, since restarting panesense would not bring that back.
+      operationId: getHealth
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Health"
+          description: OK
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      summary: Check the server and its sources
+      tags:
+        - Operations
+  /metrics:
+    get:
+      description: No label holds pane text or a session's id.
+      operationId: getMetrics
+      responses:
+        "200":
+          content:
+            text/plain:
+              schema:
+                type: string
+          description: Prometheus's text format.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Scrape the metrics
+      tags:
+        - Operations
+  /sessions:
+    get:
+      description: With the status of each watched source.
+      operationId: listSessions
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SessionList"
+          description: OK
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: List the sessions
+      tags:
+        - Sessions
+  /sessions/{id}:
+    delete:
+      description: Its waits end as closed. A watcher opens a new one at its next poll.
+      operationId: deleteSession
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            example: tmux:3
+            type: string
+      responses:
+        "204":
+          description: No Content
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Close a session
+      tags:
+        - Sessions
+    get:
+      description: With until or wait, a long poll. It answers 200 however it ends.
+      operationId: getSession
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            example: tmux:3
+            type: string
+        - description: "What to wait for: can_send, dialog, no_dialog, or change, which is the default."
+          explode: false
+          in: query
+          name: until
+          schema:
+            description: "What to wait for: can_send, dialog, no_dialog, or change, which is the default."
+            enum:
+              - can_send
+              - dialog
+              - no_dialog
+              - change
+            type: string
+        - description: How long to wait, as a Go duration of at most 1h. A condition that already holds matches at once.
+          explode: false
+          in: query
+          name: wait
+          schema:
+            description: How long to wait, as a Go duration of at most 1h. A condition that already holds matches at once.
+            example: 30s
+            type: string
+        - description: Only a state with a higher seq matches.
+          explode: false
+          in: query
+          name: after
+          schema:
+            description: Only a state with a higher seq matches.
+            example: 12
+            format: int64
+            minimum: 0
+            type: integer
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SessionReply"
+          description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The id or a query parameter is not valid.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: until or after is not valid.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Get a session, or wait on it
+      tags:
+        - Sessions
+  /sessions/{id}/frames:
+    post:
+      description: "Creates the session if it is new. Keep posting while a turn runs, changed or not: only frames settle a turn."
+      operationId: postFrame
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            example: tmux:3
+            type: string
+        - description: With true, the verdict also has evidence, regions and screen.
+          explode: false
+          in: query
+          name: explain
+          schema:
+            description: With true, the verdict also has evidence, regions and screen.
+            type: boolean
+        - description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
+          explode: false
+          in: query
+          name: cols
+          schema:
+            description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
+            example: 120
+            format: int64
+            maximum: 1000
+            minimum: 1
+            type: integer
+        - description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
+          explode: false
+          in: query
+          name: rows
+          schema:
+            description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
+            example: 40
+            format: int64
+            maximum: 1000
+            minimum: 1
+            type: integer
+        - description: Sets the session's settling window from this frame on, as a Go duration.
+          explode: false
+          in: query
+          name: settle
+          schema:
+            description: Sets the session's settling window from this frame on, as a Go duration.
+            example: 1s
+            type: string
+        - description: The capture's time in RFC 3339, for replays. A session takes it on every frame or on none.
+          explode: false
+          in: query
+          name: at
+          schema:
+            description: The capture's time in RFC 3339, for replays. A session takes it on every frame or on none.
+            example: "2026-03-01T12:00:00.25Z"
+            type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+              text: |
+                ❯ fix the sign
+
+                ● It is fixed.
+
+                ✻ Crunched for 2s
+
+                ────────────────────────
+                ❯ 
+                ────────────────────────
+                  ? for shortcuts
+            schema:
+              $ref: "#/components/schemas/Capture"
+          text/plain:
+            example: |
+              ❯ fix the sign
+
+              ● It is fixed.
+
+              ✻ Crunched for 2s
+
+              ────────────────────────
+              ❯ 
+              ────────────────────────
+                ? for shortcuts
+            schema:
+              type: string
+        description: The capture, as `tmux capture-pane -e -p` or `herdr pane read --format ansi` prints it, under any content type or none. Only with `application/json` is it an object. It may be gzip.
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Session"
+          description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body is empty, has lost its line ends, is a raw stream with no size, or is broken JSON or gzip.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        "408":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body did not arrive in time.
+        "409":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A watcher feeds the session, or at is out of order or mixed with live frames.
+        "413":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body is over --max-body.
+        "415":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body has an encoding other than gzip, or is a multipart form.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is out of range.
+        "429":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The session is new, and --max-sessions is reached.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Other large captures are using the memory budget.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Observe a capture
+      tags:
+        - Sessions
+  /sessions/{id}/turns:
+    get:
+      description: Armed or only seen, and finished or not.
+      operationId: listTurns
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            example: tmux:3
+            type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TurnList"
+          description: OK
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: List a session's turns
+      tags:
+        - Turns
+    post:
+      description: Says that you are about to submit a prompt. Type only after a 201. Nothing that is on screen now can finish the turn, and it expires if it has not started in 60 s.
+      operationId: armTurn
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            example: tmux:3
+            type: string
+        - description: How long to wait for the session to exist and to be able to send, as a Go duration of at most 1h.
+          explode: false
+          in: query
+          name: wait
+          schema:
+            description: How long to wait for the session to exist and to be able to send, as a Go duration of at most 1h.
+            example: 60s
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ArmRequest"
+      responses:
+        "201":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Turn"
+          description: Created
+          headers:
+            Location:
+              schema:
+                description: The turn's path.
+                type: string
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The id, wait or the body is not valid.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        "409":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: can_send does not hold on a frame under 2 s old. The problem has the reason.
+        "413":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The prompt is over 128 KiB.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server is shutting down.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Arm a turn
+      tags:
+        - Turns
+  /sessions/{id}/turns/{turn}:
+    delete:
+      description: For a prompt that will not be submitted after all. The turn leaves no record.
+      operationId: disarmTurn
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            example: tmux:3
+            type: string
+        - description: The turn's id.
+          in: path
+          name: turn
+          required: true
+          schema:
+            description: The turn's id.
+            example: k3xq7rmw2b5ndy4h-1
+            type: string
+      responses:
+        "204":
+          description: No Content
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session or turn.
+        "409":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The turn has started.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Disarm a turn
+      tags:
+        - Turns
+    get:
+      description: With wait, a long poll. It answers 200 however it ends.
+      operationId: getTurn
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            example: tmux:3
+            type: string
+        - description: The turn's id.
+          in: path
+          name: turn
+          required: true
+          schema:
+            description: The turn's id.
+            example: k3xq7rmw2b5ndy4h-1
+            type: string
+        - description: How long to wait for the turn to finish, as a Go duration of at most 1h.
+          explode: false
+          in: query
+          name: wait
+          schema:
+            description: How long to wait for the turn to finish, as a Go duration of at most 1h.
+            example: 10m
+            type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TurnReply"
+          description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The id or a query parameter is not valid.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session or turn.
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Get a turn, or wait for it to finish
+      tags:
+        - Turns
+servers:
+  - description: The server that sent this document; by default http://localhost:7263.
+    url: /
+tags:
+  - description: One screen, with no state.
+    name: Classify
+  - description: One pane over time, held in memory.
+    name: Sessions
+  - description: Send a prompt, wait, and get that turn's answer.
+    name: Turns
+  - description: Health and metrics.
+    name: Operations
