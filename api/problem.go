@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -91,10 +92,9 @@ func explainParameters(ctx huma.Context, _ string, body any) (any, error) {
 	for _, detail := range model.Errors {
 		_, name, _ := strings.Cut(detail.Location, ".")
 		cause := name + ": " + detail.Message
-		for _, param := range ctx.Operation().Parameters {
-			if param.Name == name {
-				cause += ". " + param.Description
-			}
+		params := ctx.Operation().Parameters
+		if at := slices.IndexFunc(params, func(param *huma.Param) bool { return param.Name == name }); at >= 0 {
+			cause += ". " + params[at].Description
 		}
 		causes = append(causes, cause)
 	}

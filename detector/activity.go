@@ -1,6 +1,9 @@
 package detector
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // activity is whether a turn is running, and which cues say so.
 type activity struct {
@@ -62,8 +65,8 @@ func (r *reader) hintShowsRunning(out *outcome) bool {
 
 // retryHangsLast reports the "⎿ … Retrying in 3 seconds" that older versions draw above the spinner.
 func (r *reader) retryHangsLast() bool {
-	for i := len(r.blocks) - 1; i >= 0; i-- {
-		switch b := &r.blocks[i]; b.kind {
+	for _, b := range slices.Backward(r.blocks) {
+		switch b.kind {
 		case blockAside, blockFailure:
 			if r.isRetry(b.rows.from) {
 				return true

@@ -21,7 +21,7 @@ func (r *reader) background(out *outcome, running bool) Background {
 // countBackground reads counts such as "1 shell, 2 local agents".
 func (r *reader) countBackground(text lowered) Background {
 	var work Background
-	for at := 0; at < len(text); at++ {
+	for at := range len(text) {
 		if !isDigit(text[at]) || at > 0 && text[at-1] != ' ' {
 			continue
 		}

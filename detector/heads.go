@@ -75,7 +75,7 @@ func durationEnd(words string) int {
 	for end := 0; ; {
 		_, unit, counted := cutNumber(rest)
 		unit = strings.TrimLeft(unit, ".0123456789")
-		if !counted || unit == "" || !strings.Contains("dhms", unit[:1]) {
+		if !counted || unit == "" || !strings.ContainsAny(unit[:1], "dhms") {
 			if end > 0 && rest != "" && isLetter(rest[0]) { // a task such as "Waiting for 5s timeout…"
 				return 0
 			}

@@ -1,6 +1,9 @@
 package detector
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // view is what the bottom of the screen shows.
 type view uint8
@@ -68,7 +71,7 @@ func (r *reader) findViewer() bool {
 func (r *reader) findExcerpt() view {
 	const tallestExcerpt = 40
 	marker := -1
-	for i := len(r.rows) - 1; i >= 0; i-- {
+	for i := range slices.Backward(r.rows) {
 		row := &r.rows[i]
 		if count, _ := r.glyphs.DialogEdge.run(row.Text); count >= shortestRule || len(r.rows)-i > tallestExcerpt {
 			return viewNone

@@ -130,7 +130,7 @@ func TestDamagedCapturesGiveSoundVerdicts(t *testing.T) {
 			case 2:
 				rows[at] = row[random.IntN(len(row)+1):]
 			case 3:
-				rows[at] = append(row[:random.IntN(len(row)+1):len(row)], byte(random.UintN(256)))
+				rows[at] = append(row[:random.IntN(len(row)+1):len(row)], byte(random.Uint32()&0xff))
 			default:
 				rows = slices.Insert(rows, at, []byte(someSignals(random, strings.Repeat(" ", random.IntN(4)))))
 			}

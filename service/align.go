@@ -116,7 +116,7 @@ func align(known []knownTurn, lastOpen bool, frame []detector.SeenTurn) alignmen
 		return alignment{shift: len(frame) - len(known), lastMayBeGone: len(known) > 0}
 	}
 	best, bestScore := alignment{}, -1
-	for shift := range len(frame) {
+	for shift := range frame {
 		if score := fit(shift, 0); score > bestScore {
 			best.shift, bestScore = shift, score
 		}

@@ -94,6 +94,7 @@ func finishedTurns(t *testing.T, frames []sample) []service.Turn {
 
 func TestRecordingsGiveTheirTurnsAtTenAndTwoFramesASecond(t *testing.T) {
 	eachRecording(t, func(t *testing.T, r recording) {
+		t.Helper()
 		for _, thinning := range [][2]int{{1, 0}, {5, 0}, {5, 1}, {5, 2}, {5, 3}, {5, 4}} {
 			var frames []sample
 			for i := thinning[1]; i < len(r.frames); i += thinning[0] {
@@ -109,6 +110,7 @@ func TestRecordingsGiveTheirTurnsAtTenAndTwoFramesASecond(t *testing.T) {
 
 func TestDroppedAndRepeatedFramesNeverAnnounceEarlyOrTwice(t *testing.T) {
 	eachRecording(t, func(t *testing.T, r recording) {
+		t.Helper()
 		for seed := range uint64(100) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			var frames []sample

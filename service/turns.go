@@ -51,8 +51,9 @@ func (r *Registry) Arm(ctx context.Context, id, prompt string, wait time.Duratio
 		case err != nil:
 			return Turn{}, err
 		case s.whyNotArm() == detector.ReasonNone || left <= 0:
-			defer s.mu.Unlock() //nolint:gocritic // The loop ends here.
-			return s.arm(prompt)
+			turn, err := s.arm(prompt)
+			s.mu.Unlock()
+			return turn, err
 		default:
 			// Others may be woken too, so the next round looks again.
 			r.await(ctx, s, left, func(s *session) bool { return s.closed || s.whyNotArm() == detector.ReasonNone })

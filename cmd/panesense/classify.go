@@ -41,7 +41,7 @@ func classify(_ context.Context, args []string, p *process) error {
 	}
 	input := p.stdin
 	if len(files) == 1 && files[0] != "-" {
-		file, err := os.Open(files[0])
+		file, err := os.Open(files[0]) //nolint:gosec // The user names the file.
 		if err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/panesense/panesense/service"
 )
 
-const tokenVariable = "PANESENSE_TOKEN" //nolint:gosec // The name of a variable.
+const tokenVariable = "PANESENSE_TOKEN"
 
 const serveHelp = `Usage: panesense serve [flags]
 

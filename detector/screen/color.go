@@ -10,7 +10,7 @@ const (
 
 func paletteColor(index int) Color { return isPalette | Color(index&0xff) }
 
-func rgbColor(r, g, b int) Color { return isRGB | Color(r&0xff<<16|g&0xff<<8|b&0xff) }
+func rgbColor(r, g, b int) Color { return isRGB | Color(r&0xff)<<16 | Color(g&0xff)<<8 | Color(b&0xff) }
 
 // The first 16 colours are the user's to choose. These are typical values, with 7 and 8 as the greys.
 var basicColors = [16]uint32{

@@ -28,7 +28,7 @@ type grid struct {
 func newGrid(rows int) *grid {
 	g := &grid{lines: make([]line, rows), order: make([]uint16, rows)}
 	for row := range g.order {
-		g.order[row] = uint16(row) //nolint:gosec // Replay bounds rows by MaxSize.
+		g.order[row] = uint16(row)
 	}
 	return g
 }

@@ -1,0 +1,40 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - containedctx
+    - copyloopvar
+    - errorlint
+    - exhaustive
+    - gocritic
+    - gocyclo
+    - gosec
+    - intrange
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - thelper
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets:
+      - std-error-handling # Close, and printing
+    rules:
+      # Tests run programs and read files by variable names, and their randomness is seeded on purpose.
+      - path: _test\.go
+        linters: [gosec]
+        text: "G(204|304|404|702|703)"
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
