@@ -19,7 +19,7 @@ type armRequest struct {
 }
 
 type armJSON struct {
-	Prompt string `json:"prompt,omitempty" example:"run the tests" doc:"Only this prompt claims the turn. White space is ignored."`
+	Prompt string `json:"prompt,omitempty" example:"run the tests" doc:"Only this prompt claims the turn. White space and Markdown marks are ignored."`
 }
 
 type armReply struct {

@@ -47,7 +47,7 @@ func (r *reader) menuEntry(text string) Overlay {
 	name, _, _ := strings.Cut(text, "  ")
 	name, _, _ = strings.Cut(name, " (") // an alias
 	command := strings.HasPrefix(name, "/") || strings.HasPrefix(name, ellipsis)
-	if command && len(name) > 1 && !strings.ContainsAny(name[1:], "/ $%#") {
+	if command && len(name) > 1 && !strings.ContainsAny(name[1:], "/ $%#") || r.phrases.EmptyMenu.open(text) {
 		return OverlaySlashMenu
 	}
 	return ""

@@ -39,6 +39,9 @@ type SeenTurn struct {
 	ResponseTruncated bool
 	// Ended says that the end-of-turn row closes it, or that a command has printed its output.
 	Ended bool
+	// EndVerb fingerprints the end-of-turn row's verb, or is 0. Claude Code picks it at random, and some
+	// versions pick again when they redraw, so no mark includes it.
+	EndVerb uint64
 	// Marks fingerprints its replies, interrupts, failures and end-of-turn rows, in order. A mark
 	// survives wrapping, and the top of its block scrolling off.
 	Marks []uint64
@@ -102,6 +105,10 @@ func (r *reader) appendSeen(transcript []SeenTurn, turn cutTurn) []SeenTurn {
 	out := r.outcomeOf(turn.blocks)
 	seen := SeenTurn{Prompt: r.promptText(&out), Result: out.result, Failure: r.failure(&out), Ended: out.end != nil}
 	seen.Response, seen.ResponseTruncated = r.response(&out, false)
+	if out.end != nil {
+		verb, _, _ := strings.Cut(out.end.text, " ")
+		seen.EndVerb = hashOf(verb)
+	}
 	for i := range turn.blocks {
 		b := &turn.blocks[i]
 		seen.Ended = seen.Ended || b.kind == blockAside && out.reply == nil && !out.endsOnTool && IsCommand(seen.Prompt)
@@ -127,7 +134,8 @@ func (r *reader) mark(b *block) (mark uint64, lasting bool) {
 		mark, whole := r.hashEnd(b)
 		return mark, whole || b.kind == blockReply
 	case blockEnd:
-		return hashOf(b.text[:durationEnd(b.text)]), true
+		_, duration, _ := strings.Cut(b.text[:durationEnd(b.text)], " ")
+		return hashOf(duration), true
 	case blockInterrupt, blockFailure:
 		word, _, _ := strings.Cut(b.text, " ")
 		return hashOf(strings.TrimSuffix(word, "·")), true

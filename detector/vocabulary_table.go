@@ -68,6 +68,7 @@ type phraseTable struct {
 	HintOther          phrases `toml:"hint_other"`
 	VimInsert          phrases `toml:"vim_insert"`
 	Help               phrases `toml:"help"`
+	EmptyMenu          phrases `toml:"empty_menu"`
 	Search             phrases `toml:"search"`
 	Viewer             phrases `toml:"viewer"`
 	ModeDefault        phrases `toml:"mode_default"`

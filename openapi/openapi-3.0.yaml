@@ -43,7 +43,7 @@ components:
       additionalProperties: false
       properties:
         prompt:
-          description: Only this prompt claims the turn. White space is ignored.
+          description: Only this prompt claims the turn. White space and Markdown marks are ignored.
           example: run the tests
           type: string
       type: object

@@ -46,7 +46,7 @@ components:
       additionalProperties: false
       properties:
         prompt:
-          description: Only this prompt claims the turn. White space is ignored.
+          description: Only this prompt claims the turn. White space and Markdown marks are ignored.
           examples:
             - run the tests
           type: string

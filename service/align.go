@@ -1,9 +1,7 @@
 package service
 
 import (
-	"hash/maphash"
 	"slices"
-	"strings"
 
 	"github.com/panesense/panesense/detector"
 )
@@ -23,18 +21,6 @@ type knownTurn struct {
 	// counted says that it has had its record, or was there before the session.
 	counted bool
 }
-
-var promptSeed = maphash.MakeSeed()
-
-func promptKey(prompt string) uint64 {
-	if prompt == "" {
-		return 0
-	}
-	return maphash.String(promptSeed, squeeze(prompt))
-}
-
-// squeeze drops white space, which follows the pane's width.
-func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
 
 // seeing is the turn as remembered after a further look at it.
 func (k knownTurn) seeing(seen *detector.SeenTurn) knownTurn {
@@ -126,6 +112,13 @@ func align(known []knownTurn, lastOpen bool, frame []detector.SeenTurn) alignmen
 		best.lastMayBeGone = best.lastMayBeGone || shift == -1 && score > 0 && score >= bestScore
 		if score > max(bestScore, 0) {
 			best.shift, bestScore = shift, score
+		}
+	}
+	// With nothing to bear a new turn out, a frame that ends in the turn before has gone back. Otherwise an
+	// old reply at its top would pass for the last turn's.
+	if end := len(frame) - 1; bestScore == 0 && best.shift > 0 && len(known) > 1 && known[len(known)-2].marks[1] != 0 {
+		if can, _ := known[len(known)-2].matches(&frame[end], prompts[end], false); can {
+			return alignment{shift: -1}
 		}
 	}
 	if bestScore >= 0 {

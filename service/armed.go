@@ -67,35 +67,3 @@ func (a *advance) commandText() string {
 	}
 	return ""
 }
-
-// isShownAs reports whether a prompt is the one on screen, where Claude Code may have folded a paste
-// into a chip or cut the middle out.
-func isShownAs(prompt, shown string) bool {
-	prompt, shown = squeeze(prompt), squeeze(shown)
-	start, folded := cutAtFold(shown)
-	return prompt == shown || folded && len(prompt) > len(start) && strings.HasPrefix(prompt, start)
-}
-
-// couldBe reports whether the box's text is the prompt, or as much of it as was typed or in view.
-func couldBe(boxText, prompt string) bool {
-	start, _ := cutAtFold(squeeze(boxText))
-	return strings.Contains(squeeze(prompt), start)
-}
-
-func cutAtFold(squeezed string) (start string, folded bool) {
-	for at, char := range squeezed {
-		chip := char == '[' && isChip(squeezed[at:])
-		if chip || char == '…' {
-			return squeezed[:at], true
-		}
-	}
-	return squeezed, false
-}
-
-// isChip knows "[Pasted text #1 +29 lines]" and its like by their shape.
-func isChip(text string) bool {
-	const longest = 48
-	inside, _, closed := strings.Cut(text[:min(len(text), longest)], "]")
-	name, number, numbered := strings.Cut(inside[1:], "#")
-	return closed && numbered && name != "" && number != "" && number[0] >= '0' && number[0] <= '9'
-}

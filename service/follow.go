@@ -10,6 +10,7 @@ import (
 // follow reads a frame that shows the end of the transcript.
 func (a *advance) follow() {
 	frame := turnsOf(a.seen)
+	verbsChanged := a.noteEndVerbs(frame)
 	if !a.hasBaseline {
 		a.takeBaseline(frame)
 	} else {
@@ -17,10 +18,30 @@ func (a *advance) follow() {
 		if a.followRollback(placing, frame) {
 			return
 		}
+		if placing.shift == 0 && verbsChanged && a.lastPromptWasTypedAgain() {
+			placing.shift = 1
+		}
 		a.followTurns(placing, frame)
 	}
 	a.claimSilentCommand()
 	a.conclude(frame)
+}
+
+// noteEndVerbs reports whether they differ from the last frame's. On a screen full of one repeated turn,
+// nothing else shows a further repeat.
+func (a *advance) noteEndVerbs(frame []detector.SeenTurn) (changed bool) {
+	for i, before := range a.endVerbs {
+		if a.endVerbs[i] = 0; i < len(frame) {
+			a.endVerbs[i] = frame[len(frame)-1-i].EndVerb
+		}
+		changed = changed || before != 0 && a.endVerbs[i] != 0 && before != a.endVerbs[i]
+	}
+	return changed
+}
+
+func (a *advance) lastPromptWasTypedAgain() bool {
+	return a.running.ID == "" && a.typed != "" && a.seen.BoxText == "" && len(a.known) > 0 &&
+		a.known[len(a.known)-1].prompt == promptKey(a.typed)
 }
 
 // takeBaseline accepts a transcript as it stands. Only a turn that is still running gets a record.

@@ -23,6 +23,7 @@ type tracker struct {
 	// known is the transcript so far, oldest first. hasBaseline is false until a frame has shown it.
 	known       []knownTurn
 	hasBaseline bool
+	endVerbs    [3]uint64 // of the last frame's last turns, the latest first
 	armed       armedTurn
 	running     runningTurn
 	settling    settling

@@ -25,6 +25,9 @@ func TestTurnsAreFollowed(t *testing.T) {
 	old := banner + exchange("status", "All good.")
 	start, asked := show(2, old+idle), old+prompt("go")
 	tall := strings.Repeat("  a row of a reply that is taller than the pane\n", 5)
+	repeats := func(first, second string) string {
+		return strings.Replace(exchange("go", "Gone."), "Worked", first, 1) + strings.Replace(exchange("go", "Gone."), "Worked", second, 1)
+	}
 	for name, test := range map[string]struct {
 		steps []step
 		want  string
@@ -44,6 +47,10 @@ func TestTurnsAreFollowed(t *testing.T) {
 			[]step{start, arm("status"), show(2, old+exchange("status", "All good.")+idle)}, "armed success: status → All good.",
 		},
 		"another prompt does not claim it": {[]step{start, arm("mine"), show(2, old+exchange("theirs", "Hi.")+idle)}, "armed: mine; success: theirs → Hi."},
+		"its rendered Markdown claims it": {
+			[]step{start, arm("# Fix `add`\n* **now**\n```go\nx()\n```"), show(2, old+exchange("Fix add\n  - now\n  x()", "Fixed.")+idle)},
+			"armed success: Fix add\n- now\nx() → Fixed.",
+		},
 		"a folded paste claims it": {
 			[]step{start, arm("read\nthis\nlog"), show(2, old+exchange("[Pasted text #1 +2 lines]", "Read.")+idle)},
 			"armed success: [Pasted text #1 +2 lines] → Read.",
@@ -72,6 +79,18 @@ func TestTurnsAreFollowed(t *testing.T) {
 		"a viewer neither starts nor ends": {[]step{start, show(1, asked+spinner+busy), show(20, asked+reply("Gone.")+viewer)}, "running: go"},
 		"half a repaint passes": {
 			[]step{start, show(1, asked+spinner+busy), show(1, ""), show(1, old+busy), show(2, asked+reply("Gone.")+ended+idle)}, "success: go → Gone.",
+		},
+		"a redraw with other verbs is no turn": {[]step{start, arm(""), show(9, strings.ReplaceAll(old, "Worked", "Baked")+idle)}, "armed:"},
+		"but on a screen of repeats, they show one": {
+			[]step{show(2, repeats("Worked", "Baked")+idle), arm(""), show(1, repeats("Worked", "Baked")+drafting("go")), show(2, repeats("Baked", "Cooked")+idle)},
+			"armed success: go → Gone.",
+		},
+		"an old reply cannot pass for a withdrawn prompt's": {
+			[]step{
+				show(2, tall+ended+exchange("status", "All good.")+idle), arm(""), show(1, exchange("status", "All good.")+prompt("go")+spinner+busy),
+				show(9, tall+"  redrawn\n\n"+exchange("status", "All good.")+drafting("go")),
+			},
+			"armed interrupted: go",
 		},
 		"a dead pane loses it":     {[]step{start, arm(""), show(1, asked+spinner+busy), show(3, asked+spinner+busy+shell)}, "armed lost: go"},
 		"an armed /clear":          {[]step{start, arm("/clear"), show(6, banner+prompt("/clear")+output+idle)}, "armed command: /clear"},
