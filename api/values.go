@@ -104,6 +104,7 @@ var valueSets = []valueSet{
 		value(detector.BasisFooterHint, "the footer shows the hint of an empty box"),
 		value(detector.BasisEnvelope, "it fits, or breaks, the limits of a suggestion"),
 		value(detector.BasisTurnRunning, "a running turn shows no suggestion"),
+		value(detector.BasisTurnFailed, "nor does a failed one"),
 		value(detector.BasisKnownPlaceholder, "it is a known placeholder"),
 	),
 	newSet("EnvelopeViolation", growing, "Why a text cannot be a suggestion.",

@@ -13,7 +13,10 @@ func noInput(kind InputKind) Input {
 	return Input{Kind: kind, Provenance: ProvenanceNone, Basis: []Basis{}, EnvelopeViolations: []Violation{}, Queued: []string{}}
 }
 
-func (r *reader) readBox(running bool) boxReading {
+// turnState is what the latest turn says of text in the box: neither a running nor a failed one shows a suggestion.
+type turnState struct{ running, failed bool }
+
+func (r *reader) readBox(turn turnState) boxReading {
 	box := boxReading{Input: noInput(InputEmpty)}
 	box.Queued = r.queuedTexts()
 	text := r.boxText()
@@ -26,7 +29,7 @@ func (r *reader) readBox(running bool) boxReading {
 	}
 	style := r.boxStyle()
 	box.EnvelopeViolations = r.envelopeViolations(text)
-	box.Kind, box.Basis = r.attribute(text, style, running, len(box.EnvelopeViolations) == 0)
+	box.Kind, box.Basis = r.attribute(text, style, turn, len(box.EnvelopeViolations) == 0)
 	switch box.Kind {
 	case InputDraft:
 		box.Provenance, box.Draft = ProvenanceArrivedAsInput, r.withoutHint(text)
@@ -43,14 +46,16 @@ func (r *reader) readBox(running bool) boxReading {
 }
 
 // attribute decides whose the text is. The first case that applies decides.
-func (r *reader) attribute(text string, style boxStyle, running, fits bool) (InputKind, []Basis) {
-	placeholder := r.phrases.Placeholder.open(text)
+func (r *reader) attribute(text string, style boxStyle, turn turnState, fits bool) (InputKind, []Basis) {
+	running, placeholder := turn.running, r.phrases.Placeholder.open(text)
 	generated := func(cue Basis) (InputKind, []Basis) {
 		switch {
 		case placeholder:
 			return InputPlaceholder, []Basis{cue, BasisKnownPlaceholder}
-		case running: // a running turn never shows a suggestion
+		case running:
 			return InputPlaceholder, []Basis{cue, BasisTurnRunning}
+		case turn.failed:
+			return InputPlaceholder, []Basis{cue, BasisTurnFailed}
 		case fits:
 			return InputSuggestion, []Basis{cue, BasisEnvelope}
 		}
@@ -77,22 +82,20 @@ func (r *reader) attribute(text string, style boxStyle, running, fits bool) (Inp
 		return generated(BasisFooterHint)
 	case r.colored:
 		return InputDraft, []Basis{cue}
-	}
-	return r.attributeWithoutColor(style, running, fits, placeholder)
-}
-
-func (r *reader) attributeWithoutColor(style boxStyle, running, fits, placeholder bool) (InputKind, []Basis) {
-	// The default mode shows its hint beside every placeholder, so there the same words without it may be typed.
-	hintMissing := !r.footer.idle && !running && (r.footer.mode == ModeDefault || r.footer.mode == ModeUnknown)
-	switch {
-	case placeholder && (!hintMissing || style.cursorFirst):
+	// From here on the capture has no colour.
+	case placeholder && (style.cursorFirst || !r.missesIdleHint(running)):
 		return InputPlaceholder, []Basis{BasisKnownPlaceholder}
 	case placeholder:
-		return InputUnknown, []Basis{}
 	case !fits:
 		return InputDraft, []Basis{BasisEnvelope}
 	case r.footer.idle:
-		return InputSuggestion, []Basis{BasisFooterHint, BasisEnvelope}
+		return generated(BasisFooterHint)
 	}
 	return InputUnknown, []Basis{}
+}
+
+// missesIdleHint reports the default mode without the hint that it shows beside every placeholder. The
+// same words may then have been typed.
+func (r *reader) missesIdleHint(running bool) bool {
+	return !r.footer.idle && !running && (r.footer.mode == ModeDefault || r.footer.mode == ModeUnknown)
 }

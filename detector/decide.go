@@ -30,7 +30,7 @@ func (r *reader) decide(explain bool) (Verdict, findings) {
 	case viewNone:
 		v.Agent = AgentUnknown
 	case viewLoneRow:
-		v.Agent, v.Input = AgentUnknown, r.readBox(false).Input
+		v.Agent, v.Input = AgentUnknown, r.readBox(turnState{}).Input
 	case viewViewer:
 		v.Surface.Overlay, f.overlayRow = OverlayTranscript, r.footer.rows.from
 	case viewDialog:
@@ -58,7 +58,7 @@ func (r *reader) decideBox(v *Verdict, f *findings) {
 	out := &f.outcome
 	f.activity = r.activity(out)
 	running := f.activity.running()
-	f.box = r.readBox(running)
+	f.box = r.readBox(turnState{running, out.result == ResultFailure})
 
 	v.Input, v.Background = f.box.Input, r.background(out, running)
 	v.Turn = Turn{Phase: PhaseReady, Activity: f.activity.kind, StatusText: f.activity.statusText, Prompt: r.promptText(out)}

@@ -161,6 +161,7 @@ const (
 	BasisFooterHint       Basis = "footer_hint"
 	BasisEnvelope         Basis = "envelope"
 	BasisTurnRunning      Basis = "turn_running"
+	BasisTurnFailed       Basis = "turn_failed"
 	BasisKnownPlaceholder Basis = "known_placeholder"
 )
 

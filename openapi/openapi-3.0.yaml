@@ -400,6 +400,7 @@ components:
         - `footer_hint`: the footer shows the hint of an empty box
         - `envelope`: it fits, or breaks, the limits of a suggestion
         - `turn_running`: a running turn shows no suggestion
+        - `turn_failed`: nor does a failed one
         - `known_placeholder`: it is a known placeholder
       example: faint
       type: string
@@ -412,6 +413,7 @@ components:
         - footer_hint
         - envelope
         - turn_running
+        - turn_failed
         - known_placeholder
     InputKind:
       description: |-

@@ -418,6 +418,7 @@ components:
         - `footer_hint`: the footer shows the hint of an empty box
         - `envelope`: it fits, or breaks, the limits of a suggestion
         - `turn_running`: a running turn shows no suggestion
+        - `turn_failed`: nor does a failed one
         - `known_placeholder`: it is a known placeholder
       examples:
         - faint
@@ -431,6 +432,7 @@ components:
         - footer_hint
         - envelope
         - turn_running
+        - turn_failed
         - known_placeholder
     InputKind:
       description: |-

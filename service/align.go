@@ -72,70 +72,99 @@ type alignment struct {
 	lastMayBeGone bool
 }
 
+// comparison is a frame's turns beside the known ones, the last of which may be open.
+type comparison struct {
+	known    []knownTurn
+	lastOpen bool
+	frame    []detector.SeenTurn
+	prompts  []uint64 // of the frame's turns
+}
+
 // align works out what is new in a frame. Turns can repeat word for word, so a turn is known by its
 // neighbours too: the best placing is the one that the most turns bear out.
 func align(known []knownTurn, lastOpen bool, frame []detector.SeenTurn) alignment {
-	prompts := make([]uint64, len(frame))
-	for i := range frame {
-		prompts[i] = promptKey(frame[i].Prompt)
-	}
-	// fit counts the turns that bear a shift out, leaving out the frame's last few, or is -1.
-	fit := func(shift, leaveOut int) int {
-		score := 0
-		for i := len(frame) - 1 - max(shift, leaveOut); i >= 0; i-- {
-			at := len(known) - len(frame) + shift + i
-			if at < 0 {
-				// Rows come back into view less often than a turn repeats.
-				return max(2*score-1, 0)
-			}
-			can, shown := known[at].matches(&frame[i], prompts[i], lastOpen && at == len(known)-1)
-			if !can {
-				return -1
-			}
-			if shown {
-				score++
-			}
-		}
-		return 2 * score
-	}
 	if len(known) == 0 || len(frame) == 0 {
 		return alignment{shift: len(frame) - len(known), lastMayBeGone: len(known) > 0}
 	}
-	best, bestScore := alignment{}, -1
-	for shift := range frame {
-		if score := fit(shift, 0); score > bestScore {
+	// A turn that has begun to answer is not withdrawn, so a screenful of reply is its own, even if an
+	// earlier turn said the same.
+	if lastOpen && known[len(known)-1].content != 0 && len(frame) == 1 && frame[0].Prompt == "" && !frame[0].Banner {
+		return alignment{}
+	}
+	c := comparison{known, lastOpen, frame, make([]uint64, len(frame))}
+	for i := range frame {
+		c.prompts[i] = promptKey(frame[i].Prompt)
+	}
+	best, score := c.bestFit()
+	switch {
+	case score < 0:
+		return c.alignLoosely()
+	case score == 0 && best.shift > 0 && c.endsInTurnBeforeLast():
+		// Nothing bears a new turn out, and an old reply at the top would pass for the last turn's.
+		return alignment{shift: -1}
+	}
+	return best
+}
+
+func (c *comparison) bestFit() (best alignment, bestScore int) {
+	bestScore = -1
+	for shift := range c.frame {
+		if score := c.fit(shift, 0); score > bestScore {
 			best.shift, bestScore = shift, score
 		}
 	}
-	for shift := -1; shift > -len(known); shift-- {
-		score := fit(shift, 0)
+	for shift := -1; shift > -len(c.known); shift-- {
+		score := c.fit(shift, 0)
 		best.lastMayBeGone = best.lastMayBeGone || shift == -1 && score > 0 && score >= bestScore
 		if score > max(bestScore, 0) {
 			best.shift, bestScore = shift, score
 		}
 	}
-	// With nothing to bear a new turn out, a frame that ends in the turn before has gone back. Otherwise an
-	// old reply at its top would pass for the last turn's.
-	if end := len(frame) - 1; bestScore == 0 && best.shift > 0 && len(known) > 1 && known[len(known)-2].marks[1] != 0 {
-		if can, _ := known[len(known)-2].matches(&frame[end], prompts[end], false); can {
-			return alignment{shift: -1}
+	return best, bestScore
+}
+
+// fit scores the turns that bear a shift out, leaving out the frame's last few. It is -1 if one rules it out.
+func (c *comparison) fit(shift, leaveOut int) int {
+	score := 0
+	for i := len(c.frame) - 1 - max(shift, leaveOut); i >= 0; i-- {
+		at := len(c.known) - len(c.frame) + shift + i
+		if at < 0 {
+			// Rows come back into view less often than a turn repeats.
+			return max(2*score-1, 0)
+		}
+		can, shown := c.matches(at, i)
+		if !can {
+			return -1
+		}
+		if shown {
+			score++
 		}
 	}
-	if bestScore >= 0 {
-		return best
+	return 2 * score
+}
+
+func (c *comparison) matches(known, seen int) (can, shown bool) {
+	return c.known[known].matches(&c.frame[seen], c.prompts[seen], c.lastOpen && known == len(c.known)-1)
+}
+
+func (c *comparison) endsInTurnBeforeLast() bool {
+	before := len(c.known) - 2
+	if before < 0 || c.known[before].marks[1] == 0 {
+		return false
 	}
-	return alignLoosely(known[len(known)-1], lastOpen, frame, prompts, fit(0, 1) > 0)
+	can, _ := c.matches(before, len(c.frame)-1)
+	return can
 }
 
 // alignLoosely is for a transcript that was redrawn: some turn no longer reads as it did.
-func alignLoosely(last knownTurn, open bool, frame []detector.SeenTurn, prompts []uint64, restFits bool) alignment {
-	for i := range slices.Backward(frame) {
-		if can, shown := last.matches(&frame[i], prompts[i], open); can && (shown || i == len(frame)-1) {
-			return alignment{shift: len(frame) - 1 - i}
+func (c *comparison) alignLoosely() alignment {
+	last, end := len(c.known)-1, len(c.frame)-1
+	for i := range slices.Backward(c.frame) {
+		if can, shown := c.matches(last, i); can && (shown || i == end) {
+			return alignment{shift: end - i}
 		}
 	}
-	end := len(frame) - 1
-	if restFits && prompts[end] == last.prompt && len(frame[end].Marks) > 0 {
+	if c.fit(0, 1) > 0 && c.prompts[end] == c.known[last].prompt && len(c.frame[end].Marks) > 0 {
 		return alignment{}
 	}
 	return alignment{shift: 1, unrelated: true}

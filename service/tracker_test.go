@@ -67,6 +67,10 @@ func TestTurnsAreFollowed(t *testing.T) {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(2, tall+"  The end.\n\n"+ended+idle)},
 			"armed success: go → " + strings.ReplaceAll(tall, "  ", "") + "The end.",
 		},
+		"the same tall reply again": {
+			[]step{show(2, tall+ended+idle), arm(""), show(1, tall+ended+prompt("go")+reply("a row")+busy), show(2, tall+ended+idle)},
+			"armed success: go → " + strings.TrimSpace(strings.ReplaceAll(tall, "  ", "")),
+		},
 		"an interrupt ends it at once": {[]step{start, arm(""), show(1, asked+reply("Go")+interrupted+idle)}, "armed interrupted: go → Go"},
 		"a failure ends it at once":    {[]step{start, arm(""), show(1, asked+limited+idle)}, "armed failure: go"},
 		"but not while it retries":     {[]step{start, show(9, asked+limited+spinner+busy)}, "running: go"},
