@@ -109,7 +109,7 @@ func (r *reader) findExcerpt() view {
 // showsShell reports an excerpt that looks like the prompt of a shell after Claude Code has left.
 func (r *reader) showsShell() bool {
 	for _, b := range r.blocks {
-		if b.kind == blockUnfamiliar && (!r.footer.familiar || isLetter(b.text[0])) {
+		if b.kind == blockUnfamiliar && (!r.footer.familiar || b.text != "" && isLetter(b.text[0])) {
 			return true
 		}
 	}

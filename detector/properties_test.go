@@ -11,6 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/panesense/panesense/detector"
 )
 
@@ -208,5 +210,28 @@ func TestVerdictsOutliveTheirCapturesAndEachOther(t *testing.T) {
 		if toJSON(t, got[i]) != want[i] {
 			t.Errorf("%s:\n got %s\nwant %s", frames[i].name, toJSON(t, got[i]), want[i])
 		}
+	}
+}
+
+// Mixing the cases' rows reaches layouts that changed bytes seldom do.
+func TestMixedScreensGiveSoundVerdicts(t *testing.T) {
+	random, frames := rand.New(rand.NewPCG(7, 8)), loadCaptures(t)
+	for range 3000 {
+		var rows []string
+		for range 1 + random.IntN(5) {
+			from := strings.Split(strings.TrimSpace(string(frames[random.IntN(len(frames))].capture)), "\n")
+			end := len(from) - random.IntN(2)*random.IntN(min(len(from), 12))
+			rows = append(rows, from[max(0, end-1-random.IntN(10)):end]...)
+		}
+		for range random.IntN(6) {
+			at := random.IntN(len(rows))
+			row := []rune(ansi.Strip(rows[at]))
+			rows[at] = strings.Repeat(" ", random.IntN(4)/2) + string(row[:random.IntN(len(row)+1)>>random.IntN(5)])
+		}
+		capture := strings.Join(rows, "\n")
+		if random.IntN(2) == 0 {
+			capture = ansi.Strip(capture)
+		}
+		checkSound(t, []byte(capture), detector.Options{})
 	}
 }

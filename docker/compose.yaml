@@ -1,4 +1,5 @@
 # panesense beside a herdr that runs on this machine. docs/sidecar.md says how to start it.
+name: panesense
 services:
   panesense:
     build: ..

@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -175,5 +176,45 @@ func TestResetTime(t *testing.T) {
 				t.Errorf("%s at %s: got %+v, want %s", shown, at, failure, want)
 			}
 		}
+	}
+}
+
+func TestAnyFramesKeepTheRecordsInOrder(t *testing.T) {
+	rows := []string{
+		banner, spinner, ended, interrupted, limited, output, tool, prompt("go"), prompt("/clear"), "! ls\n", reply("Gone."),
+		exchange("go", "Gone."), exchange("status", "All good."), "  the rest of a reply\n\n",
+	}
+	bottoms := []string{idle, idle, idle, busy, drafting("go"), drafting("/model"), permission, picker, viewer, shell}
+	for seed := range uint64(100) {
+		synctest.Test(t, func(t *testing.T) {
+			p, random := newPane(t), rand.New(rand.NewPCG(seed, 0))
+			var transcript []string
+			finished := map[string]service.Turn{}
+			for range 60 {
+				if random.IntN(3) == 0 { // rows go from both ends
+					transcript = transcript[:len(transcript)-random.IntN(len(transcript)+1)/2]
+					transcript = transcript[random.IntN(len(transcript)+1):]
+				}
+				for range random.IntN(3) {
+					transcript = append(transcript, rows[random.IntN(len(rows))])
+				}
+				state := p.show(1+random.IntN(3), strings.Join(transcript, "")+bottoms[random.IntN(len(bottoms))])
+				turns, _ := p.Turns(id)
+				states := map[service.TurnState]int{}
+				for _, turn := range turns {
+					if before, was := finished[turn.ID]; was && before != turn {
+						t.Fatalf("seed %d: %+v became %+v", seed, before, turn)
+					}
+					if states[turn.State]++; turn.State == service.TurnFinished {
+						finished[turn.ID] = turn
+					}
+				}
+				armed, running := states[service.TurnArmed], states[service.TurnRunning]
+				if armed > 1 || running > 1 || state.Verdict.CanSend && armed+running > 0 {
+					t.Fatalf("seed %d: can_send is %v with %s", seed, state.Verdict.CanSend, p.history())
+				}
+				_, _ = p.Arm(t.Context(), id, "", 0) // often refused
+			}
+		})
 	}
 }

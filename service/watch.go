@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -179,10 +180,7 @@ func (w *watcher) classifyIfChanged(known *watchedPane, pane *Pane) {
 		return
 	}
 	known.screen = screen
-	seen, err := detector.Observe(pane.Screen, detector.Options{Vocabulary: w.Vocabulary})
-	if err != nil { // a real screen that looks like a damaged capture shows no Claude Code
-		seen, _ = detector.Observe(nil, detector.Options{})
-	}
+	seen := w.read(pane.Screen)
 	// A shell that prints a few of Claude Code's rows reads as an excerpt.
 	isExcerpt := slices.ContainsFunc(seen.Verdict.Warnings, func(w detector.Warning) bool { return w.Code == detector.WarningExcerpt })
 	if known.seen != nil || pane.IsClaude || seen.Verdict.Agent == detector.AgentClaude && !isExcerpt {
@@ -191,6 +189,21 @@ func (w *watcher) classifyIfChanged(known *watchedPane, pane *Pane) {
 			w.Classified(&seen.Verdict)
 		}
 	}
+}
+
+// read takes a screen that the detector refuses, or fails on, for a blank one. One pane must not stop the
+// watching of all.
+func (w *watcher) read(screen []byte) (seen detector.Observation) {
+	defer func() {
+		if recover() != nil { // its value might hold pane text
+			w.Log.Error().Bytes("stack", debug.Stack()).Msg("the detector panicked")
+		}
+		if seen.Verdict.Agent == "" {
+			seen, _ = detector.Observe(nil, detector.Options{})
+		}
+	}()
+	seen, _ = detector.Observe(screen, detector.Options{Vocabulary: w.Vocabulary})
+	return seen
 }
 
 // withSession calls a function on the pane's session, under its lock, if the watcher has one.

@@ -75,6 +75,10 @@ func TestAWatchedSessionLastsAsLongAsItsPane(t *testing.T) {
 		if state, err := w.Get("tmux:1"); err != nil || state.Turn.Result != service.ResultLost {
 			t.Errorf("after an exit: %+v, %v", state, err)
 		}
+		w.answer(time.Second, nil, showing("1", strings.ReplaceAll(idle, "\n", "")))
+		if state, err := w.Get("tmux:1"); err != nil || state.Verdict.Agent != detector.AgentUnknown {
+			t.Errorf("with a screen that the detector refuses: %+v, %v", state, err)
+		}
 		w.answer(time.Second, nil, service.Pane{ID: "1", Instance: "another", Screen: []byte(idle)})
 		if state, err := w.Get("tmux:1"); err != nil || state.Turn != nil {
 			t.Errorf("with another pane under its id: %+v, %v", state, err)

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -29,10 +30,11 @@ const (
 type Source struct {
 	// Socket is the path of the server's socket. See [DefaultSocket].
 	Socket string
-	// Log gets herdr's version each time that it is reached anew.
+	// Log gets herdr's version when it is first reached, and when that changes.
 	Log zerolog.Logger
 
 	greeted bool
+	version string
 	hungAt  map[string]time.Time // by terminal
 }
 
@@ -56,7 +58,10 @@ func (s *Source) Poll(ctx context.Context) ([]service.Pane, error) {
 			return nil, err
 		}
 		// The protocol number changes often, so it is logged and not checked.
-		s.Log.Info().Str("version", pong.Version).Int("protocol", pong.Protocol).Msg("reached herdr")
+		if version := fmt.Sprint(pong.Version, " ", pong.Protocol); version != s.version {
+			s.version = version
+			s.Log.Info().Str("version", pong.Version).Int("protocol", pong.Protocol).Msg("reached herdr")
+		}
 	}
 	list, err := s.call(ctx, "pane.list", struct{}{}, "pane_list")
 	if s.greeted = err == nil; err != nil {
