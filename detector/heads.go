@@ -48,9 +48,9 @@ func (r *reader) spinnerKind(i int, words string, turn span) blockKind {
 	if durationEnd(words) > 0 {
 		return blockEnd
 	}
-	// A task's name can be long enough to wrap before its ellipsis.
+	// A task's name can be long enough to wrap before its ellipsis, and a narrow pane can leave the glyph alone.
 	whole := words
-	for next := i + 1; next < min(turn.to, i+4) && r.rows[next].Indent > 0 && !trailsOff(whole); next++ {
+	for next := i + 1; next < min(turn.to, i+4) && (r.rows[next].Indent > 0 || whole == "") && !trailsOff(whole); next++ {
 		if text := r.rows[next].Trimmed(); !r.glyphs.Result.open(text) {
 			whole += " " + text
 		}

@@ -104,6 +104,9 @@ func TestOlderTranscriptNeverChangesTheVerdict(t *testing.T) {
 		for range 20 {
 			// Whole screens stand for what repaints leave in the scrollback: old boxes, dialogs and spinners.
 			older := slices.Concat(frames[random.IntN(len(frames))].capture, escapes("\n"+reset+someSignals(random, "")+"\n"))
+			if len(want.Input.Queued) > 0 { // a prompt can be drawn like its queue, which an open turn above would then own
+				older = append(older, "✻ Worked for 2s\n\n"...)
+			}
 			for _, below := range [][]byte{f.capture, bytes.Join(rows[turn.First-1:], nil)} {
 				if got := classify(t, slices.Concat(older, below), detector.Options{}); toJSON(t, got) != toJSON(t, want) {
 					t.Fatalf("%s:\n got %s\nwant %s\nunder:\n%s", f.name, toJSON(t, got), toJSON(t, want), older)

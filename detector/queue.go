@@ -86,8 +86,9 @@ func (r *reader) findLabelledQueue(end int) {
 		}
 		queued, above = append(queued, block{blockQueued, span{i, above}, text}), i
 	}
-	// Without colour, the first of the run is the running turn's own prompt if no open turn is above it.
-	if !r.colored && len(queued) > 1 && !r.opensWithoutEnd(i) {
+	// With no open turn above the run, its first is the running turn's own prompt: that has no colour, or
+	// in some versions is grey too until the answer starts.
+	if len(queued) > 1 && !r.opensWithoutEnd(i) {
 		queued = queued[:len(queued)-1]
 	}
 	slices.Reverse(queued)
@@ -107,7 +108,7 @@ func (r *reader) marginAbove(i int) int {
 	for i--; i > 0 && !atMargin(&r.rows[i]); {
 		i--
 	}
-	return i
+	return max(i, 0)
 }
 
 func (r *reader) endsTurnContent(row *screen.Row) bool {
@@ -124,9 +125,10 @@ func (r *reader) opensWithoutEnd(i int) bool {
 	}
 	row := &r.rows[i]
 	if words, hangs := r.glyphs.Result.cut(row.Trimmed()); hangs {
-		return !r.phrases.Interrupt.open(words) && !r.phrases.Failure.open(words)
+		parent, _ := r.cutPrompt(r.rows[r.marginAbove(i)].Text)
+		return !r.phrases.Interrupt.open(words) && !r.phrases.Failure.open(words) && !IsCommand(parent)
 	}
-	return !atMargin(row) || r.glyphs.Reply.open(row.Text)
+	return !atMargin(row) && !r.glyphs.Banner.open(row.Trimmed()) || r.glyphs.Reply.open(row.Text) || r.isPrompt(i)
 }
 
 func (r *reader) boxOffersQueue() bool {

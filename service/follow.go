@@ -14,6 +14,9 @@ func (a *advance) follow() {
 	if !a.hasBaseline {
 		a.takeBaseline(frame)
 	} else {
+		// A queued message can pass for one that has joined the running turn, so until it has an answer it is
+		// judged anew on every frame.
+		a.known, a.running.joined = a.known[:len(a.known)-a.running.joined], 0
 		placing := align(a.known, a.running.placed, frame)
 		if a.followRollback(placing, frame) {
 			return
@@ -134,6 +137,9 @@ func (a *advance) begin(seen *detector.SeenTurn) {
 	case a.running.ID != "" && !claims && !a.running.isOver():
 		// A message that was queued can be handed to the turn that is running.
 		a.running.view, a.known[len(a.known)-1].counted = *seen, true
+		if a.running.joined++; seen.Content != 0 || a.phase() != detector.PhaseActive {
+			a.running.joined = 0
+		}
 		return
 	case a.running.ID != "":
 		a.finish(a.running.result())

@@ -51,6 +51,8 @@ type runningTurn struct {
 	// wasReady says that its last frame showed it finished, and untraced that it is a command known only
 	// by its effect: a picker, or a cleared screen.
 	wasReady, untraced bool
+	// joined counts the last known turns that are messages handed to it, and have no answer yet.
+	joined int
 }
 
 // advance is one step under way.

@@ -64,6 +64,10 @@ func TestTurnsAreFollowed(t *testing.T) {
 			[]step{start, arm(""), show(1, asked+spinner+busy), show(1, asked+reply("Gone.")+ended+prompt("next")+spinner+busy)},
 			"armed success: go → Gone.; running: next",
 		},
+		"a message can join the running turn": {
+			[]step{start, arm(""), show(2, asked+tool+prompt("also")+spinner+busy), show(2, asked+tool+exchange("also", "Both.")+idle)},
+			"armed success: go → Both.",
+		},
 		"a reply taller than the pane": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(2, tall+"  The end.\n\n"+ended+idle)},
 			"armed success: go → " + strings.ReplaceAll(tall, "  ", "") + "The end.",
