@@ -23,9 +23,10 @@ func (r *reader) findMenu() (transcriptEnd int) {
 			return end
 		}
 	}
-	last := end - 1
-	if last >= 0 && r.rows[last].Blank() {
-		last--
+	const mostBlankRows = 5 // some versions keep a short menu at its full height
+	last := r.textAbove(end)
+	if end-last-1 > mostBlankRows {
+		return end
 	}
 	for i := last; i >= 0 && r.rows[i].Indent >= bodyIndent; i-- {
 		if r.menuEntry(r.rows[i].Trimmed()) == wanted {

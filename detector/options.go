@@ -114,7 +114,8 @@ func (r *reader) wrappedUnder(pointer optionLayout, bounds span) (optionLayout, 
 	}
 	for i := pointer.rows.from - 1; i >= bounds.from && !r.rows[i].Blank(); i-- {
 		if above, _ := r.optionAt(i); above.number > 0 {
-			return above, above.labelAt == pointer.labelAt
+			// A narrow pane can squeeze the first row by a column.
+			return above, pointer.labelAt == above.labelAt || pointer.labelAt == above.labelAt+1
 		}
 	}
 	return pointer, false

@@ -45,5 +45,7 @@ func WrittenEscapes(capture []byte) (decoded []byte, found bool) {
 	if bytes.IndexByte(bytes.TrimSpace(capture), '\n') < 0 {
 		decoder = literalDecoder
 	}
-	return []byte(decoder.Replace(string(capture))), true
+	out := bytes.NewBuffer(make([]byte, 0, len(capture))) // decoding only shortens
+	_, _ = decoder.WriteString(out, string(capture))      // never fails
+	return out.Bytes(), true
 }
