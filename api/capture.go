@@ -22,13 +22,15 @@ const sampleCapture = "❯ fix the sign\n\n● It is fixed.\n\n✻ Crunched for 
 	"────────────────────────\n❯ \n────────────────────────\n  ? for shortcuts\n"
 
 func (s *Server) captureBody() *huma.RequestBody {
+	object := schemaOf[captureJSON](s)
+	s.api.OpenAPI().Components.Schemas.SchemaFromRef(object.Ref).Properties["text"].Examples = []any{sampleCapture}
 	return &huma.RequestBody{
 		Required: true,
 		Description: "The capture, as `tmux capture-pane -e -p` or `herdr pane read --format ansi` prints it, under any " +
 			"content type or none. Only with `application/json` is it an object. It may be gzip.",
 		Content: map[string]*huma.MediaType{
 			"text/plain":       {Schema: &huma.Schema{Type: huma.TypeString}, Example: sampleCapture},
-			"application/json": {Schema: schemaOf[captureJSON](s), Example: map[string]string{"text": sampleCapture}},
+			"application/json": {Schema: object},
 		},
 	}
 }

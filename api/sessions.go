@@ -24,7 +24,7 @@ type frameRequest struct {
 	input.SessionPath
 	input.Capture
 	Settle string `query:"settle" example:"1s" doc:"Sets the session's settling window from this frame on, as a Go duration."`
-	At     string `query:"at" example:"2026-03-01T12:00:00.25Z" doc:"The capture's time in RFC 3339, for replays. A session takes it on every frame or on none."`
+	At     string `query:"at" doc:"The capture's time in RFC 3339, such as 2026-03-01T12:00:00.25Z, for replays. A session takes it on every frame or on none."`
 }
 
 type sessionRequest struct {

@@ -98,6 +98,17 @@ components:
       properties:
         text:
           description: The capture.
+          example: |
+            ❯ fix the sign
+
+            ● It is fixed.
+
+            ✻ Crunched for 2s
+
+            ────────────────────────
+            ❯ 
+            ────────────────────────
+              ? for shortcuts
           type: string
       required:
         - text
@@ -1285,7 +1296,6 @@ paths:
           name: cols
           schema:
             description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
-            example: 120
             format: int64
             maximum: 1000
             minimum: 1
@@ -1296,7 +1306,6 @@ paths:
           name: rows
           schema:
             description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
-            example: 40
             format: int64
             maximum: 1000
             minimum: 1
@@ -1304,18 +1313,6 @@ paths:
       requestBody:
         content:
           application/json:
-            example:
-              text: |
-                ❯ fix the sign
-
-                ● It is fixed.
-
-                ✻ Crunched for 2s
-
-                ────────────────────────
-                ❯ 
-                ────────────────────────
-                  ? for shortcuts
             schema:
               $ref: "#/components/schemas/Capture"
           text/plain:
@@ -1774,7 +1771,6 @@ paths:
           name: cols
           schema:
             description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
-            example: 120
             format: int64
             maximum: 1000
             minimum: 1
@@ -1785,7 +1781,6 @@ paths:
           name: rows
           schema:
             description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
-            example: 40
             format: int64
             maximum: 1000
             minimum: 1
@@ -1798,29 +1793,16 @@ paths:
             description: Sets the session's settling window from this frame on, as a Go duration.
             example: 1s
             type: string
-        - description: The capture's time in RFC 3339, for replays. A session takes it on every frame or on none.
+        - description: The capture's time in RFC 3339, such as 2026-03-01T12:00:00.25Z, for replays. A session takes it on every frame or on none.
           explode: false
           in: query
           name: at
           schema:
-            description: The capture's time in RFC 3339, for replays. A session takes it on every frame or on none.
-            example: "2026-03-01T12:00:00.25Z"
+            description: The capture's time in RFC 3339, such as 2026-03-01T12:00:00.25Z, for replays. A session takes it on every frame or on none.
             type: string
       requestBody:
         content:
           application/json:
-            example:
-              text: |
-                ❯ fix the sign
-
-                ● It is fixed.
-
-                ✻ Crunched for 2s
-
-                ────────────────────────
-                ❯ 
-                ────────────────────────
-                  ? for shortcuts
             schema:
               $ref: "#/components/schemas/Capture"
           text/plain:

@@ -103,6 +103,18 @@ components:
       properties:
         text:
           description: The capture.
+          examples:
+            - |
+              ❯ fix the sign
+
+              ● It is fixed.
+
+              ✻ Crunched for 2s
+
+              ────────────────────────
+              ❯ 
+              ────────────────────────
+                ? for shortcuts
           type: string
       required:
         - text
@@ -1299,8 +1311,6 @@ paths:
           name: cols
           schema:
             description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
-            examples:
-              - 120
             format: int64
             maximum: 1000
             minimum: 1
@@ -1311,8 +1321,6 @@ paths:
           name: rows
           schema:
             description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
-            examples:
-              - 40
             format: int64
             maximum: 1000
             minimum: 1
@@ -1320,18 +1328,6 @@ paths:
       requestBody:
         content:
           application/json:
-            example:
-              text: |
-                ❯ fix the sign
-
-                ● It is fixed.
-
-                ✻ Crunched for 2s
-
-                ────────────────────────
-                ❯ 
-                ────────────────────────
-                  ? for shortcuts
             schema:
               $ref: "#/components/schemas/Capture"
           text/plain:
@@ -1791,8 +1787,6 @@ paths:
           name: cols
           schema:
             description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
-            examples:
-              - 120
             format: int64
             maximum: 1000
             minimum: 1
@@ -1803,8 +1797,6 @@ paths:
           name: rows
           schema:
             description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
-            examples:
-              - 40
             format: int64
             maximum: 1000
             minimum: 1
@@ -1818,30 +1810,16 @@ paths:
             examples:
               - 1s
             type: string
-        - description: The capture's time in RFC 3339, for replays. A session takes it on every frame or on none.
+        - description: The capture's time in RFC 3339, such as 2026-03-01T12:00:00.25Z, for replays. A session takes it on every frame or on none.
           explode: false
           in: query
           name: at
           schema:
-            description: The capture's time in RFC 3339, for replays. A session takes it on every frame or on none.
-            examples:
-              - "2026-03-01T12:00:00.25Z"
+            description: The capture's time in RFC 3339, such as 2026-03-01T12:00:00.25Z, for replays. A session takes it on every frame or on none.
             type: string
       requestBody:
         content:
           application/json:
-            example:
-              text: |
-                ❯ fix the sign
-
-                ● It is fixed.
-
-                ✻ Crunched for 2s
-
-                ────────────────────────
-                ❯ 
-                ────────────────────────
-                  ? for shortcuts
             schema:
               $ref: "#/components/schemas/Capture"
           text/plain:

@@ -31,8 +31,8 @@ func (e *Exchange) Writer() http.ResponseWriter { return e.writer }
 type Capture struct {
 	Exchange
 	Explain bool `query:"explain" doc:"With true, the verdict also has evidence, regions and screen."`
-	Cols    int  `query:"cols" minimum:"1" maximum:"1000" example:"120" doc:"Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream."`
-	Rows    int  `query:"rows" minimum:"1" maximum:"1000" example:"40" doc:"Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream."`
+	Cols    int  `query:"cols" minimum:"1" maximum:"1000" doc:"Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream."`
+	Rows    int  `query:"rows" minimum:"1" maximum:"1000" doc:"Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream."`
 }
 
 // SessionPath names a session.
