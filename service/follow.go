@@ -49,7 +49,7 @@ func (a *advance) lastPromptWasTypedAgain() bool {
 
 // takeBaseline accepts a transcript as it stands. Only a turn that is still running gets a record.
 func (a *advance) takeBaseline(frame []detector.SeenTurn) {
-	a.known, a.hasBaseline = make([]knownTurn, len(frame)), true
+	a.known, a.hasBaseline, a.running.joined = make([]knownTurn, len(frame)), true, 0
 	for i := range frame {
 		a.known[i] = knownTurn{counted: true}.seeing(&frame[i])
 	}

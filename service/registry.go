@@ -189,8 +189,7 @@ func (r *Registry) Stats() Stats {
 	return stats
 }
 
-// ValidID reports whether a session can have the id.
-func ValidID(id string) bool {
+func validID(id string) bool {
 	const longest = 128
 	return id != "" && len(id) <= longest && !strings.ContainsFunc(id, func(c rune) bool {
 		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("._:-", c)
@@ -199,7 +198,7 @@ func ValidID(id string) bool {
 
 // lock returns a live session with its lock held.
 func (r *Registry) lock(id string) (*session, error) {
-	if !ValidID(id) {
+	if !validID(id) {
 		return nil, ErrBadID
 	}
 	r.mu.RLock()
@@ -217,7 +216,7 @@ func (r *Registry) lock(id string) (*session, error) {
 }
 
 func (r *Registry) findOrCreate(id string, origin Origin) (*session, error) {
-	if !ValidID(id) {
+	if !validID(id) {
 		return nil, ErrBadID
 	}
 	r.mu.Lock()

@@ -12,7 +12,8 @@ func (a *advance) followRollback(placing alignment, frame []detector.SeenTurn) b
 	ready := a.phase() == detector.PhaseReady
 	cleared := len(frame) > 0 && frame[len(frame)-1].Banner && len(a.known) > 0 && !a.known[len(a.known)-1].banner
 	gone := placing.shift < 0 || cleared
-	if ready && a.promptIsBackInBox() && (gone || placing.lastMayBeGone || placing.shift == 0 && frame[len(frame)-1].Content == 0) {
+	unanswered := placing.shift == 0 && (len(frame) == 0 || frame[len(frame)-1].Content == 0)
+	if ready && a.promptIsBackInBox() && (gone || placing.lastMayBeGone || unanswered) {
 		a.finish(ResultInterrupted)
 		a.acceptRollback(frame)
 		return true

@@ -101,6 +101,9 @@ func TestTurnsAreFollowed(t *testing.T) {
 			},
 			"armed interrupted: go",
 		},
+		"a picker can swap the transcript under it": {
+			[]step{start, show(1, asked+prompt("also")+spinner+busy), show(1, picker), show(2, busy), show(1, drafting("go"))}, "interrupted: go",
+		},
 		"a dead pane loses it":     {[]step{start, arm(""), show(1, asked+spinner+busy), show(3, asked+spinner+busy+shell)}, "armed lost: go"},
 		"an armed /clear":          {[]step{start, arm("/clear"), show(6, banner+prompt("/clear")+output+idle)}, "armed command: /clear"},
 		"an armed silent /clear":   {[]step{start, arm("/clear"), show(6, banner+idle)}, "armed command: /clear"},
