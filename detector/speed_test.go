@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -114,7 +115,7 @@ func BenchmarkWorstInputs(b *testing.B) {
 				for i, size := range []int{8 << 20 / 10, 8 << 20} {
 					capture := slices.Concat(escapes(input.head), bytes.Repeat(escapes(input.repeated), size/len(escapes(input.repeated))), escapes(input.tail))
 					var before, after runtime.MemStats
-					runtime.GC()
+					debug.FreeOSMemory() // or only the larger size would pay for fresh pages
 					runtime.ReadMemStats(&before)
 					began := time.Now()
 					_, _ = detector.Classify(capture, input.opts) // a refusal has a cost too

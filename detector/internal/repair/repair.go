@@ -58,12 +58,18 @@ func utf16Order(data []byte) binary.ByteOrder {
 }
 
 func fromUTF16(data []byte, order binary.ByteOrder) []byte {
+	// Asking the interface for each unit would take most of the time.
+	high := 0
+	if order == binary.LittleEndian {
+		high = 1
+	}
+	unit := func(at int) rune { return rune(data[at+high])<<8 | rune(data[at+1-high]) }
 	out := make([]byte, 0, len(data)*3/2)
-	for ; len(data) >= 2; data = data[2:] {
-		char := rune(order.Uint16(data))
-		if utf16.IsSurrogate(char) && len(data) >= 4 {
-			if char = utf16.DecodeRune(char, rune(order.Uint16(data[2:]))); char != utf8.RuneError {
-				data = data[2:]
+	for at := 0; at+2 <= len(data); at += 2 {
+		char := unit(at)
+		if utf16.IsSurrogate(char) && at+4 <= len(data) {
+			if char = utf16.DecodeRune(char, unit(at+2)); char != utf8.RuneError {
+				at += 2
 			}
 		}
 		out = utf8.AppendRune(out, char)
