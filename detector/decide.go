@@ -99,7 +99,7 @@ func (r *reader) decideDialog(v *Verdict, f *findings) {
 
 // backToFailure steps over the command with which Claude Code itself opens its usage-limit menu.
 func (r *reader) backToFailure(out *outcome) {
-	if out.prompt != nil && IsCommand(out.prompt.text) && len(r.blocks) == 1 {
+	if r.openedByCommand(out) {
 		r.findTurn(r.turn.rows.from)
 		*out = r.outcomeOf(r.blocks)
 	}

@@ -94,7 +94,7 @@ func (r *reader) dialogKind(dialog *Dialog, asks bool, behind *outcome) DialogKi
 		allows, denies = allows || role == RoleAllowOnce || role == RoleAllowAlways, denies || role == RoleDeny
 	}
 	heading, options := lower(dialog.Title+"\n"+dialog.Question), lower(labels.String())
-	byCommand := behind.prompt != nil && IsCommand(behind.prompt.text) && len(r.blocks) == 1
+	byCommand := r.openedByCommand(behind)
 	// A permission names a command or a file, in its question and its options, and those can hold any phrase.
 	asksLeave := allows && (r.phrases.DialogPermission.open(dialog.Question) || r.phrases.DialogFile.open(dialog.Title))
 	switch p := r.phrases; {
@@ -115,6 +115,11 @@ func (r *reader) dialogKind(dialog *Dialog, asks bool, behind *outcome) DialogKi
 		return DialogMenu
 	}
 	return DialogOther
+}
+
+// openedByCommand reports that the turn behind the dialog is a command, and nothing else.
+func (r *reader) openedByCommand(behind *outcome) bool {
+	return behind.prompt != nil && IsCommand(behind.prompt.text) && len(r.blocks) == 1
 }
 
 // looksLikePicker is for a picker whose command is not on screen. What Claude Code raises by itself has

@@ -38,7 +38,10 @@ func promptKey(prompt string) uint64 {
 func isShownAs(prompt, shown string) bool {
 	start, folded := cutAtFold(shown)
 	prompt, start = gist(prompt), gist(start)
-	return prompt == gist(shown) || folded && len(prompt) > len(start) && strings.HasPrefix(prompt, start)
+	if !folded {
+		return prompt == start
+	}
+	return prompt == gist(shown) || len(prompt) > len(start) && strings.HasPrefix(prompt, start)
 }
 
 // couldBe reports whether the box's text is the prompt, or as much of it as was typed or in view.

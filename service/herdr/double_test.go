@@ -6,7 +6,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -14,6 +13,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/panesense/panesense/service/internal/watchtest"
 )
 
 type object = map[string]any
@@ -34,16 +35,6 @@ type double struct {
 	listener net.Listener
 }
 
-func socketPath(tb testing.TB) string {
-	tb.Helper()
-	dir, err := os.MkdirTemp("", "herdr") // a test's own folder can be too long for a socket
-	if err != nil {
-		tb.Fatal(err)
-	}
-	tb.Cleanup(func() { _ = os.RemoveAll(dir) })
-	return filepath.Join(dir, "herdr.sock")
-}
-
 // newDouble fails the test on any request that could have a side effect. If $HERDR_SCHEMA names herdr's
 // own schema, every request and reply must fit that too.
 func newDouble(t *testing.T, panes ...fakePane) *double {
@@ -54,7 +45,7 @@ func newDouble(t *testing.T, panes ...fakePane) *double {
 			schemas[kind] = jsonschema.NewCompiler().MustCompile(path + "#/schemas/" + kind)
 		}
 	}
-	d := &double{socket: socketPath(t), panes: panes, check: func(kind string, line []byte) {
+	d := &double{socket: watchtest.SocketPath(t), panes: panes, check: func(kind string, line []byte) {
 		var message object
 		err := json.Unmarshal(line, &message)
 		if err == nil && schemas[kind] != nil {

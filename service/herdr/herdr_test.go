@@ -121,7 +121,7 @@ func TestMain(m *testing.M) {
 }
 
 func BenchmarkWatch(b *testing.B) {
-	socket, child := socketPath(b), exec.CommandContext(b.Context(), os.Args[0])
+	socket, child := watchtest.SocketPath(b), exec.CommandContext(b.Context(), os.Args[0])
 	child.Env = append(os.Environ(), "DOUBLE_SOCKET="+socket)
 	changes, _ := child.StdinPipe()
 	ready, _ := child.StdoutPipe()

@@ -26,15 +26,8 @@ func newServer(tb testing.TB) *server {
 	if _, err := exec.LookPath("tmux"); err != nil {
 		tb.Skip("tmux is not installed")
 	}
-	dir, err := os.MkdirTemp("", "tmux") // a test's own folder can be too long for a socket
-	if err != nil {
-		tb.Fatal(err)
-	}
-	s := &server{Source{Socket: filepath.Join(dir, "s")}, tb}
-	tb.Cleanup(func() {
-		_ = exec.Command("tmux", "-S", s.Socket, "kill-server").Run()
-		_ = os.RemoveAll(dir)
-	})
+	s := &server{Source{Socket: watchtest.SocketPath(tb)}, tb}
+	tb.Cleanup(func() { _ = exec.Command("tmux", "-S", s.Socket, "kill-server").Run() })
 	return s
 }
 

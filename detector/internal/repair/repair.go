@@ -3,7 +3,6 @@ package repair
 
 import (
 	"bytes"
-	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -13,7 +12,7 @@ const esc = 0x1b
 // Encoding returns the data as UTF-8 with no byte order mark, and with nothing left of a character or
 // an escape that was cut at either end. It looks only at the ends, unless the data is UTF-16.
 func Encoding(data []byte) (clean []byte, repaired bool) {
-	if order := utf16Order(data); order != nil {
+	if order, isUTF16 := utf16Order(data); isUTF16 {
 		data, repaired = fromUTF16(data, order), true
 	}
 	clean = trimCutEnd(trimCutStart(bytes.TrimPrefix(data, []byte("\ufeff"))))
@@ -28,16 +27,25 @@ func LineEnds(capture []byte) []byte {
 	return bytes.ReplaceAll(capture, []byte{'\r'}, []byte{'\n'})
 }
 
+// byteOrder is where the high byte of a UTF-16 unit stands. Calling a binary.ByteOrder for each unit
+// would take most of the decoding's time.
+type byteOrder int
+
+const (
+	bigEndian    byteOrder = 0
+	littleEndian byteOrder = 1
+)
+
 // utf16Order goes by the byte order mark, or else by where the zeros of ASCII characters fall.
-func utf16Order(data []byte) binary.ByteOrder {
+func utf16Order(data []byte) (order byteOrder, isUTF16 bool) {
 	const sample, enough = 256, 4
 	switch {
 	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		return binary.LittleEndian
+		return littleEndian, true
 	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		return binary.BigEndian
+		return bigEndian, true
 	case bytes.IndexByte(data[:min(len(data), sample)], 0) < 0:
-		return nil
+		return 0, false
 	}
 	var little, big int
 	for at := 0; at+1 < min(len(data), 64*sample); at += 2 {
@@ -50,19 +58,15 @@ func utf16Order(data []byte) binary.ByteOrder {
 	}
 	switch {
 	case little >= enough && little > big:
-		return binary.LittleEndian
+		return littleEndian, true
 	case big >= enough:
-		return binary.BigEndian
+		return bigEndian, true
 	}
-	return nil
+	return 0, false
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) []byte {
-	// Asking the interface for each unit would take most of the time.
-	high := 0
-	if order == binary.LittleEndian {
-		high = 1
-	}
+func fromUTF16(data []byte, order byteOrder) []byte {
+	high := int(order)
 	unit := func(at int) rune { return rune(data[at+high])<<8 | rune(data[at+1-high]) }
 	out := make([]byte, 0, len(data)*3/2)
 	for at := 0; at+2 <= len(data); at += 2 {

@@ -2,6 +2,8 @@
 package watchtest
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -22,6 +24,17 @@ func Screen(reply string) string {
 	older := strings.Repeat("\x1b[48;2;55;55;55m❯ run the tests\x1b[0m\n\n\x1b[38;2;78;186;101m●\x1b[0m \x1b[1mBash\x1b[0m(go test ./...)\n"+
 		"\x1b[38;2;153;153;153m  ⎿  \x1b[0mok  example.com/shop/cart  0.312s  coverage: 91.4% of statements\n\n", 5)
 	return older + "❯ go\n\n● " + reply + "\n\n✻ Worked for 2s\n\n" + rule + "❯ \n" + rule + "  ? for shortcuts\n"
+}
+
+// SocketPath is a private place for a socket, for which a test's own folder can be too long.
+func SocketPath(tb testing.TB) string {
+	tb.Helper()
+	dir, err := os.MkdirTemp("", "source")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return filepath.Join(dir, "socket")
 }
 
 // Watch runs a watcher until the test ends.
