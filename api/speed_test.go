@@ -55,43 +55,6 @@ func (w wire) call(request []byte) (replySize int64) {
 	return replySize
 }
 
-// BenchmarkRequests alternates between /classify and a handler that only moves the same bytes.
-func BenchmarkRequests(b *testing.B) {
-	const connections, requestsEach = 16, 200
-	sessions := service.NewRegistry(service.Config{})
-	defer sessions.Close()
-	request, dialOurs := encode("POST /classify", sample(b, "suggestion")), listen(b, api.New(sessions, api.Config{}))
-	reply := make([]byte, dialOurs().call(request))
-	dialBare := listen(b, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, _ = io.ReadAll(r.Body)
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(reply)
-	}))
-	var wires [2][]wire
-	for range connections {
-		wires[0], wires[1] = append(wires[0], dialOurs()), append(wires[1], dialBare())
-	}
-	var took [2]time.Duration
-	for b.Loop() {
-		for i := range wires {
-			var clients sync.WaitGroup
-			began := time.Now()
-			for _, w := range wires[i] {
-				clients.Go(func() {
-					for range requestsEach {
-						w.call(request)
-					}
-				})
-			}
-			clients.Wait()
-			took[i] += time.Since(began)
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(b.N*connections*requestsEach)/took[0].Seconds(), "req/s")
-	b.ReportMetric(100*float64(took[1])/float64(took[0]), "%bare")
-}
-
 // BenchmarkFleet has 1,000 sessions at 4 frames a second, each with an open wait that a change ends every
 // 2 s. A wake is timed from before its frame is sent until the wait's reply is read. The memory is all
 // that the process has taken from the system, the clients' included.
