@@ -63,9 +63,7 @@ func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Opti
 	defer func() { s.budget.giveBack(taken) }()
 	gridSize := int64(in.Cols * in.Rows * bytesPerCell)
 	body.outgrow = func(size int64) (err error) {
-		if taken, err = s.budget.take(r.Context(), size+gridSize); err != nil {
-			in.Writer().Header().Set("Retry-After", "1")
-		}
+		taken, err = s.budget.take(r.Context(), size+gridSize)
 		return err
 	}
 	buffer := bodyBuffers.Get().(*[]byte)

@@ -71,6 +71,10 @@ func (s *Server) streamEvents(ctx context.Context, in *eventsRequest) (*huma.Str
 		defer subscription.Close()
 		in.Writer().Header().Set("Content-Type", "text/event-stream")
 		in.Writer().Header().Set("X-Accel-Buffering", "no")
+		if in.Request().Method == http.MethodHead {
+			in.Writer().WriteHeader(http.StatusOK)
+			return
+		}
 		s.relay(ctx, subscription, in.Writer())
 	}}, nil
 }

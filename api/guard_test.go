@@ -2,6 +2,8 @@ package api_test
 
 import (
 	"net/http"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,8 +21,18 @@ func routes(t *testing.T) (lines []string) {
 	return lines
 }
 
+func sendsKeys(route string) bool {
+	return slices.Contains([]string{"ask", "answer", "interrupt"}, path.Base(route))
+}
+
+func TestHealthSaysWhetherInputIsOn(t *testing.T) {
+	newClient(t, api.Config{Token: "sesame"}).do("GET /healthz", "").has(200, `"input":false`, `"agents":["claude"]`)
+	newClient(t, api.Config{AllowInput: true}).do("GET /healthz", "").has(200, `"input":false`)
+	newClient(t, api.Config{Token: "sesame", AllowInput: true}).do("GET /healthz", "").has(200, `"input":true`)
+}
+
 func TestATokenGuardsAllButHealthDocumentsAndPages(t *testing.T) {
-	c := newClient(t, api.Config{Token: "sesame"})
+	c := newClient(t, api.Config{Token: "sesame", AllowInput: true})
 	c.sessions.Close() // so that /events returns
 	for _, route := range routes(t) {
 		if route == "GET /healthz" {
@@ -43,8 +55,11 @@ func TestATokenGuardsAllButHealthDocumentsAndPages(t *testing.T) {
 func TestWithoutATokenSessionsRefuseOtherSites(t *testing.T) {
 	c := newClient(t, api.Config{AllowHosts: []string{"Panes.Example.com"}})
 	for _, route := range routes(t) {
-		if strings.Contains(route, "/sessions") || strings.Contains(route, "/events") {
+		if sendsKeys(route) {
+			c.do(route, idle).has(403, "--allow-input")
+		} else if strings.Contains(route, "/sessions") || strings.Contains(route, "/events") {
 			c.do(route, idle, "Host: rebound.example.com:7263").has(403, "--allow-host")
+			c.do(route, idle, "Host: host.docker.internal:7263").has(403, "--allow-host host.docker.internal")
 			c.do(route, idle, "Host: localhost.example.com").has(403, "--allow-host")
 			for _, header := range []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Site: same-site", "Origin: http://localhost:8080", "Origin: null"} {
 				c.do(route, idle, header).has(403, "another site")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service"
 )
 
@@ -19,6 +20,8 @@ const (
 type health struct {
 	Status  healthStatus           `json:"status" doc:"Whether every watched source can be read."`
 	Version string                 `json:"version" doc:"The build's version." example:"v1.0.0"`
+	Input   bool                   `json:"input" doc:"Whether the server takes ask, answer and interrupt: it was started with --allow-input."`
+	Agents  []detector.Agent       `json:"agents" doc:"The agents that it reads, unless a request asks for others."`
 	Sources []service.SourceStatus `json:"sources" doc:"Each watched source."`
 }
 
@@ -28,7 +31,10 @@ func (s *Server) addHealth() {
 		Summary:     "Check the server and its sources",
 		Description: "It answers 200 while a source is down too, since restarting panesense would not bring that back.",
 	}, nil, func(context.Context, *struct{}) (*reply[health], error) {
-		state := health{healthOK, s.config.Version, s.sessions.Sources()}
+		state := health{
+			Status: healthOK, Version: s.config.Version, Input: s.takesInput(),
+			Agents: []detector.Agent{detector.AgentClaude}, Sources: s.sessions.Sources(),
+		}
 		for _, source := range state.Sources {
 			if !source.OK {
 				state.Status = healthDegraded

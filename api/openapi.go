@@ -73,7 +73,7 @@ func (s *Server) addOpenAPI() {
 		s.router.Get("/"+name, func(w http.ResponseWriter, _ *http.Request) {
 			data, err := document()
 			if err != nil {
-				internalProblem().write(w)
+				s.explain(name, err).write(w)
 				return
 			}
 			w.Header().Set("Content-Type", "application/"+path.Ext(name)[1:])

@@ -27,8 +27,13 @@ func register[I, O any](s *Server, level access, op huma.Operation, errs problem
 			}
 		}}
 	}
-	if level == private {
+	switch level {
+	case private:
 		all[http.StatusForbidden] = "The server has no token, and the request is cross-site or has an unlisted Host."
+	case typing:
+		all[http.StatusForbidden] = "The server was started without --allow-input, or the request is cross-site."
+		op.Security = op.Security[:1] // the token is not optional
+	case public, guarded:
 	}
 	if op.Responses == nil {
 		op.Responses = map[string]*huma.Response{}
@@ -36,7 +41,7 @@ func register[I, O any](s *Server, level access, op huma.Operation, errs problem
 	content := map[string]*huma.MediaType{problemType: {Schema: schemaOf[problem](s)}}
 	op.Responses["default"] = &huma.Response{Description: "Any other error.", Content: content}
 	for status, meaning := range all {
-		op.Responses[strconv.Itoa(status)] = &huma.Response{Description: meaning, Content: content}
+		op.Responses[strconv.Itoa(status)] = &huma.Response{Description: meaning, Content: content, Headers: headersOf(status)}
 	}
 	// huma would read a body that it knows of, and refuse any but JSON. So it is only documented.
 	body := op.RequestBody
@@ -44,13 +49,23 @@ func register[I, O any](s *Server, level access, op huma.Operation, errs problem
 	huma.Register(s.api, op, func(ctx context.Context, in *I) (*O, error) {
 		out, err := handle(ctx, in)
 		if err != nil {
-			return nil, asProblem(err)
+			return nil, s.explain(op.OperationID, err)
 		}
 		return out, nil
 	})
 	if body != nil {
 		s.api.OpenAPI().Paths[op.Path].Post.RequestBody = body
 	}
+}
+
+// headersOf documents the headers that come with an error status.
+func headersOf(status int) map[string]*huma.Param {
+	if retryAfter(status) == "" {
+		return nil
+	}
+	return map[string]*huma.Param{"Retry-After": {
+		Description: "How many seconds to wait before trying again.", Required: true, Schema: &huma.Schema{Type: huma.TypeInteger},
+	}}
 }
 
 func schemaOf[T any](s *Server) *huma.Schema {

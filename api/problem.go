@@ -44,20 +44,40 @@ func (p *problem) write(w http.ResponseWriter) {
 	_ = json.NewEncoder(w).Encode(p) // nobody is left to tell
 }
 
-var errorStatuses = map[error]int{
-	detector.ErrNoLineEnds: http.StatusBadRequest,
-	detector.ErrRawStream:  http.StatusBadRequest,
-	detector.ErrSize:       http.StatusBadRequest,
-	service.ErrBadID:       http.StatusBadRequest,
-	service.ErrNoSession:   http.StatusNotFound,
-	service.ErrNoTurn:      http.StatusNotFound,
-	service.ErrWatched:     http.StatusConflict,
-	service.ErrOutOfOrder:  http.StatusConflict,
-	service.ErrMixedClock:  http.StatusConflict,
-	service.ErrNotArmed:    http.StatusConflict,
-	service.ErrFull:        http.StatusTooManyRequests,
-	service.ErrShutdown:    http.StatusServiceUnavailable,
-	context.Canceled:       statusClientLeft,
+// knownErrors gives each error of the lower packages its status. Their own words say what happened, and
+// the advice adds what to do about it over HTTP.
+var knownErrors = []struct {
+	err    error
+	status int
+	advice string
+}{
+	{detector.ErrNoLineEnds, http.StatusBadRequest, ""},
+	{detector.ErrRawStream, http.StatusBadRequest, ""},
+	{detector.ErrSize, http.StatusBadRequest, ""},
+	{service.ErrBadID, http.StatusBadRequest, ""},
+	{service.ErrNoSession, http.StatusNotFound, "GET /sessions lists the live ones"},
+	{service.ErrNoTurn, http.StatusNotFound, "arm a new one"},
+	{service.ErrWatched, http.StatusConflict, "post to another id"},
+	{service.ErrOutOfOrder, http.StatusConflict, "post a replay's frames in order"},
+	{service.ErrMixedClock, http.StatusConflict, "use another id, or delete this session"},
+	{service.ErrNotArmed, http.StatusConflict, "wait for it, or interrupt it in the pane"},
+	{service.ErrFull, http.StatusTooManyRequests, "delete the ones that you no longer need, or raise --max-sessions"},
+	{service.ErrShutdown, http.StatusServiceUnavailable, "try again when it is back"},
+	{context.Canceled, statusClientLeft, ""},
+}
+
+// cannotSendAdvice is what to do about each reason of a [service.CannotSendError].
+var cannotSendAdvice = map[detector.Reason]string{
+	detector.ReasonNotClaude: "start it there",
+	detector.ReasonDialog:    "answer it first",
+	detector.ReasonActive:    "add wait=60s to wait for its end",
+	detector.ReasonOverlay:   "close it",
+	detector.ReasonShellMode: "leave it with Backspace",
+	detector.ReasonDraft:     "submit or erase it",
+	detector.ReasonUncertain: "see the verdict's warnings, and capture with styles",
+	detector.ReasonSettling:  "add wait=60s, and keep the frames coming",
+	detector.ReasonStale:     "post one, or check the pane's source at /healthz",
+	detector.ReasonArmed:     "wait for it, or disarm it",
 }
 
 // asProblem is the one place where an error becomes a reply.
@@ -66,16 +86,43 @@ func asProblem(err error) *problem {
 		return p
 	}
 	if refusal, ok := errors.AsType[*service.CannotSendError](err); ok {
-		p := newProblem(http.StatusConflict, "%s", refusal)
+		p := advisedProblem(http.StatusConflict, err, cannotSendAdvice[refusal.Reason])
 		p.Reason = refusal.Reason
 		return p
 	}
-	for known, status := range errorStatuses {
-		if errors.Is(err, known) {
-			return newProblem(status, "%s", err)
+	for _, known := range knownErrors {
+		if errors.Is(err, known.err) {
+			return advisedProblem(known.status, err, known.advice)
 		}
 	}
 	return internalProblem()
+}
+
+func advisedProblem(status int, err error, advice string) *problem {
+	if advice == "" {
+		return newProblem(status, "%s", err)
+	}
+	return newProblem(status, "%s; %s", err, advice)
+}
+
+// explain is asProblem, and logs the cause of a 500, which its reply does not give. No error holds pane text.
+func (s *Server) explain(operation string, err error) *problem {
+	p := asProblem(err)
+	if p.Status == http.StatusInternalServerError {
+		s.config.Log.Error().Str("operation", operation).Err(err).Msg("a request failed")
+	}
+	return p
+}
+
+// retryAfter is the Retry-After header that goes with a status, in seconds, or empty.
+func retryAfter(status int) string {
+	switch status {
+	case http.StatusServiceUnavailable:
+		return "1"
+	case http.StatusTooManyRequests: // a session has to close or expire first
+		return "10"
+	}
+	return ""
 }
 
 func internalProblem() *problem {
@@ -114,6 +161,9 @@ func (s *Server) methodNotAllowed(w http.ResponseWriter, r *http.Request) {
 		if s.router.Match(chi.NewRouteContext(), method, r.URL.Path) {
 			allowed = append(allowed, method)
 		}
+	}
+	if slices.Contains(allowed, http.MethodGet) {
+		allowed = slices.Insert(allowed, 1, http.MethodHead)
 	}
 	if len(allowed) == 0 {
 		notFound(w, r)

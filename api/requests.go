@@ -39,6 +39,23 @@ func (s *Server) observeRequests(next http.Handler) http.Handler {
 	})
 }
 
+// headAsGet answers HEAD by the GET route, whose body net/http then leaves out. With no body to wait
+// for, a long poll returns at once.
+func headAsGet(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodHead {
+			chi.RouteContext(r.Context()).RouteMethod = http.MethodGet
+			query := r.URL.Query()
+			if wait, _ := parseDuration("wait", query.Get("wait")); wait > 0 { // the route refuses a bad one
+				query.Set("wait", "0s")
+				r = r.Clone(r.Context())
+				r.URL.RawQuery = query.Encode()
+			}
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
 // limitUpload starts the body's time. net/http lifts the deadline when the body has been read.
 func (s *Server) limitUpload(w http.ResponseWriter) {
 	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(s.config.UploadTimeout)) // a recorder has none
@@ -48,7 +65,7 @@ func (s *Server) reportPanic(cause any, w *statusRecorder) {
 	if w.failed { // huma panics when a client has left
 		return
 	}
-	record := s.config.Log.Error().Bytes("stack", debug.Stack())
+	record := s.config.Log.Error().Type("cause", cause).Bytes("stack", debug.Stack())
 	if err, ok := cause.(runtime.Error); ok { // any other value might hold pane text
 		record = record.Err(err)
 	}
@@ -66,6 +83,9 @@ type statusRecorder struct {
 
 func (w *statusRecorder) WriteHeader(status int) {
 	w.status = status
+	if seconds := retryAfter(status); seconds != "" {
+		w.Header().Set("Retry-After", seconds)
+	}
 	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(writeTimeout))
 	w.ResponseWriter.WriteHeader(status)
 }

@@ -35,6 +35,8 @@ type Config struct {
 	Token string
 	// AllowHosts are further names by which session routes can be reached when there is no token.
 	AllowHosts []string
+	// AllowInput turns on the routes that type into watched panes. They stay off without a Token.
+	AllowInput bool
 	// MaxBody is the most bytes in a capture, counted after inflating.
 	MaxBody int64
 	// UploadTimeout is how long a request's body may take to arrive.
@@ -64,7 +66,7 @@ func New(sessions *service.Registry, config Config) *Server {
 		config: config, sessions: sessions, router: chi.NewRouter(),
 		metrics: newMetrics(sessions), budget: newBudget(config.MaxBody),
 	}
-	s.router.Use(s.observeRequests)
+	s.router.Use(s.observeRequests, headAsGet)
 	s.router.NotFound(notFound)
 	s.router.MethodNotAllowed(s.methodNotAllowed)
 	s.api = humachi.New(s.router, humaConfig())

@@ -338,6 +338,14 @@ components:
         - api_error
     Health:
       properties:
+        agents:
+          description: The agents that it reads, unless a request asks for others.
+          items:
+            $ref: "#/components/schemas/Agent"
+          type: array
+        input:
+          description: "Whether the server takes ask, answer and interrupt: it was started with --allow-input."
+          type: boolean
         sources:
           description: Each watched source.
           items:
@@ -354,6 +362,8 @@ components:
       required:
         - status
         - version
+        - input
+        - agents
         - sources
       type: object
     HealthStatus:
@@ -1395,6 +1405,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: Other large captures are using the memory budget.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -1899,12 +1915,24 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: The session is new, and --max-sessions is reached.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         "503":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: Other large captures are using the memory budget.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -2049,6 +2077,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: The server is shutting down.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
