@@ -1,254 +1,263 @@
 package detector
 
+import "github.com/panesense/panesense/detector/internal/verdict"
+
 // Agent is the program that a pane shows.
-type Agent string
+type Agent = verdict.Agent
 
 // The agents.
 const (
-	AgentClaude  Agent = "claude"
-	AgentUnknown Agent = "unknown"
+	AgentClaude   = verdict.AgentClaude
+	AgentCodex    = verdict.AgentCodex
+	AgentOpenCode = verdict.AgentOpenCode
+	AgentUnknown  = verdict.AgentUnknown
 )
 
 // Reason is why a prompt cannot be sent now.
-type Reason string
+type Reason = verdict.Reason
 
 // The reasons, in the order in which they apply. Only a session gives the last three.
 const (
-	ReasonNone      Reason = "none"
-	ReasonNotClaude Reason = "not_claude"
-	ReasonDialog    Reason = "dialog"
-	ReasonActive    Reason = "active"
-	ReasonOverlay   Reason = "overlay"
-	ReasonShellMode Reason = "shell_mode"
-	ReasonDraft     Reason = "draft"
-	ReasonUncertain Reason = "uncertain"
-	ReasonSettling  Reason = "settling"
-	ReasonStale     Reason = "stale"
-	ReasonArmed     Reason = "armed"
+	ReasonNone      = verdict.ReasonNone
+	ReasonNotClaude = verdict.ReasonNotClaude
+	ReasonDialog    = verdict.ReasonDialog
+	ReasonActive    = verdict.ReasonActive
+	ReasonOverlay   = verdict.ReasonOverlay
+	ReasonShellMode = verdict.ReasonShellMode
+	ReasonDraft     = verdict.ReasonDraft
+	ReasonUncertain = verdict.ReasonUncertain
+	ReasonSettling  = verdict.ReasonSettling
+	ReasonStale     = verdict.ReasonStale
+	ReasonArmed     = verdict.ReasonArmed
 )
 
 // Phase is where the latest turn stands.
-type Phase string
+type Phase = verdict.Phase
 
 // The phases.
 const (
-	PhaseReady   Phase = "ready"
-	PhaseActive  Phase = "active"
-	PhaseBlocked Phase = "blocked"
-	PhaseUnknown Phase = "unknown"
+	PhaseReady   = verdict.PhaseReady
+	PhaseActive  = verdict.PhaseActive
+	PhaseBlocked = verdict.PhaseBlocked
+	PhaseUnknown = verdict.PhaseUnknown
 )
 
 // Activity is what a running turn is doing.
-type Activity string
+type Activity = verdict.Activity
 
 // The activities.
 const (
-	ActivityNone       Activity = "none"
-	ActivityWorking    Activity = "working"
-	ActivityCompacting Activity = "compacting"
-	ActivityRetrying   Activity = "retrying"
+	ActivityNone       = verdict.ActivityNone
+	ActivityWorking    = verdict.ActivityWorking
+	ActivityCompacting = verdict.ActivityCompacting
+	ActivityRetrying   = verdict.ActivityRetrying
 )
 
 // Result is how the latest turn ended.
-type Result string
+type Result = verdict.Result
 
 // The results. Only a session gives ResultSuccess.
 const (
-	ResultNone             Result = "none"
-	ResultSuccessCandidate Result = "success_candidate"
-	ResultSuccess          Result = "success"
-	ResultInterrupted      Result = "interrupted"
-	ResultFailure          Result = "failure"
+	ResultNone             = verdict.ResultNone
+	ResultSuccessCandidate = verdict.ResultSuccessCandidate
+	ResultSuccess          = verdict.ResultSuccess
+	ResultInterrupted      = verdict.ResultInterrupted
+	ResultFailure          = verdict.ResultFailure
 )
 
 // Source is how a turn came to be known.
-type Source string
+type Source = verdict.Source
 
 // The sources.
 const (
-	SourceNone             Source = "none"
-	SourceExplicitInput    Source = "explicit_input"
-	SourceSurfaceInference Source = "surface_inference"
+	SourceNone             = verdict.SourceNone
+	SourceExplicitInput    = verdict.SourceExplicitInput
+	SourceSurfaceInference = verdict.SourceSurfaceInference
 )
 
 // FailureKind is the cause of a failed turn.
-type FailureKind string
+type FailureKind = verdict.FailureKind
 
 // The kinds of failure.
 const (
-	FailureUsageLimit  FailureKind = "usage_limit"
-	FailureRateLimit   FailureKind = "rate_limit"
-	FailureOverloaded  FailureKind = "overloaded"
-	FailureAuth        FailureKind = "auth"
-	FailureBilling     FailureKind = "billing"
-	FailureContextFull FailureKind = "context_full"
-	FailureAPIError    FailureKind = "api_error"
+	FailureUsageLimit  = verdict.FailureUsageLimit
+	FailureRateLimit   = verdict.FailureRateLimit
+	FailureOverloaded  = verdict.FailureOverloaded
+	FailureAuth        = verdict.FailureAuth
+	FailureBilling     = verdict.FailureBilling
+	FailureContextFull = verdict.FailureContextFull
+	FailureAPIError    = verdict.FailureAPIError
 )
 
 // Answer is yes, no, or unknown when the screen does not settle it.
-type Answer string
+type Answer = verdict.Answer
 
 // The answers.
 const (
-	Yes     Answer = "yes"
-	No      Answer = "no"
-	Unknown Answer = "unknown"
+	Yes     = verdict.Yes
+	No      = verdict.No
+	Unknown = verdict.Unknown
 )
 
 // Overlay is something open that takes keys away from the box.
-type Overlay string
+type Overlay = verdict.Overlay
 
 // The overlays.
 const (
-	OverlayNone       Overlay = "none"
-	OverlaySlashMenu  Overlay = "slash_menu"
-	OverlayFileMenu   Overlay = "file_menu"
-	OverlayHelp       Overlay = "help"
-	OverlaySearch     Overlay = "search"
-	OverlayTranscript Overlay = "transcript"
-	OverlaySurvey     Overlay = "survey"
-	OverlayOther      Overlay = "other"
+	OverlayNone       = verdict.OverlayNone
+	OverlaySlashMenu  = verdict.OverlaySlashMenu
+	OverlayFileMenu   = verdict.OverlayFileMenu
+	OverlayHelp       = verdict.OverlayHelp
+	OverlaySearch     = verdict.OverlaySearch
+	OverlayTranscript = verdict.OverlayTranscript
+	OverlaySurvey     = verdict.OverlaySurvey
+	OverlayAgents     = verdict.OverlayAgents
+	OverlaySubagent   = verdict.OverlaySubagent
+	OverlayOther      = verdict.OverlayOther
 )
 
 // Mode is the permission mode.
-type Mode string
+type Mode = verdict.Mode
 
 // The modes.
 const (
-	ModeDefault     Mode = "default"
-	ModeAcceptEdits Mode = "accept_edits"
-	ModePlan        Mode = "plan"
-	ModeBypass      Mode = "bypass"
-	ModeDontAsk     Mode = "dont_ask"
-	ModeAuto        Mode = "auto"
-	ModeUnknown     Mode = "unknown"
+	ModeDefault     = verdict.ModeDefault
+	ModeAcceptEdits = verdict.ModeAcceptEdits
+	ModePlan        = verdict.ModePlan
+	ModeBypass      = verdict.ModeBypass
+	ModeDontAsk     = verdict.ModeDontAsk
+	ModeAuto        = verdict.ModeAuto
+	ModeUnknown     = verdict.ModeUnknown
 )
 
 // InputKind is what the input box holds.
-type InputKind string
+type InputKind = verdict.InputKind
 
 // The kinds of input.
 const (
-	InputEmpty       InputKind = "empty"
-	InputDraft       InputKind = "draft"
-	InputSuggestion  InputKind = "suggestion"
-	InputPlaceholder InputKind = "placeholder"
-	InputUnknown     InputKind = "unknown"
-	InputAbsent      InputKind = "absent"
+	InputEmpty       = verdict.InputEmpty
+	InputDraft       = verdict.InputDraft
+	InputSuggestion  = verdict.InputSuggestion
+	InputPlaceholder = verdict.InputPlaceholder
+	InputUnknown     = verdict.InputUnknown
+	InputAbsent      = verdict.InputAbsent
 )
 
 // Provenance is where the box's text came from.
-type Provenance string
+type Provenance = verdict.Provenance
 
 // The provenances.
 const (
-	ProvenanceArrivedAsInput Provenance = "arrived_as_input"
-	ProvenanceGenerated      Provenance = "generated"
-	ProvenanceNone           Provenance = "none"
-	ProvenanceUnknown        Provenance = "unknown"
+	ProvenanceArrivedAsInput = verdict.ProvenanceArrivedAsInput
+	ProvenanceGenerated      = verdict.ProvenanceGenerated
+	ProvenanceNone           = verdict.ProvenanceNone
+	ProvenanceUnknown        = verdict.ProvenanceUnknown
 )
 
 // Basis is a cue that decided the kind of input.
-type Basis string
+type Basis = verdict.Basis
 
 // The cues.
 const (
-	BasisFaint            Basis = "faint"
-	BasisGrey             Basis = "grey"
-	BasisOtherStyle       Basis = "other_style"
-	BasisUnstyled         Basis = "unstyled"
-	BasisCursor           Basis = "cursor"
-	BasisFooterHint       Basis = "footer_hint"
-	BasisEnvelope         Basis = "envelope"
-	BasisTurnRunning      Basis = "turn_running"
-	BasisTurnFailed       Basis = "turn_failed"
-	BasisKnownPlaceholder Basis = "known_placeholder"
+	BasisFaint            = verdict.BasisFaint
+	BasisGrey             = verdict.BasisGrey
+	BasisOtherStyle       = verdict.BasisOtherStyle
+	BasisUnstyled         = verdict.BasisUnstyled
+	BasisCursor           = verdict.BasisCursor
+	BasisFooterHint       = verdict.BasisFooterHint
+	BasisEnvelope         = verdict.BasisEnvelope
+	BasisTurnRunning      = verdict.BasisTurnRunning
+	BasisTurnFailed       = verdict.BasisTurnFailed
+	BasisKnownPlaceholder = verdict.BasisKnownPlaceholder
 )
 
 // Violation is a reason why a text cannot be a suggestion.
-type Violation string
+type Violation = verdict.Violation
 
 // The violations.
 const (
-	ViolationTooManyWords      Violation = "too_many_words"
-	ViolationTooLong           Violation = "too_long"
-	ViolationMultipleSentences Violation = "multiple_sentences"
-	ViolationQuestion          Violation = "question"
-	ViolationFormatting        Violation = "formatting"
-	ViolationAssistantVoice    Violation = "assistant_voice"
-	ViolationEvaluative        Violation = "evaluative"
-	ViolationBareDone          Violation = "bare_done"
+	ViolationTooManyWords      = verdict.ViolationTooManyWords
+	ViolationTooLong           = verdict.ViolationTooLong
+	ViolationMultipleSentences = verdict.ViolationMultipleSentences
+	ViolationQuestion          = verdict.ViolationQuestion
+	ViolationFormatting        = verdict.ViolationFormatting
+	ViolationAssistantVoice    = verdict.ViolationAssistantVoice
+	ViolationEvaluative        = verdict.ViolationEvaluative
+	ViolationBareDone          = verdict.ViolationBareDone
 )
 
 // DialogKind is what a dialog asks for.
-type DialogKind string
+type DialogKind = verdict.DialogKind
 
 // The kinds of dialog.
 const (
-	DialogPermission   DialogKind = "permission"
-	DialogQuestion     DialogKind = "question"
-	DialogPlanApproval DialogKind = "plan_approval"
-	DialogUsageLimit   DialogKind = "usage_limit"
-	DialogSetup        DialogKind = "setup"
-	DialogMenu         DialogKind = "menu"
-	DialogOther        DialogKind = "other"
+	DialogPermission   = verdict.DialogPermission
+	DialogQuestion     = verdict.DialogQuestion
+	DialogPlanApproval = verdict.DialogPlanApproval
+	DialogUsageLimit   = verdict.DialogUsageLimit
+	DialogSetup        = verdict.DialogSetup
+	DialogMenu         = verdict.DialogMenu
+	DialogForm         = verdict.DialogForm
+	DialogOther        = verdict.DialogOther
 )
 
 // Role is what choosing an option does.
-type Role string
+type Role = verdict.Role
 
 // The roles.
 const (
-	RoleAllowOnce   Role = "allow_once"
-	RoleAllowAlways Role = "allow_always"
-	RoleDeny        Role = "deny"
-	RoleFreeText    Role = "free_text"
-	RoleOther       Role = "other"
+	RoleAllowOnce   = verdict.RoleAllowOnce
+	RoleAllowAlways = verdict.RoleAllowAlways
+	RoleDeny        = verdict.RoleDeny
+	RoleFreeText    = verdict.RoleFreeText
+	RoleOther       = verdict.RoleOther
 )
 
 // WarningCode names a doubt about a reading.
-type WarningCode string
+type WarningCode = verdict.WarningCode
 
 // The warnings, in the order in which a verdict lists them.
 const (
-	WarningStyleDrift         WarningCode = "style_drift"
-	WarningUnrecognizedStatus WarningCode = "unrecognized_status"
-	WarningAmbiguousEnd       WarningCode = "ambiguous_end"
-	WarningExcerpt            WarningCode = "excerpt"
-	WarningUnstyledCapture    WarningCode = "unstyled_capture"
-	WarningRepairedInput      WarningCode = "repaired_input"
+	WarningStyleDrift         = verdict.WarningStyleDrift
+	WarningUnrecognizedStatus = verdict.WarningUnrecognizedStatus
+	WarningAmbiguousEnd       = verdict.WarningAmbiguousEnd
+	WarningExcerpt            = verdict.WarningExcerpt
+	WarningUnstyledCapture    = verdict.WarningUnstyledCapture
+	WarningRepairedInput      = verdict.WarningRepairedInput
+	WarningAgentNotEnabled    = verdict.WarningAgentNotEnabled
 )
 
 // Signal names something seen on a row.
-type Signal string
+type Signal = verdict.Signal
 
 // The signals.
 const (
-	SignalBox          Signal = "box"
-	SignalBoxText      Signal = "box_text"
-	SignalGreyMarker   Signal = "grey_marker"
-	SignalPrompt       Signal = "prompt"
-	SignalQueued       Signal = "queued"
-	SignalReply        Signal = "reply"
-	SignalTool         Signal = "tool"
-	SignalSpinner      Signal = "spinner"
-	SignalEndOfTurn    Signal = "end_of_turn"
-	SignalInterrupt    Signal = "interrupt"
-	SignalFailure      Signal = "failure"
-	SignalUnrecognized Signal = "unrecognized_status"
-	SignalBusyHint     Signal = "busy_hint"
-	SignalIdleHint     Signal = "idle_hint"
-	SignalMode         Signal = "mode"
-	SignalOverlay      Signal = "overlay"
-	SignalDialog       Signal = "dialog"
+	SignalBox          = verdict.SignalBox
+	SignalBoxText      = verdict.SignalBoxText
+	SignalGreyMarker   = verdict.SignalGreyMarker
+	SignalPrompt       = verdict.SignalPrompt
+	SignalQueued       = verdict.SignalQueued
+	SignalReply        = verdict.SignalReply
+	SignalTool         = verdict.SignalTool
+	SignalSpinner      = verdict.SignalSpinner
+	SignalEndOfTurn    = verdict.SignalEndOfTurn
+	SignalInterrupt    = verdict.SignalInterrupt
+	SignalFailure      = verdict.SignalFailure
+	SignalUnrecognized = verdict.SignalUnrecognized
+	SignalBusyHint     = verdict.SignalBusyHint
+	SignalIdleHint     = verdict.SignalIdleHint
+	SignalMode         = verdict.SignalMode
+	SignalOverlay      = verdict.SignalOverlay
+	SignalDialog       = verdict.SignalDialog
+	SignalTitle        = verdict.SignalTitle
 )
 
 // Weight is how much a piece of evidence counted.
-type Weight string
+type Weight = verdict.Weight
 
 // The weights.
 const (
-	Authoritative Weight = "authoritative"
-	Supporting    Weight = "supporting"
-	Stale         Weight = "stale"
+	Authoritative = verdict.Authoritative
+	Supporting    = verdict.Supporting
+	Stale         = verdict.Stale
 )

@@ -2,77 +2,105 @@ package detector
 
 import (
 	"bytes"
-	_ "embed"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/internal/repair"
 )
 
 // formatVersion is that of the vocabulary file. A file that names none has this one.
 const formatVersion = 1
 
-//go:embed vocabulary.toml
-var builtinFile string
+const builtinHead = `# The glyphs and phrases that panesense looks for. A file given with --vocabulary has this format and
+# adds to these lists, so it needs only the keys that it extends. A glyph is one character.
+version = 1
+`
 
-var builtin = sync.OnceValue(func() *table {
-	words, err := parseTable([]byte(builtinFile))
+var builtin = sync.OnceValue(func() []any {
+	tables, err := parseTables([]byte(BuiltinVocabulary()))
 	if err != nil {
 		panic("detector: the built-in vocabulary: " + err.Error())
 	}
-	return words
+	return tables
 })
 
 // Vocabulary is the built-in glyphs and phrases plus a user's. It is safe for concurrent use.
-type Vocabulary struct{ words *table }
+type Vocabulary struct {
+	tables *[]any // a pointer to each known agent's table
+}
 
 // BuiltinVocabulary is the built-in table as a commented file that [ParseVocabulary] accepts.
-func BuiltinVocabulary() string { return builtinFile }
+func BuiltinVocabulary() string {
+	parts := []string{builtinHead}
+	for _, each := range known {
+		parts = append(parts, each.Vocabulary)
+	}
+	return strings.Join(parts, "\n")
+}
 
 // ParseVocabulary adds a TOML file's glyphs and phrases to the built-in ones. An error names its line.
 func ParseVocabulary(file []byte) (*Vocabulary, error) {
 	file, _ = repair.Encoding(file)
-	words, err := parseTable(repair.LineEnds(file))
+	tables, err := parseTables(repair.LineEnds(file))
 	if err != nil {
 		return nil, err
 	}
-	mergeLists(&words.Glyphs, &builtin().Glyphs)
-	mergeLists(&words.Phrases, &builtin().Phrases)
-	return &Vocabulary{words}, nil
-}
-
-func (v *Vocabulary) table() *table {
-	if v == nil || v.words == nil {
-		return builtin()
+	for i := range tables {
+		mergeLists(reflect.ValueOf(tables[i]).Elem(), reflect.ValueOf(builtin()[i]).Elem())
 	}
-	return v.words
+	return &Vocabulary{&tables}, nil
 }
 
-func parseTable(file []byte) (*table, error) {
+func (v *Vocabulary) table(index int) any {
+	if v == nil || v.tables == nil {
+		return builtin()[index]
+	}
+	return (*v.tables)[index]
+}
+
+// newFile returns a struct to decode a file into: a table for each agent, and then the version. The first
+// agent's keys stand at the top of the file, and each other's under its name, as in [codex.glyphs].
+func newFile(tableOf func(*agent.Agent) any) reflect.Value {
+	var fields []reflect.StructField
+	for i, each := range known {
+		field := reflect.StructField{Name: strings.ToUpper(string(each.Name)), Type: reflect.TypeOf(tableOf(each)), Anonymous: i == 0}
+		if i > 0 {
+			field.Tag = reflect.StructTag(fmt.Sprintf("toml:%q", each.Name))
+		}
+		fields = append(fields, field)
+	}
+	fields = append(fields, reflect.StructField{Name: "Version", Type: reflect.TypeFor[*int](), Tag: `toml:"version"`})
+	return reflect.New(reflect.StructOf(fields)).Elem()
+}
+
+func parseTables(file []byte) ([]any, error) {
 	// The decoder hands any kind of value to UnmarshalText, so the kinds are checked first.
-	var shape struct {
-		Version         *int
-		Glyphs, Phrases map[string][]string
-	}
-	if err := toml.Unmarshal(file, &shape); err != nil {
+	shape := newFile(func(*agent.Agent) any { return struct{ Glyphs, Phrases map[string][]string }{} })
+	if err := toml.Unmarshal(file, shape.Addr().Interface()); err != nil {
 		return nil, withLine(err)
 	}
-	if shape.Version != nil && *shape.Version != formatVersion {
+	if version := shape.Field(len(known)).Interface().(*int); version != nil && *version != formatVersion {
 		line := 1 + slices.IndexFunc(strings.Split(string(file), "\n"), func(line string) bool {
 			return strings.HasPrefix(strings.TrimLeft(line, " \t\"'"), "version")
 		})
-		return nil, fmt.Errorf("line %d: version %d is not a format that this panesense reads; it reads version %d", line, *shape.Version, formatVersion)
+		return nil, fmt.Errorf("line %d: version %d is not a format that this panesense reads; it reads version %d", line, *version, formatVersion)
 	}
-	var words table
-	return &words, withLine(toml.NewDecoder(bytes.NewReader(file)).DisallowUnknownFields().Decode(&words))
+	whole := newFile(func(each *agent.Agent) any { return each.Table })
+	if err := toml.NewDecoder(bytes.NewReader(file)).DisallowUnknownFields().Decode(whole.Addr().Interface()); err != nil {
+		return nil, withLine(err)
+	}
+	tables := make([]any, len(known))
+	for i := range tables {
+		tables[i] = whole.Field(i).Addr().Interface()
+	}
+	return tables, nil
 }
 
 func withLine(err error) error {
@@ -92,41 +120,22 @@ func withLine(err error) error {
 	return err
 }
 
-// mergeLists makes each list of a table the built-in entries, and then those that the user's file adds.
-func mergeLists[T any](added, builtin *T) {
-	lists, base := reflect.ValueOf(added).Elem(), reflect.ValueOf(builtin).Elem()
-	for i := range lists.NumField() {
-		merged, known := reflect.Zero(lists.Field(i).Type()), map[any]bool{}
-		for _, list := range []reflect.Value{base.Field(i), lists.Field(i)} {
-			for _, entry := range list.Seq2() {
-				if !known[entry.Interface()] {
-					merged, known[entry.Interface()] = reflect.Append(merged, entry), true
-				}
+// mergeLists makes each list in a table the built-in entries, and then those that the user's file adds.
+func mergeLists(added, builtin reflect.Value) {
+	if added.Kind() == reflect.Struct {
+		for i := range added.NumField() {
+			mergeLists(added.Field(i), builtin.Field(i))
+		}
+		return
+	}
+	merged, listed := reflect.Zero(added.Type()), map[any]bool{}
+	for _, list := range []reflect.Value{builtin, added} {
+		for _, entry := range list.Seq2() {
+			if !listed[entry.Interface()] {
+				merged = reflect.Append(merged, entry)
+				listed[entry.Interface()] = true
 			}
 		}
-		lists.Field(i).Set(merged)
 	}
-}
-
-// The table's values are structs so that the decoder hands each to UnmarshalText, and knows its line.
-type (
-	glyph  struct{ text string }
-	phrase struct{ lower string }
-)
-
-func (g *glyph) UnmarshalText(text []byte) error {
-	const variationSelectors = "\ufe0e\ufe0f"
-	g.text = strings.TrimRight(string(text), variationSelectors)
-	if char, _ := utf8.DecodeRuneInString(g.text); utf8.RuneCountInString(g.text) != 1 || unicode.IsSpace(char) {
-		return fmt.Errorf("the glyph %q must be one character, and not a space", text)
-	}
-	return nil
-}
-
-func (p *phrase) UnmarshalText(text []byte) error {
-	p.lower = lower(strings.ReplaceAll(string(text), "\u00a0", " "))
-	if strings.TrimSpace(p.lower) == "" || strings.ContainsFunc(p.lower, unicode.IsControl) {
-		return fmt.Errorf("the phrase %q must be text on one line", text)
-	}
-	return nil
+	added.Set(merged)
 }

@@ -20,11 +20,15 @@ components:
         The program that a pane shows. More values may be added.
 
         - `claude`: a live Claude Code
-        - `unknown`: a shell, another program, or what a dead Claude Code left on screen
+        - `codex`: a live Codex CLI, if that is enabled
+        - `opencode`: a live OpenCode, if that is enabled
+        - `unknown`: a shell, another program, or what a dead agent left on screen
       example: claude
       type: string
       x-extensible-enum:
         - claude
+        - codex
+        - opencode
         - unknown
     Answer:
       description: |-
@@ -70,7 +74,7 @@ components:
         Why a prompt cannot be sent now. More values may be added.
 
         - `none`: it can
-        - `not_claude`: the pane shows no live Claude Code
+        - `not_claude`: the pane shows no live agent of those that are enabled
         - `dialog`: a dialog is open
         - `active`: a turn is running
         - `overlay`: something else would take the keys
@@ -124,10 +128,18 @@ components:
       type: object
     Dialog:
       properties:
+        detail:
+          description: "The rest of what a person would judge by, as drawn: the diff, the file's body, the plan or a warning."
+          type: string
+        detail_truncated:
+          description: Some of the detail is hidden.
+          type: boolean
         fingerprint:
-          description: The same for the same question, subject and options, wherever the pointer is.
+          description: The same for the same question, tool, subject, detail and options, wherever the pointer is.
           example: 5d1c0a7e9b3f4a62c8e07b15d94f3a20
           type: string
+        input:
+          description: The tool's exact arguments, from the agent's own report. Only in a session.
         kind:
           allOf:
             - $ref: "#/components/schemas/DialogKind"
@@ -151,11 +163,15 @@ components:
           example: touch out.txt
           type: string
         subject_truncated:
-          description: Some of the subject is hidden.
+          description: Some or all of the subject is hidden.
           type: boolean
         title:
           description: Its heading, as shown; empty if it has scrolled off.
           example: Bash command
+          type: string
+        tool:
+          description: The tool that asks, as shown. The arguments of an MCP call mean nothing without it.
+          example: Bash
           type: string
       required:
         - kind
@@ -163,6 +179,7 @@ components:
         - question
         - subject
         - subject_truncated
+        - detail_truncated
         - selected
         - options
         - fingerprint
@@ -172,12 +189,13 @@ components:
         What a dialog asks for. More values may be added.
 
         - `permission`: leave to use a tool
-        - `question`: an answer to Claude's question
+        - `question`: an answer to the agent's question
         - `plan_approval`: leave to carry out a plan
         - `usage_limit`: what to do about a limit
         - `setup`: trust, login, theme or key
         - `menu`: a picker that the user opened
         - `other`: something unfamiliar
+        - `form`: input for an MCP server
       example: permission
       type: string
       x-extensible-enum:
@@ -188,6 +206,7 @@ components:
         - setup
         - menu
         - other
+        - form
     DialogOption:
       properties:
         checked:
@@ -382,7 +401,7 @@ components:
             - $ref: "#/components/schemas/InputKind"
           description: What the box holds.
         placeholder:
-          description: Claude Code's hint in an empty box.
+          description: The agent's hint in an empty box.
           example: Press up to edit queued messages
           type: string
         provenance:
@@ -395,7 +414,7 @@ components:
             type: string
           type: array
         suggestion:
-          description: Claude Code's guess at the next prompt. Nobody typed it.
+          description: The agent's guess at the next prompt. Nobody typed it.
           example: run the tests
           type: string
         unattributed:
@@ -442,8 +461,8 @@ components:
 
         - `empty`: nothing
         - `draft`: text that arrived as input
-        - `suggestion`: Claude Code's guess at the next prompt
-        - `placeholder`: Claude Code's hint
+        - `suggestion`: the agent's guess at the next prompt
+        - `placeholder`: the agent's hint
         - `unknown`: text whose origin the screen does not settle
         - `absent`: there is no box
       enum:
@@ -504,6 +523,9 @@ components:
           allOf:
             - $ref: "#/components/schemas/Activity"
           description: What a running turn is doing.
+        continues:
+          description: "The agent will go on by itself: it waits for a background agent or workflow, or for a limit to reset."
+          type: boolean
         phase:
           allOf:
             - $ref: "#/components/schemas/Phase"
@@ -527,6 +549,7 @@ components:
         - phase
         - activity
         - response_truncated
+        - continues
       type: object
     Location:
       properties:
@@ -604,7 +627,9 @@ components:
         - `search`: the history search
         - `transcript`: the transcript viewer
         - `survey`: the feedback survey, which swallows digits
-        - `other`: the agents panel has the focus, or the transcript is scrolled up
+        - `other`: anything else, such as a panel with the focus or a transcript that is scrolled up
+        - `agents`: the list of sessions, whose box starts a new one
+        - `subagent`: a subagent's own view, whose box speaks to that subagent
       example: none
       type: string
       x-extensible-enum:
@@ -616,6 +641,8 @@ components:
         - transcript
         - survey
         - other
+        - agents
+        - subagent
     Phase:
       description: |-
         Where the latest turn stands.
@@ -660,7 +687,7 @@ components:
         Where the box's text came from.
 
         - `arrived_as_input`: from keys, a person's or a script's
-        - `generated`: from Claude Code
+        - `generated`: from the agent
         - `none`: there is no text
         - `unknown`: the screen does not say
       enum:
@@ -705,6 +732,17 @@ components:
             - $ref: "#/components/schemas/Region"
           description: From the last submitted prompt down to the box or dialog.
       type: object
+    ResponseSource:
+      description: |-
+        Where a turn's response comes from. More values may be added.
+
+        - `screen`: the screen, so it is rendered and wrapped
+        - `agent`: the agent's own report, byte for byte
+      example: screen
+      type: string
+      x-extensible-enum:
+        - screen
+        - agent
     Screen:
       properties:
         first_row:
@@ -725,6 +763,10 @@ components:
       type: object
     Session:
       properties:
+        dialog_id:
+          description: Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog.
+          example: k3xq7rmw2b5ndy4h-d1
+          type: string
         id:
           description: The session's id.
           example: tmux:3
@@ -757,7 +799,7 @@ components:
         turn:
           allOf:
             - $ref: "#/components/schemas/Turn"
-          description: The latest turn, if any.
+          description: The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them.
         verdict:
           allOf:
             - $ref: "#/components/schemas/Verdict"
@@ -789,6 +831,10 @@ components:
       type: object
     SessionReply:
       properties:
+        dialog_id:
+          description: Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog.
+          example: k3xq7rmw2b5ndy4h-d1
+          type: string
         id:
           description: The session's id.
           example: tmux:3
@@ -821,7 +867,7 @@ components:
         turn:
           allOf:
             - $ref: "#/components/schemas/Turn"
-          description: The latest turn, if any.
+          description: The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them.
         verdict:
           allOf:
             - $ref: "#/components/schemas/Verdict"
@@ -860,6 +906,7 @@ components:
         - `mode`: the footer's mode
         - `overlay`: an overlay
         - `dialog`: a dialog's pointer, hints or edge
+        - `title`: the pane's title shows a running turn; the row is the box's
       example: box
       type: string
       x-extensible-enum:
@@ -880,6 +927,7 @@ components:
         - mode
         - overlay
         - dialog
+        - title
     SourceStatus:
       properties:
         error:
@@ -980,6 +1028,9 @@ components:
       type: object
     Turn:
       properties:
+        continues:
+          description: When it finished, the screen said that the agent would go on by itself.
+          type: boolean
         failure:
           allOf:
             - $ref: "#/components/schemas/Failure"
@@ -988,20 +1039,38 @@ components:
           description: The time of the frame that decided it.
           format: date-time
           type: string
+        follows:
+          description: On a turn that the agent began by itself, the id of the turn that it carries on.
+          example: k3xq7rmw2b5ndy4h-1
+          type: string
+        full_response:
+          description: Every reply block of the turn, in order, with a blank line between, up to 1 MiB.
+          example: |-
+            I will run them.
+
+            All 12 tests pass.
+          type: string
+        full_response_truncated:
+          description: Some of those blocks, or of their rows, may be missing.
+          type: boolean
         id:
           description: Opaque, and never reused, even after a restart.
           example: k3xq7rmw2b5ndy4h-1
           type: string
         prompt:
-          description: Its prompt, as shown; while it is armed, the one that it waits for.
+          description: Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for.
           example: run the tests
           type: string
         response:
-          description: Its last reply block, once it has finished.
+          description: Its last reply block, once it has finished, up to 1 MiB.
           example: All 12 tests pass.
           type: string
+        response_source:
+          allOf:
+            - $ref: "#/components/schemas/ResponseSource"
+          description: Where the response comes from. Only with a response.
         response_truncated:
-          description: The top of that block is missing.
+          description: Some of that block may be missing, at the top or in the middle.
           type: boolean
         result:
           allOf:
@@ -1025,6 +1094,8 @@ components:
         - source
         - result
         - response_truncated
+        - full_response_truncated
+        - continues
       type: object
     TurnEvent:
       properties:
@@ -1052,6 +1123,9 @@ components:
       type: object
     TurnReply:
       properties:
+        continues:
+          description: When it finished, the screen said that the agent would go on by itself.
+          type: boolean
         failure:
           allOf:
             - $ref: "#/components/schemas/Failure"
@@ -1060,20 +1134,38 @@ components:
           description: The time of the frame that decided it.
           format: date-time
           type: string
+        follows:
+          description: On a turn that the agent began by itself, the id of the turn that it carries on.
+          example: k3xq7rmw2b5ndy4h-1
+          type: string
+        full_response:
+          description: Every reply block of the turn, in order, with a blank line between, up to 1 MiB.
+          example: |-
+            I will run them.
+
+            All 12 tests pass.
+          type: string
+        full_response_truncated:
+          description: Some of those blocks, or of their rows, may be missing.
+          type: boolean
         id:
           description: Opaque, and never reused, even after a restart.
           example: k3xq7rmw2b5ndy4h-1
           type: string
         prompt:
-          description: Its prompt, as shown; while it is armed, the one that it waits for.
+          description: Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for.
           example: run the tests
           type: string
         response:
-          description: Its last reply block, once it has finished.
+          description: Its last reply block, once it has finished, up to 1 MiB.
           example: All 12 tests pass.
           type: string
+        response_source:
+          allOf:
+            - $ref: "#/components/schemas/ResponseSource"
+          description: Where the response comes from. Only with a response.
         response_truncated:
-          description: The top of that block is missing.
+          description: Some of that block may be missing, at the top or in the middle.
           type: boolean
         result:
           allOf:
@@ -1101,6 +1193,8 @@ components:
         - source
         - result
         - response_truncated
+        - full_response_truncated
+        - continues
       type: object
     TurnResult:
       description: |-
@@ -1111,7 +1205,7 @@ components:
         - `interrupted`: it was stopped, or a dialog was declined
         - `failure`: it ended in an error or a limit
         - `command`: it was a slash command or a shell command
-        - `lost`: Claude Code or the session went away
+        - `lost`: the agent or the session went away
         - `expired`: it was armed and did not start in 60 s
         - `unknown`: it ended, and the screen does not say how
       enum:
@@ -1261,6 +1355,7 @@ components:
         - `excerpt`: the rows have no box rules
         - `unstyled_capture`: the capture has no colour
         - `repaired_input`: the capture was cut or re-encoded
+        - `agent_not_enabled`: the pane shows an agent that is not enabled
       example: style_drift
       type: string
       x-extensible-enum:
@@ -1270,6 +1365,7 @@ components:
         - excerpt
         - unstyled_capture
         - repaired_input
+        - agent_not_enabled
   securitySchemes:
     bearer:
       description: Needed when the server has PANESENSE_TOKEN or --token-file.

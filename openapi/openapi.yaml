@@ -21,12 +21,16 @@ components:
         The program that a pane shows. More values may be added.
 
         - `claude`: a live Claude Code
-        - `unknown`: a shell, another program, or what a dead Claude Code left on screen
+        - `codex`: a live Codex CLI, if that is enabled
+        - `opencode`: a live OpenCode, if that is enabled
+        - `unknown`: a shell, another program, or what a dead agent left on screen
       examples:
         - claude
       type: string
       x-extensible-enum:
         - claude
+        - codex
+        - opencode
         - unknown
     Answer:
       description: |-
@@ -74,7 +78,7 @@ components:
         Why a prompt cannot be sent now. More values may be added.
 
         - `none`: it can
-        - `not_claude`: the pane shows no live Claude Code
+        - `not_claude`: the pane shows no live agent of those that are enabled
         - `dialog`: a dialog is open
         - `active`: a turn is running
         - `overlay`: something else would take the keys
@@ -131,11 +135,19 @@ components:
       type: object
     Dialog:
       properties:
+        detail:
+          description: "The rest of what a person would judge by, as drawn: the diff, the file's body, the plan or a warning."
+          type: string
+        detail_truncated:
+          description: Some of the detail is hidden.
+          type: boolean
         fingerprint:
-          description: The same for the same question, subject and options, wherever the pointer is.
+          description: The same for the same question, tool, subject, detail and options, wherever the pointer is.
           examples:
             - 5d1c0a7e9b3f4a62c8e07b15d94f3a20
           type: string
+        input:
+          description: The tool's exact arguments, from the agent's own report. Only in a session.
         kind:
           $ref: "#/components/schemas/DialogKind"
           description: What it asks for.
@@ -161,12 +173,17 @@ components:
             - touch out.txt
           type: string
         subject_truncated:
-          description: Some of the subject is hidden.
+          description: Some or all of the subject is hidden.
           type: boolean
         title:
           description: Its heading, as shown; empty if it has scrolled off.
           examples:
             - Bash command
+          type: string
+        tool:
+          description: The tool that asks, as shown. The arguments of an MCP call mean nothing without it.
+          examples:
+            - Bash
           type: string
       required:
         - kind
@@ -174,6 +191,7 @@ components:
         - question
         - subject
         - subject_truncated
+        - detail_truncated
         - selected
         - options
         - fingerprint
@@ -183,12 +201,13 @@ components:
         What a dialog asks for. More values may be added.
 
         - `permission`: leave to use a tool
-        - `question`: an answer to Claude's question
+        - `question`: an answer to the agent's question
         - `plan_approval`: leave to carry out a plan
         - `usage_limit`: what to do about a limit
         - `setup`: trust, login, theme or key
         - `menu`: a picker that the user opened
         - `other`: something unfamiliar
+        - `form`: input for an MCP server
       examples:
         - permission
       type: string
@@ -200,6 +219,7 @@ components:
         - setup
         - menu
         - other
+        - form
     DialogOption:
       properties:
         checked:
@@ -399,7 +419,7 @@ components:
           $ref: "#/components/schemas/InputKind"
           description: What the box holds.
         placeholder:
-          description: Claude Code's hint in an empty box.
+          description: The agent's hint in an empty box.
           examples:
             - Press up to edit queued messages
           type: string
@@ -412,7 +432,7 @@ components:
             type: string
           type: array
         suggestion:
-          description: Claude Code's guess at the next prompt. Nobody typed it.
+          description: The agent's guess at the next prompt. Nobody typed it.
           examples:
             - run the tests
           type: string
@@ -462,8 +482,8 @@ components:
 
         - `empty`: nothing
         - `draft`: text that arrived as input
-        - `suggestion`: Claude Code's guess at the next prompt
-        - `placeholder`: Claude Code's hint
+        - `suggestion`: the agent's guess at the next prompt
+        - `placeholder`: the agent's hint
         - `unknown`: text whose origin the screen does not settle
         - `absent`: there is no box
       enum:
@@ -522,6 +542,9 @@ components:
         activity:
           $ref: "#/components/schemas/Activity"
           description: What a running turn is doing.
+        continues:
+          description: "The agent will go on by itself: it waits for a background agent or workflow, or for a limit to reset."
+          type: boolean
         phase:
           $ref: "#/components/schemas/Phase"
           description: Where the turn stands.
@@ -547,6 +570,7 @@ components:
         - phase
         - activity
         - response_truncated
+        - continues
       type: object
     Location:
       properties:
@@ -629,7 +653,9 @@ components:
         - `search`: the history search
         - `transcript`: the transcript viewer
         - `survey`: the feedback survey, which swallows digits
-        - `other`: the agents panel has the focus, or the transcript is scrolled up
+        - `other`: anything else, such as a panel with the focus or a transcript that is scrolled up
+        - `agents`: the list of sessions, whose box starts a new one
+        - `subagent`: a subagent's own view, whose box speaks to that subagent
       examples:
         - none
       type: string
@@ -642,6 +668,8 @@ components:
         - transcript
         - survey
         - other
+        - agents
+        - subagent
     Phase:
       description: |-
         Where the latest turn stands.
@@ -689,7 +717,7 @@ components:
         Where the box's text came from.
 
         - `arrived_as_input`: from keys, a person's or a script's
-        - `generated`: from Claude Code
+        - `generated`: from the agent
         - `none`: there is no text
         - `unknown`: the screen does not say
       enum:
@@ -733,6 +761,18 @@ components:
           $ref: "#/components/schemas/Region"
           description: From the last submitted prompt down to the box or dialog.
       type: object
+    ResponseSource:
+      description: |-
+        Where a turn's response comes from. More values may be added.
+
+        - `screen`: the screen, so it is rendered and wrapped
+        - `agent`: the agent's own report, byte for byte
+      examples:
+        - screen
+      type: string
+      x-extensible-enum:
+        - screen
+        - agent
     Screen:
       properties:
         first_row:
@@ -754,6 +794,11 @@ components:
       type: object
     Session:
       properties:
+        dialog_id:
+          description: Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog.
+          examples:
+            - k3xq7rmw2b5ndy4h-d1
+          type: string
         id:
           description: The session's id.
           examples:
@@ -785,7 +830,7 @@ components:
           type: boolean
         turn:
           $ref: "#/components/schemas/Turn"
-          description: The latest turn, if any.
+          description: The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them.
         verdict:
           $ref: "#/components/schemas/Verdict"
           description: The last frame's verdict, with what the session knows besides.
@@ -816,6 +861,11 @@ components:
       type: object
     SessionReply:
       properties:
+        dialog_id:
+          description: Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog.
+          examples:
+            - k3xq7rmw2b5ndy4h-d1
+          type: string
         id:
           description: The session's id.
           examples:
@@ -847,7 +897,7 @@ components:
           type: boolean
         turn:
           $ref: "#/components/schemas/Turn"
-          description: The latest turn, if any.
+          description: The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them.
         verdict:
           $ref: "#/components/schemas/Verdict"
           description: The last frame's verdict, with what the session knows besides.
@@ -884,6 +934,7 @@ components:
         - `mode`: the footer's mode
         - `overlay`: an overlay
         - `dialog`: a dialog's pointer, hints or edge
+        - `title`: the pane's title shows a running turn; the row is the box's
       examples:
         - box
       type: string
@@ -905,6 +956,7 @@ components:
         - mode
         - overlay
         - dialog
+        - title
     SourceStatus:
       properties:
         error:
@@ -1004,6 +1056,9 @@ components:
       type: object
     Turn:
       properties:
+        continues:
+          description: When it finished, the screen said that the agent would go on by itself.
+          type: boolean
         failure:
           $ref: "#/components/schemas/Failure"
           description: Only when the result is failure.
@@ -1011,23 +1066,42 @@ components:
           description: The time of the frame that decided it.
           format: date-time
           type: string
+        follows:
+          description: On a turn that the agent began by itself, the id of the turn that it carries on.
+          examples:
+            - k3xq7rmw2b5ndy4h-1
+          type: string
+        full_response:
+          description: Every reply block of the turn, in order, with a blank line between, up to 1 MiB.
+          examples:
+            - |-
+              I will run them.
+
+              All 12 tests pass.
+          type: string
+        full_response_truncated:
+          description: Some of those blocks, or of their rows, may be missing.
+          type: boolean
         id:
           description: Opaque, and never reused, even after a restart.
           examples:
             - k3xq7rmw2b5ndy4h-1
           type: string
         prompt:
-          description: Its prompt, as shown; while it is armed, the one that it waits for.
+          description: Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for.
           examples:
             - run the tests
           type: string
         response:
-          description: Its last reply block, once it has finished.
+          description: Its last reply block, once it has finished, up to 1 MiB.
           examples:
             - All 12 tests pass.
           type: string
+        response_source:
+          $ref: "#/components/schemas/ResponseSource"
+          description: Where the response comes from. Only with a response.
         response_truncated:
-          description: The top of that block is missing.
+          description: Some of that block may be missing, at the top or in the middle.
           type: boolean
         result:
           $ref: "#/components/schemas/TurnResult"
@@ -1048,6 +1122,8 @@ components:
         - source
         - result
         - response_truncated
+        - full_response_truncated
+        - continues
       type: object
     TurnEvent:
       properties:
@@ -1075,6 +1151,9 @@ components:
       type: object
     TurnReply:
       properties:
+        continues:
+          description: When it finished, the screen said that the agent would go on by itself.
+          type: boolean
         failure:
           $ref: "#/components/schemas/Failure"
           description: Only when the result is failure.
@@ -1082,23 +1161,42 @@ components:
           description: The time of the frame that decided it.
           format: date-time
           type: string
+        follows:
+          description: On a turn that the agent began by itself, the id of the turn that it carries on.
+          examples:
+            - k3xq7rmw2b5ndy4h-1
+          type: string
+        full_response:
+          description: Every reply block of the turn, in order, with a blank line between, up to 1 MiB.
+          examples:
+            - |-
+              I will run them.
+
+              All 12 tests pass.
+          type: string
+        full_response_truncated:
+          description: Some of those blocks, or of their rows, may be missing.
+          type: boolean
         id:
           description: Opaque, and never reused, even after a restart.
           examples:
             - k3xq7rmw2b5ndy4h-1
           type: string
         prompt:
-          description: Its prompt, as shown; while it is armed, the one that it waits for.
+          description: Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for.
           examples:
             - run the tests
           type: string
         response:
-          description: Its last reply block, once it has finished.
+          description: Its last reply block, once it has finished, up to 1 MiB.
           examples:
             - All 12 tests pass.
           type: string
+        response_source:
+          $ref: "#/components/schemas/ResponseSource"
+          description: Where the response comes from. Only with a response.
         response_truncated:
-          description: The top of that block is missing.
+          description: Some of that block may be missing, at the top or in the middle.
           type: boolean
         result:
           $ref: "#/components/schemas/TurnResult"
@@ -1122,6 +1220,8 @@ components:
         - source
         - result
         - response_truncated
+        - full_response_truncated
+        - continues
       type: object
     TurnResult:
       description: |-
@@ -1132,7 +1232,7 @@ components:
         - `interrupted`: it was stopped, or a dialog was declined
         - `failure`: it ended in an error or a limit
         - `command`: it was a slash command or a shell command
-        - `lost`: Claude Code or the session went away
+        - `lost`: the agent or the session went away
         - `expired`: it was armed and did not start in 60 s
         - `unknown`: it ended, and the screen does not say how
       enum:
@@ -1275,6 +1375,7 @@ components:
         - `excerpt`: the rows have no box rules
         - `unstyled_capture`: the capture has no colour
         - `repaired_input`: the capture was cut or re-encoded
+        - `agent_not_enabled`: the pane shows an agent that is not enabled
       examples:
         - style_drift
       type: string
@@ -1285,6 +1386,7 @@ components:
         - excerpt
         - unstyled_capture
         - repaired_input
+        - agent_not_enabled
   securitySchemes:
     bearer:
       description: Needed when the server has PANESENSE_TOKEN or --token-file.

@@ -2,19 +2,39 @@ package service
 
 import (
 	"context"
-	"slices"
 	"time"
-
-	"github.com/panesense/panesense/detector"
 )
 
-// Source is a terminal multiplexer whose panes can be read.
+// Source is a terminal multiplexer whose panes can be read. It can also be a [PaneReader], a
+// [HistoryReader] and a [Typist]; their methods are called beside Poll, and beside each other.
 type Source interface {
 	// Origin names it, and starts the ids of its sessions.
 	Origin() Origin
-	// Poll returns every pane that may show Claude Code. It returns when the context ends, and its
+	// Poll returns every pane that may show an agent. It returns when the context ends, and its
 	// error holds no pane text.
 	Poll(ctx context.Context) ([]Pane, error)
+}
+
+// PaneReader is a [Source] that can read a few panes between two polls. A watcher then looks more often at
+// those on which someone waits.
+type PaneReader interface {
+	// ReadPanes is Poll for the panes with these ids. It leaves out any that is gone.
+	ReadPanes(ctx context.Context, ids []string) ([]Pane, error)
+}
+
+// HistoryReader is a [Source] that keeps the rows which have scrolled off.
+type HistoryReader interface {
+	// ReadHistory looks at one pane. Its Screen starts with up to 10,000 of those rows, and is one capture.
+	ReadHistory(ctx context.Context, id string) (Pane, error)
+}
+
+// Typist is a [PaneReader] that can type. Only a registry that allows input ever calls it.
+type Typist interface {
+	PaneReader
+	// Paste writes text as one bracketed paste.
+	Paste(ctx context.Context, id, text string) error
+	// Press writes keys in one go, by tmux's names for them, such as "Enter", "Escape", "C-u" and "1".
+	Press(ctx context.Context, id string, keys ...string) error
 }
 
 // Pane is one look at a pane of a [Source].
@@ -23,65 +43,23 @@ type Pane struct {
 	ID string
 	// Instance tells apart the panes that have had the same ID.
 	Instance string
+	// Terminal, if set, is what a pane keeps when a move gives it another ID. Its session moves with it.
+	Terminal string
 	Location Location
 	// Screen is its capture, unless Unread says that it could not be read this time.
 	Screen []byte
 	Unread bool
-	// IsClaude says that the source knows it for Claude Code's. Otherwise the screen must show that.
+	// Held says that it is unread because the source holds its reads back for a while, and nothing is wrong.
+	Held bool
+	// At is when its capture began. Zero means when the call did.
+	At time.Time
+	// Title is the one that its program has set.
+	Title string
+	// HasHistory says that rows have scrolled off its top, and that the source keeps them.
+	HasHistory bool
+	// IsClaude says that the source knows it for Claude Code's. Otherwise the screen must show an agent.
 	IsClaude bool
-	// KeysDiverted says that keys would not reach the program, as in tmux's copy mode.
+	// KeysDiverted says that keys would not reach the program, or not it alone: tmux's copy mode, for
+	// one, and its synchronized panes.
 	KeysDiverted bool
-}
-
-// SourceStatus tells "no panes" from "cannot read the source".
-type SourceStatus struct {
-	Origin Origin    `json:"origin" doc:"Which source."`
-	OK     bool      `json:"ok" doc:"Its last poll worked. While this is false, its list of sessions may be out of date."`
-	Error  string    `json:"error,omitempty" doc:"Why it cannot be read." example:"tmux: no server running on /tmp/tmux-1000/default"`
-	Panes  int       `json:"panes" doc:"How many of its panes had a session at the last poll that worked." example:"3"`
-	Since  time.Time `json:"since" doc:"When ok last changed."`
-	Errors uint64    `json:"errors" doc:"How many polls have failed since the start."`
-}
-
-// Sources returns the status of every watched source.
-func (r *Registry) Sources() []SourceStatus {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return append([]SourceStatus{}, r.sources...)
-}
-
-func (r *Registry) setSource(status SourceStatus) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if at := slices.IndexFunc(r.sources, func(s SourceStatus) bool { return s.Origin == status.Origin }); at >= 0 {
-		r.sources[at] = status
-	} else {
-		r.sources = append(r.sources, status)
-	}
-}
-
-// watchedFrame is what a source knows about a frame besides its screen.
-type watchedFrame struct {
-	origin       Origin
-	location     Location
-	keysDiverted bool
-}
-
-func (f *Frame) origin() Origin {
-	if f.watched == nil {
-		return OriginPush
-	}
-	return f.watched.origin
-}
-
-// applyTo reports whether the pane has moved. A posted frame has a nil receiver.
-func (w *watchedFrame) applyTo(s *session) (moved bool) {
-	if w == nil {
-		return false
-	}
-	forbid(&s.verdict, w.keysDiverted, detector.ReasonOverlay)
-	if moved = s.state.Pane == nil || *s.state.Pane != w.location; moved {
-		s.state.Pane = new(w.location)
-	}
-	return moved
 }

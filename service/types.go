@@ -16,7 +16,8 @@ type Session struct {
 	Since      time.Time        `json:"since" doc:"When the phase last changed."`
 	Stale      bool             `json:"stale" doc:"No frame has come for 10 s, or the pane's source cannot be read."`
 	Verdict    detector.Verdict `json:"verdict" doc:"The last frame's verdict, with what the session knows besides."`
-	Turn       *Turn            `json:"turn,omitempty" doc:"The latest turn, if any."`
+	DialogID   string           `json:"dialog_id,omitempty" doc:"Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog." example:"k3xq7rmw2b5ndy4h-d1"`
+	Turn       *Turn            `json:"turn,omitempty" doc:"The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them."`
 }
 
 // Location tells a person where a watched pane is.
@@ -27,16 +28,21 @@ type Location struct {
 
 // Turn is one prompt and what came of it.
 type Turn struct {
-	ID                string            `json:"id" doc:"Opaque, and never reused, even after a restart." example:"k3xq7rmw2b5ndy4h-1"`
-	State             TurnState         `json:"state" doc:"How far it has come."`
-	Source            detector.Source   `json:"source" doc:"Whether it was armed or only seen."`
-	Result            TurnResult        `json:"result" doc:"How it ended; none until it has."`
-	Prompt            string            `json:"prompt,omitempty" doc:"Its prompt, as shown; while it is armed, the one that it waits for." example:"run the tests"`
-	Response          string            `json:"response,omitempty" doc:"Its last reply block, once it has finished." example:"All 12 tests pass."`
-	ResponseTruncated bool              `json:"response_truncated" doc:"The top of that block is missing."`
-	Failure           *detector.Failure `json:"failure,omitempty" doc:"Only when the result is failure."`
-	StartedAt         time.Time         `json:"started_at,omitzero" required:"false" doc:"The time of the first frame that showed it."`
-	FinishedAt        time.Time         `json:"finished_at,omitzero" required:"false" doc:"The time of the frame that decided it."`
+	ID                    string            `json:"id" doc:"Opaque, and never reused, even after a restart." example:"k3xq7rmw2b5ndy4h-1"`
+	State                 TurnState         `json:"state" doc:"How far it has come."`
+	Source                detector.Source   `json:"source" doc:"Whether it was armed or only seen."`
+	Result                TurnResult        `json:"result" doc:"How it ended; none until it has."`
+	Prompt                string            `json:"prompt,omitempty" doc:"Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for." example:"run the tests"`
+	Response              string            `json:"response,omitempty" doc:"Its last reply block, once it has finished, up to 1 MiB." example:"All 12 tests pass."`
+	ResponseTruncated     bool              `json:"response_truncated" doc:"Some of that block may be missing, at the top or in the middle."`
+	ResponseSource        ResponseSource    `json:"response_source,omitempty" doc:"Where the response comes from. Only with a response."`
+	FullResponse          string            `json:"full_response,omitempty" doc:"Every reply block of the turn, in order, with a blank line between, up to 1 MiB." example:"I will run them.\n\nAll 12 tests pass."`
+	FullResponseTruncated bool              `json:"full_response_truncated" doc:"Some of those blocks, or of their rows, may be missing."`
+	Continues             bool              `json:"continues" doc:"When it finished, the screen said that the agent would go on by itself."`
+	Follows               string            `json:"follows,omitempty" doc:"On a turn that the agent began by itself, the id of the turn that it carries on." example:"k3xq7rmw2b5ndy4h-1"`
+	Failure               *detector.Failure `json:"failure,omitempty" doc:"Only when the result is failure."`
+	StartedAt             time.Time         `json:"started_at,omitzero" required:"false" doc:"The time of the first frame that showed it."`
+	FinishedAt            time.Time         `json:"finished_at,omitzero" required:"false" doc:"The time of the frame that decided it."`
 }
 
 // Origin is where a session's frames come from.
@@ -72,6 +78,15 @@ const (
 	ResultLost        TurnResult = "lost"
 	ResultExpired     TurnResult = "expired"
 	ResultUnknown     TurnResult = "unknown"
+)
+
+// ResponseSource is where a turn's response comes from.
+type ResponseSource string
+
+// The sources of a response.
+const (
+	ResponseFromScreen ResponseSource = "screen"
+	ResponseFromAgent  ResponseSource = "agent"
 )
 
 // Condition is what a long poll on a session waits for.

@@ -31,6 +31,8 @@ const (
 type WatchOptions struct {
 	Poll       time.Duration
 	Vocabulary *detector.Vocabulary
+	// Agents is those whose panes get a session.
+	Agents detector.Agents
 	// Log gets one line when the source fails, and one when it is back.
 	Log zerolog.Logger
 	// Classified, if set, is called with the verdict of each changed screen that has a session.
@@ -202,7 +204,7 @@ func (w *watcher) read(screen []byte) (seen detector.Observation) {
 			seen, _ = detector.Observe(nil, detector.Options{})
 		}
 	}()
-	seen, _ = detector.Observe(screen, detector.Options{Vocabulary: w.Vocabulary})
+	seen, _ = detector.Observe(screen, detector.Options{Vocabulary: w.Vocabulary, Agents: w.Agents})
 	return seen
 }
 

@@ -1,0 +1,67 @@
+package agent
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// Habits is what differs between agents besides their screens. It lets a session follow and drive any of
+// them without naming one.
+type Habits struct {
+	// Title is the agent's name for people, such as "Claude Code".
+	Title string
+	// Command says whether the agent would run a prompt itself, and not hand it to the model.
+	Command func(prompt string) Command
+	// Folds finds the places in a drawn prompt or draft that stand for text which is not drawn, in order.
+	Folds func(shown string) []Fold
+	// Hooks is the file that makes the agent run a command, given as its arguments, with each report.
+	Hooks func(command []string) string
+	// ReadReport reads what such a hook sends. It is false for JSON that is not this agent's.
+	ReadReport func(sent []byte) (Report, bool)
+	Keyboard   Keyboard
+}
+
+// Command is what an agent makes of a prompt.
+type Command uint8
+
+// The kinds of prompt.
+const (
+	NoCommand    Command = iota
+	SlashCommand         // it may turn out to be work for the model
+	ShellCommand
+)
+
+// CommandByMark knows "/name" and "!line". A path such as "/etc/hosts" is no command.
+func CommandByMark(prompt string) Command {
+	name := prompt
+	if end := strings.IndexAny(prompt, " \n"); end >= 0 {
+		name = prompt[:end]
+	}
+	switch {
+	case strings.HasPrefix(name, "!"):
+		return ShellCommand
+	case strings.HasPrefix(name, "/") && !strings.Contains(name[1:], "/"):
+		return SlashCommand
+	}
+	return NoCommand
+}
+
+// Fold is a place in drawn text that stands for more, such as "[Pasted text #1 +29 lines]".
+type Fold struct {
+	// From and To are its offsets in the drawn text.
+	From, To int
+	// LineEnds and Chars are how many of each it says that it hides. Either is -1 if it does not say.
+	LineEnds, Chars int
+}
+
+// Report is the agent's own word on a turn, from one of its hooks. A hook that says nothing of use gives
+// one with no text.
+type Report struct {
+	// Conversation and Turn are the agent's ids, which tie reports together. Either can be empty.
+	Conversation, Turn string
+	// Prompt is what was submitted, and Response the last reply block, both byte for byte.
+	Prompt, Response string
+	// Tool and Input are the call for which the agent asks leave.
+	Tool  string
+	Input json.RawMessage
+}

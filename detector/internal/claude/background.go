@@ -1,0 +1,48 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// background counts work that outlives the turn, from the footer's hints, the agents panel, and an
+// end-of-turn row that is the last thing in the transcript.
+func (r *reader) background(out *outcome, running bool) verdict.Background {
+	work := r.countBackground(r.footer.hints)
+	if out.end != nil {
+		told := r.countBackground(lex.Lower(out.end.text))
+		work.Running = work.Running || told.Running || out.end.kind == blockWaiting
+		work.Shells, work.Agents = max(work.Shells, told.Shells), max(work.Agents, told.Agents)
+	}
+	// While a turn runs, the panel also lists the agents that it is waiting for.
+	if !running && work.Agents == 0 && r.footer.panelAgents > 0 {
+		work.Running, work.Agents = true, r.footer.panelAgents
+	}
+	return work
+}
+
+// countBackground reads counts such as "1 shell, 2 local agents".
+func (r *reader) countBackground(text lex.Lowered) verdict.Background {
+	var work verdict.Background
+	for at := range len(text) {
+		if !lex.IsDigit(text[at]) || at > 0 && text[at-1] != ' ' {
+			continue
+		}
+		count, rest, _ := lex.CutNumber(text[at:])
+		noun, spaced := strings.CutPrefix(rest, " ")
+		switch {
+		case !spaced || count == 0:
+			continue
+		case r.phrases.BackgroundShell.Open(noun):
+			work.Shells = count
+		case r.phrases.BackgroundAgent.Open(noun):
+			work.Agents = count
+		case !r.phrases.BackgroundOther.Open(noun):
+			continue
+		}
+		work.Running = true
+	}
+	return work
+}

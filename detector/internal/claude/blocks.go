@@ -1,0 +1,181 @@
+package claude
+
+import (
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+// block is one thing in the transcript, with its wrapped and indented rows.
+type block struct {
+	kind blockKind
+	rows span
+	text string // of its first row, after the glyph
+}
+
+type blockKind uint8
+
+const (
+	blockPrompt blockKind = iota
+	blockQueued
+	blockReply
+	blockCutReply // a reply whose first row has scrolled off
+	blockTool
+	blockSpinner
+	blockEnd     // the end-of-turn row
+	blockWaiting // the end-of-turn row while background work goes on
+	blockInterrupt
+	blockFailure
+	blockSurvey
+	blockAside      // says nothing of the outcome: a notice, a hook's or a command's output
+	blockUnfamiliar // a status that the vocabulary does not have
+)
+
+func (k blockKind) isReply() bool { return k == blockReply || k == blockCutReply }
+
+func (k blockKind) onlyClaudeDraws() bool {
+	return k == blockSpinner || k == blockEnd || k == blockWaiting || k == blockInterrupt || k == blockFailure
+}
+
+// appendBlocks cuts a turn into blocks. A row at the margin starts one. An indented row belongs to the
+// block above it, which is why quoted signals do no harm, unless it is one of the few that Claude Code
+// itself draws indented.
+func (r *reader) appendBlocks(blocks []block, turn span, start turnStart) []block {
+	current := block{kind: blockAside, rows: span{turn.from, turn.from}}
+	if start == startCut {
+		current = r.cutBlock(turn)
+	}
+	known := start == startPrompt
+	flush := func() {
+		// With no prompt on screen, what stands above Claude Code's first row is the shell's.
+		known = known || current.kind != blockUnfamiliar && current.kind != blockAside
+		if known && !current.rows.empty() {
+			blocks = append(blocks, current)
+		}
+	}
+	for i := current.rows.to; i < turn.to; i++ {
+		if r.rows[i].Blank() {
+			continue
+		}
+		if next, starts := r.blockAt(i, turn, &current); starts {
+			flush()
+			current = next
+		} else if current.takesRow(i) {
+			current.rows.to = i + 1
+		}
+	}
+	flush()
+	return blocks
+}
+
+// takesRow reports whether an indented row is part of the block's text.
+func (b *block) takesRow(i int) bool {
+	return b.kind == blockPrompt || b.kind == blockTool || b.kind.isReply() || i == b.rows.to
+}
+
+// cutBlock is the block that the top of the capture cuts through. Only a reply's rows are indented by
+// just two columns.
+func (r *reader) cutBlock(turn span) block {
+	cut := block{kind: blockAside, rows: span{turn.from, turn.from}}
+	for i := turn.from; i < turn.to; i++ {
+		row := &r.rows[i]
+		if row.Blank() {
+			continue
+		}
+		text := row.Trimmed()
+		if row.Indent < bodyIndent || leadStyle(row).BG != 0 || r.glyphs.Banner.Open(text) && !r.glyphs.Task.Open(text) {
+			return cut
+		}
+		if cut.rows.empty() {
+			cut.rows.from, cut.text = i, row.Text[bodyIndent:]
+		}
+		if r.glyphs.Result.Open(text) || r.startsToolRows(i, turn) {
+			break
+		}
+		cut.rows.to = i + 1
+		if row.Indent == bodyIndent {
+			cut.kind = blockCutReply
+			break
+		}
+	}
+	cut.rows.to = max(cut.rows.to, cut.rows.from)
+	return cut
+}
+
+// blockAt is the block that starts at a row, if one does.
+func (r *reader) blockAt(i int, turn span, current *block) (block, bool) {
+	row := &r.rows[i]
+	here := span{i, i + 1}
+	if queued := r.queuedAt(i); queued != nil {
+		return block{blockQueued, here, queued.text}, true
+	}
+	if i == turn.from && r.isPrompt(i) {
+		text, _ := r.cutPrompt(row.Text)
+		return block{blockPrompt, here, text}, true
+	}
+	if current.kind == blockPrompt && r.continuesPrompt(i, current) {
+		return block{}, false
+	}
+	if row.Indent == 0 {
+		kind, text := r.marginBlock(i, turn)
+		// Old versions let the terminal wrap a long row to the margin.
+		wrapped := kind == blockUnfamiliar && i == current.rows.to && current.kind == blockSpinner
+		return block{kind, here, text}, !wrapped
+	}
+	if words, hangs := r.glyphs.Result.Cut(row.Trimmed()); hangs && row.Indent <= bodyIndent+1 {
+		kind, starts := r.resultBlock(i, words, current)
+		return block{kind, here, words}, starts
+	}
+	if current.kind == blockEnd || current.kind == blockWaiting || current.kind == blockSpinner {
+		return block{}, false
+	}
+	if r.startsToolRows(i, turn) {
+		return block{blockTool, here, row.Trimmed()}, true
+	}
+	return block{blockAside, here, row.Trimmed()}, current.kind == blockPrompt
+}
+
+// continuesPrompt reports a further row of a prompt. Some versions wrap a prompt to the margin.
+func (r *reader) continuesPrompt(i int, prompt *block) bool {
+	row := &r.rows[i]
+	if leadStyle(&r.rows[prompt.rows.from]).BG != 0 {
+		return leadStyle(row).BG != 0
+	}
+	if text := row.Trimmed(); r.glyphs.Result.Open(text) || row.Indent == 0 && startsWithSymbol(text) {
+		return false
+	}
+	return i == prompt.rows.to || row.Indent >= bodyIndent && !r.isToolSummary(row) && !looksLikeCall(row.Trimmed())
+}
+
+// resultBlock reads a "⎿" row. It is Claude Code's own word on the turn, or a tool's output, or a quote.
+func (r *reader) resultBlock(i int, words string, parent *block) (kind blockKind, starts bool) {
+	row := &r.rows[i]
+	glyphStyle, wordStyle := leadStyle(row), styleOf(row, words)
+	if parent.kind.isReply() {
+		drawn := muted(glyphStyle) || !painted(glyphStyle) && painted(wordStyle)
+		// Claude Code hangs its own rows directly under the text.
+		if !drawn && (i > parent.rows.to || r.colored && painted(glyphStyle)) {
+			return 0, false
+		}
+	}
+	// A tool's output has no colour. Bold is how newer versions start a rejection.
+	printed := r.colored && !painted(wordStyle) && !wordStyle.Has(screen.Bold) && hasColor(glyphStyle)
+	switch {
+	case !printed && r.phrases.Interrupt.Open(words):
+		return blockInterrupt, true
+	case !printed && r.phrases.Failure.Open(words):
+		return blockFailure, true
+	case parent.kind == blockTool:
+		return 0, false
+	case (parent.kind == blockPrompt && !isCommand(parent.text) || parent.kind.isReply()) &&
+		isAlarm(wordStyle) && !r.phrases.Hook.In(lex.Lower(words)) && !r.isRetry(i):
+		return blockUnfamiliar, true
+	}
+	return blockAside, true
+}
+
+// isAlarm reports red or yellow text.
+func isAlarm(style screen.Style) bool {
+	rgb := style.FG.RGB()
+	red, green, blue := rgb>>16, rgb>>8&0xff, rgb&0xff
+	return style.FG.Tinted() && red >= green && red > blue
+}

@@ -1,0 +1,208 @@
+package claude
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+// shortestRule is how many rule glyphs a row starts with, at least. A label may follow: "─── ↑ 7 more ──".
+const shortestRule = 3
+
+// The corners and sides of the frames that old versions draw.
+const (
+	frameTop    = "╭"
+	frameBottom = "╰"
+	frameSide   = "│"
+)
+
+// boxLayout is where the input box is.
+type boxLayout struct {
+	rows span // with its rules
+	// body is the rows between the rules, without a frame or whatever is drawn to their right.
+	body   []screen.Row
+	textAt int // where the text starts in the first of them
+	width  int // in columns; 0 without rules
+	// marked is false when a tall draft has scrolled its marker away.
+	marked, oldMarker, shellMode bool
+	menu                         verdict.Overlay // a completion menu above or below; "" if none
+	menuRow                      int
+}
+
+func (b *boxLayout) firstLine() string { return b.body[0].Text[b.textAt:] }
+
+// findBox looks for a live input box:
+//
+//	──────────────── session name ─
+//	❯ the first row of its text
+//	  more rows, always indented
+//	───────────────────────────────
+//	  the footer, also indented
+//
+// A row at the margin under the box was written by something else, so the box is dead.
+func (r *reader) findBox() bool {
+	const mostMenuRows = 60
+	bottom, marginRows := len(r.rows)-1, 0
+	for ; r.reaches(bottom); bottom-- {
+		if row := &r.rows[bottom]; atMargin(row) && !r.isPanelPointer(row.Text) {
+			if marginRows++; r.menuEntry(row.Text) == "" || marginRows > mostMenuRows {
+				break
+			}
+		}
+	}
+	if bottom < 0 || !r.findRuledBox(bottom) && !r.findFramedBox(bottom) {
+		return false
+	}
+	r.readFooter(span{bottom + 1, len(r.rows)})
+	end := r.findMenu()
+	if marginRows > 1 && r.box.menu == "" || r.isQuestionBetweenRules() {
+		return false
+	}
+	r.colored = hasColor(leadStyle(&r.rows[r.box.rows.from])) || hasColor(leadStyle(&r.rows[bottom])) ||
+		r.box.marked && hasColor(leadStyle(&r.box.body[0]))
+	r.findTurn(r.aboveNotices(end))
+	return r.boxIsClaudes()
+}
+
+func (r *reader) isRule(row *screen.Row) bool {
+	count, rest := r.glyphs.Rule.Run(row.Text)
+	// A long session name leaves the rule only a glyph or two at each end.
+	return count >= shortestRule || count > 0 && strings.HasPrefix(rest, " ") &&
+		strings.HasSuffix(rest, " "+row.Text[:r.glyphs.Rule.Size(row.Text)])
+}
+
+func (r *reader) findRuledBox(bottom int) bool {
+	if !r.isRule(&r.rows[bottom]) {
+		return false
+	}
+	first := bottom - 1
+	for r.reaches(first) && !atMargin(&r.rows[first]) {
+		first--
+	}
+	if first < 0 {
+		return false
+	}
+	r.box = boxLayout{}
+	if r.isRule(&r.rows[first]) {
+		_, label := r.glyphs.Rule.Run(r.rows[first].Text)
+		if first++; first == bottom || !r.glyphs.Scroll.Open(strings.TrimSpace(label)) {
+			return false
+		}
+	} else if !r.reaches(first-1) || !r.isRule(&r.rows[first-1]) || !r.readMarker(&r.rows[first]) {
+		return false
+	}
+	r.box.rows, r.box.body = span{first - 1, bottom + 1}, r.rows[first:bottom]
+
+	count, rest := r.glyphs.Rule.Run(r.rows[bottom].Text)
+	r.box.width = count
+	if label := strings.TrimSpace(rest); r.glyphs.Scroll.Open(label) {
+		r.box.width += lex.Width(rest)
+	} else if label != "" {
+		r.clipBox()
+	}
+	return true
+}
+
+// clipBox drops what is drawn to the right of the box, such as the companion sprite.
+func (r *reader) clipBox() {
+	body := make([]screen.Row, len(r.box.body))
+	for i, row := range r.box.body {
+		end, columns := 0, 0
+		for end < len(row.Text) && columns < r.box.width {
+			_, size := utf8.DecodeRuneInString(row.Text[end:])
+			columns += lex.Width(row.Text[end : end+size])
+			end += size
+		}
+		body[i] = row.Slice(0, end)
+	}
+	r.box.body, r.box.textAt = body, min(r.box.textAt, len(body[0].Text))
+}
+
+// findFramedBox looks for the box from before 2.0:
+//
+//	╭──────────────╮
+//	│ > its text   │
+//	╰──────────────╯
+func (r *reader) findFramedBox(bottom int) bool {
+	if !strings.HasPrefix(r.rows[bottom].Text, frameBottom) {
+		return false
+	}
+	top := bottom - 1
+	for r.reaches(top) && strings.HasPrefix(r.rows[top].Text, frameSide) {
+		top--
+	}
+	if top < 0 || top == bottom-1 || !strings.HasPrefix(r.rows[top].Text, frameTop) {
+		return false
+	}
+	r.box = boxLayout{rows: span{top, bottom + 1}, width: lex.Width(r.rows[bottom].Text) - len("|  |")}
+	for i := top + 1; i < bottom; i++ {
+		r.box.body = append(r.box.body, unframe(&r.rows[i], 1))
+	}
+	return r.readMarker(&r.box.body[0]) && (r.box.oldMarker || r.box.shellMode)
+}
+
+// unframe is a row without the sides of its frame, and without up to padding spaces after the left one.
+func unframe(row *screen.Row, padding int) screen.Row {
+	from := row.Indent + len(frameSide)
+	for ; padding > 0 && strings.HasPrefix(row.Text[from:], " "); padding-- {
+		from++
+	}
+	return row.Slice(from, max(from, len(strings.TrimSuffix(row.Text, frameSide))))
+}
+
+func (r *reader) readMarker(row *screen.Row) bool {
+	for _, markers := range []*lex.Glyphs{&r.glyphs.Prompt, &r.glyphs.OldPrompt, &r.glyphs.ShellPrompt} {
+		if text, found := markers.Cut(row.Text); found {
+			r.box.marked, r.box.textAt = true, len(row.Text)-len(text)
+			r.box.oldMarker, r.box.shellMode = markers == &r.glyphs.OldPrompt, markers == &r.glyphs.ShellPrompt
+			return true
+		}
+	}
+	return false
+}
+
+// isQuestionBetweenRules tells a question's options from a draft that is a numbered list: the
+// options go on under the lower rule.
+func (r *reader) isQuestionBetweenRules() bool {
+	if _, _, numbered := cutOptionNumber(r.box.firstLine()); !numbered || r.footer.rows.empty() || r.footer.familiar {
+		return false
+	}
+	_, label, _ := cutOptionNumber(r.rows[r.footer.rows.from].Trimmed())
+	return r.phrases.OptionUnnumbered.Equal(label)
+}
+
+// aboveNotices skips the notices that the fullscreen renderer draws flush right on the rows above end.
+func (r *reader) aboveNotices(end int) int {
+	const rightMargin, deepIndent = 3, 12
+	for touching := true; end > 0; end, touching = end-1, false {
+		row := &r.rows[end-1]
+		if row.Indent < bodyIndent || !touching && row.Indent < deepIndent || r.isScrollPill(row) {
+			break
+		}
+		hangs := r.glyphs.Result.Open(row.Trimmed()) || leadStyle(row).BG != 0
+		flushRight := len(row.Text) >= r.box.width-rightMargin && lex.Width(row.Text) >= r.box.width-rightMargin
+		if hangs || !flushRight && row.Indent < r.box.width/2 {
+			break
+		}
+	}
+	return end
+}
+
+// boxIsClaudes tells Claude Code's box from the look-alikes of other agents.
+func (r *reader) boxIsClaudes() bool {
+	text := r.box.firstLine()
+	switch {
+	case r.phrases.OtherProgram.Open(text) && !r.turn.familiar:
+		return false
+	case r.footer.familiar:
+		return true
+	case r.footer.foreignIndent:
+		return false
+	case r.turn.familiar || r.turn.underBanner || r.box.menu != "":
+		return true
+	}
+	return !r.box.oldMarker && (!r.footer.rows.empty() || text != "")
+}

@@ -1,0 +1,147 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+func (r *reader) readDialog(behind *outcome) *verdict.Dialog {
+	dialog := &verdict.Dialog{Selected: r.dialog.selected, Options: make([]verdict.Option, len(r.dialog.options))}
+	title := r.titleRow()
+	if title >= 0 {
+		dialog.Title = lex.Copy(r.rows[title].Trimmed())
+	}
+	question := r.questionRows(title)
+	if !question.empty() {
+		dialog.Question = r.sentence(r.rows[question.from].Trimmed(), question)
+	}
+	asks := r.asksUser(dialog.Title)
+	for i := range dialog.Options {
+		dialog.Options[i] = r.readOption(&r.dialog.options[i], asks)
+	}
+	dialog.Kind = r.dialogKind(dialog, asks, behind)
+	if dialog.Kind != verdict.DialogQuestion && !strings.Contains(dialog.Question, "?") {
+		dialog.Question, question = "", span{r.dialog.head.to, r.dialog.head.to}
+		if strings.HasSuffix(dialog.Title, "?") {
+			dialog.Question = dialog.Title
+		}
+	}
+	if dialog.Kind == verdict.DialogPermission {
+		dialog.Subject, dialog.SubjectTruncated = r.subject(title, span{max(title+1, r.dialog.head.from), question.from})
+	}
+	r.assignRoles(dialog)
+	r.assignKeys(dialog)
+	dialog.Fingerprint = agent.Fingerprint(dialog)
+	return dialog
+}
+
+// titleRow is the first row of text under the top edge, or -1.
+func (r *reader) titleRow() int {
+	// The first-run screens have the banner where other dialogs have an edge.
+	if r.dialog.edge < 0 && !r.turn.underBanner {
+		return -1
+	}
+	for i := r.dialog.head.from; i < r.dialog.head.to; i++ {
+		if row := &r.rows[i]; !row.Blank() && !r.isEdge(row) && !r.isDivider(row) {
+			return i
+		}
+	}
+	return -1
+}
+
+// questionRows is the paragraph right above the options.
+func (r *reader) questionRows(title int) span {
+	head := r.dialog.head
+	last := r.textAbove(head.to)
+	if len(r.dialog.options) == 0 || last < head.from {
+		return span{head.to, head.to}
+	}
+	rows := span{last + 1, last + 1}
+	for i := last; i >= head.from && (i != title || i == last); i-- {
+		row := &r.rows[i]
+		if row.Blank() || r.isEdge(row) || r.isDivider(row) || strings.HasPrefix(row.Trimmed(), frameBottom) ||
+			row.Indent > r.rows[last].Indent+1 {
+			break
+		}
+		rows.from = i
+	}
+	return rows
+}
+
+// asksUser reports the dialog with which Claude asks its own questions. Their words are arbitrary, so
+// this is decided before any phrase is looked for.
+func (r *reader) asksUser(title string) bool {
+	if r.glyphs.QuestionTab.Open(title) || r.phrases.DialogQuestion.Open(title) {
+		return true
+	}
+	return slices.ContainsFunc(r.dialog.options, func(option optionLayout) bool {
+		_, label := r.cutCheckbox(option.label)
+		return r.phrases.OptionQuestion.Open(label)
+	})
+}
+
+func (r *reader) dialogKind(dialog *verdict.Dialog, asks bool, behind *outcome) verdict.DialogKind {
+	if asks {
+		return verdict.DialogQuestion
+	}
+	var labels strings.Builder
+	allows, denies := false, false
+	for _, option := range dialog.Options {
+		labels.WriteString(option.Label + "\n" + option.Description + "\n")
+		role := r.roleOf(option.Label)
+		allows, denies = allows || role == verdict.RoleAllowOnce || role == verdict.RoleAllowAlways, denies || role == verdict.RoleDeny
+	}
+	heading, options := lex.Lower(dialog.Title+"\n"+dialog.Question), lex.Lower(labels.String())
+	byCommand := r.openedByCommand(behind)
+	// A permission names a command or a file, in its question and its options, and those can hold any phrase.
+	asksLeave := allows && (r.phrases.DialogPermission.Open(dialog.Question) || r.phrases.DialogFile.Open(dialog.Title))
+	switch p := r.phrases; {
+	case p.DialogSetup.In(lex.Lower(dialog.Title)):
+		return verdict.DialogSetup
+	case p.DialogPlan.In(lex.Lower(dialog.Title)), !asksLeave && (p.DialogPlan.In(heading) || p.DialogPlan.In(options)),
+		p.OptionFeedback.In(options) && !asksLeave:
+		return verdict.DialogPlanApproval
+	case asksLeave:
+		return verdict.DialogPermission
+	case p.DialogUsageLimit.In(options):
+		return verdict.DialogUsageLimit
+	case !byCommand && (p.DialogSetup.In(heading) || p.DialogSetup.In(options)):
+		return verdict.DialogSetup
+	case allows && denies && !byCommand && (p.DialogPermission.In(r.headText()) || !p.OptionAllowAlways.OpenAsWords(options)):
+		return verdict.DialogPermission
+	case byCommand || !allows && !denies && r.looksLikePicker():
+		return verdict.DialogMenu
+	}
+	return verdict.DialogOther
+}
+
+// openedByCommand reports that the turn behind the dialog is a command, and nothing else.
+func (r *reader) openedByCommand(behind *outcome) bool {
+	return behind.prompt != nil && isCommand(behind.prompt.text) && len(r.blocks) == 1
+}
+
+// looksLikePicker is for a picker whose command is not on screen. What Claude Code raises by itself has
+// numbered options under a rule.
+func (r *reader) looksLikePicker() bool {
+	d := &r.dialog
+	return d.edge < 0 || !r.isRule(&r.rows[d.edge]) || len(d.options) == 0 || d.options[0].number == 0
+}
+
+func (r *reader) headText() lex.Lowered {
+	return lex.Lower(r.sentence("", span{r.dialog.head.from - 1, r.dialog.head.to}))
+}
+
+func (r *reader) dialogOverlay(dialog *verdict.Dialog) verdict.Overlay {
+	switch {
+	case dialog.Kind != verdict.DialogMenu:
+	case r.phrases.Search.Open(dialog.Title):
+		return verdict.OverlaySearch
+	case r.phrases.DialogHelp.In(r.headText()):
+		return verdict.OverlayHelp
+	}
+	return verdict.OverlayNone
+}

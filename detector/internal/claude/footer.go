@@ -1,0 +1,126 @@
+package claude
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// footer is what the rows under the box say. A custom status line is drawn among them and can hold
+// anything, so the hints are read from one row only: the one most surely Claude Code's own.
+type footer struct {
+	rows    span
+	hintRow int
+	hints   lex.Lowered // that row's text
+	mode    verdict.Mode
+	// familiar says that some row is Claude Code's, and foreignIndent that one is indented as its never are.
+	familiar, foreignIndent bool
+	idle, busy, vimInsert   bool
+	overlay                 verdict.Overlay // "" if none
+	overlayRow              int
+	panelAgents             int
+}
+
+// How surely a footer row is Claude Code's own.
+const (
+	noHint = iota
+	otherHint
+	busyHint
+	idleHint
+	modeHint
+)
+
+func (r *reader) readFooter(rows span) {
+	f := footer{rows: rows, mode: verdict.ModeUnknown}
+	best := noHint
+	for i := rows.from; i < rows.to; i++ {
+		row := &r.rows[i]
+		if row.Blank() {
+			continue
+		}
+		if row.Indent == 1 {
+			f.foreignIndent = true
+			continue
+		}
+		text := lex.Lower(row.Trimmed())
+		if rank, mode := r.rankHints(text, best); rank > noHint {
+			best, f.hintRow, f.hints, f.mode = rank, i, text, mode
+		}
+		if overlay := r.footerOverlay(text, i > rows.from); overlay != "" && f.overlay == "" {
+			f.overlay, f.overlayRow = overlay, i
+		}
+		if entry, _ := r.glyphs.Prompt.Cut(text); r.glyphs.Agent.Open(entry) && best > noHint {
+			f.panelAgents++
+		}
+		f.vimInsert = f.vimInsert || r.phrases.VimInsert.Open(text)
+	}
+	f.familiar = best > noHint
+	f.idle = r.phrases.HintIdle.In(f.hints)
+	f.busy = !f.idle && r.phrases.HintBusy.In(f.hints)
+	if f.idle && f.mode == verdict.ModeUnknown { // versions that do not name the default mode show this hint only in it
+		f.mode = verdict.ModeDefault
+	}
+	r.footer = f
+}
+
+// rankHints is noHint for a row that ranks under atLeast. Of equal rows the lowest wins, as a status
+// line is drawn above the hints.
+func (r *reader) rankHints(text lex.Lowered, atLeast int) (rank int, mode verdict.Mode) {
+	mode = r.modeOf(text)
+	switch {
+	case mode != verdict.ModeUnknown:
+		return modeHint, mode
+	case atLeast <= idleHint && r.phrases.HintIdle.In(text):
+		return idleHint, mode
+	case atLeast <= busyHint && r.phrases.HintBusy.In(text):
+		return busyHint, mode
+	case atLeast == noHint && (r.phrases.HintOther.In(text) || r.countBackground(text).Running):
+		return otherHint, mode
+	}
+	return noHint, mode
+}
+
+// modeOf reads a row such as "-- INSERT -- ⏵⏵ accept edits on (shift+tab to cycle)".
+func (r *reader) modeOf(text lex.Lowered) verdict.Mode {
+	text = strings.TrimLeft(text[r.phrases.VimInsert.Size(text):], " ")
+	count, words := r.glyphs.Mode.Run(text)
+	if count == 0 {
+		return verdict.ModeUnknown
+	}
+	words = strings.TrimLeftFunc(words, func(char rune) bool { return char == ' ' || char >= utf8.RuneSelf })
+	switch p := r.phrases; {
+	case p.ModeDefault.Open(words):
+		return verdict.ModeDefault
+	case p.ModeAcceptEdits.Open(words):
+		return verdict.ModeAcceptEdits
+	case p.ModePlan.Open(words):
+		return verdict.ModePlan
+	case p.ModeBypass.Open(words):
+		return verdict.ModeBypass
+	case p.ModeDontAsk.Open(words):
+		return verdict.ModeDontAsk
+	case p.ModeAuto.Open(words):
+		return verdict.ModeAuto
+	}
+	return verdict.ModeUnknown
+}
+
+func (r *reader) footerOverlay(text lex.Lowered, belowFirstRow bool) verdict.Overlay {
+	switch {
+	case r.phrases.Search.Open(text):
+		return verdict.OverlaySearch
+	case belowFirstRow && r.phrases.Help.Open(text):
+		return verdict.OverlayHelp
+	case r.isPanelPointer(text):
+		return verdict.OverlayOther
+	}
+	return ""
+}
+
+// isPanelPointer reports the row that has the focus in the agents panel: "❯ ● main".
+func (r *reader) isPanelPointer(text string) bool {
+	entry, pointed := r.glyphs.Prompt.Cut(text)
+	return pointed && (r.glyphs.Reply.Open(entry) || r.glyphs.Agent.Open(entry))
+}

@@ -1,0 +1,226 @@
+package claude
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+const ellipsis = "…"
+
+// marginBlock reads a row at the margin, and returns its words without the glyph.
+func (r *reader) marginBlock(i int, turn span) (blockKind, string) {
+	text := r.rows[i].Text
+	if words, found := r.glyphs.Reply.Cut(text); found {
+		return r.bulletKind(i, words, turn), words
+	}
+	if words, found := r.glyphs.Spinner.Cut(text); found {
+		return r.spinnerKind(i, words, turn), words
+	}
+	if words, found := r.glyphs.Status.Cut(text); found {
+		return r.statusKind(words), words
+	}
+	if words, found := r.glyphs.Notice.Cut(text); found {
+		if kind := r.statusKind(words); kind != blockUnfamiliar {
+			return kind, words
+		}
+		return blockAside, words
+	}
+	return blockUnfamiliar, text
+}
+
+func (r *reader) statusKind(words string) blockKind {
+	switch {
+	case r.phrases.Interrupt.Open(words):
+		return blockInterrupt
+	case r.phrases.Failure.Open(words):
+		return blockFailure
+	case r.phrases.Notice.Open(words):
+		return blockAside
+	}
+	return blockUnfamiliar
+}
+
+// spinnerKind tells "✻ Pondering… (3s)" from "✻ Crunched for 9s". The words of both are arbitrary.
+func (r *reader) spinnerKind(i int, words string, turn span) blockKind {
+	if durationEnd(words) > 0 {
+		return blockEnd
+	}
+	// A task's name can be long enough to wrap before its ellipsis, and a narrow pane can leave the glyph alone.
+	whole := words
+	for next := i + 1; next < min(turn.to, i+4) && (r.rows[next].Indent > 0 || whole == "") && !trailsOff(whole); next++ {
+		if text := r.rows[next].Trimmed(); !r.glyphs.Result.Open(text) {
+			whole += " " + text
+		}
+	}
+	switch {
+	case r.phrases.Waiting.Open(words) && r.countBackground(lex.Lower(whole)).Running && !strings.Contains(words, "… ("):
+		return blockWaiting
+	case trailsOff(whole) || r.phrases.Retrying.In(lex.Lower(whole)) || r.phrases.HintBusy.In(lex.Lower(whole)):
+		return blockSpinner
+	case isOneWord(strings.SplitN(words, " · ", 2)[0]) && r.countBackground(lex.Lower(whole)).Running:
+		return blockEnd // "✻ Worked · 1 shell still running"
+	}
+	return r.statusKind(words)
+}
+
+// durationEnd is the offset past the duration in "Crunched for 1m 9s · done 2:47 AM", or 0 for other words.
+func durationEnd(words string) int {
+	verb, rest, _ := strings.Cut(words, " for ")
+	if !isOneWord(verb) {
+		return 0
+	}
+	for end := 0; ; {
+		_, unit, counted := lex.CutNumber(rest)
+		unit = strings.TrimLeft(unit, ".0123456789")
+		if !counted || unit == "" || !strings.ContainsAny(unit[:1], "dhms") {
+			if end > 0 && rest != "" && lex.IsLetter(rest[0]) { // a task such as "Waiting for 5s timeout…"
+				return 0
+			}
+			return end
+		}
+		rest = strings.TrimPrefix(unit[1:], "s")
+		if rest != "" && rest[0] != ' ' {
+			return 0
+		}
+		end, rest = len(words)-len(rest), strings.TrimPrefix(rest, " ")
+	}
+}
+
+// bulletKind reads a "●" row. With colour, a reply is the one whose bullet has the colour of text.
+func (r *reader) bulletKind(i int, words string, turn span) blockKind {
+	row := &r.rows[i]
+	bullet := leadStyle(row)
+	switch {
+	case words == "":
+		return blockAside
+	case r.phrases.Survey.Open(words) && (!r.colored || painted(bullet) || r.surveyOptionsAt(i+1, turn)):
+		return blockSurvey
+	case r.isDeclined(words):
+		return blockInterrupt
+	case r.phrases.ToolNotice.Open(words) && (!hasColor(bullet) || r.hangsUnder(i, turn)):
+		return blockTool
+	case !hasColor(bullet):
+		return r.plainBulletKind(i, words, turn)
+	case !painted(bullet):
+		return blockReply
+	case r.surveyOptionsAt(i+1, turn):
+		return blockSurvey
+	case !painted(styleOf(row, words)):
+		return blockTool
+	}
+	// Coloured words are a status, or the spinner with reduced motion.
+	switch kind := r.statusKind(words); {
+	case kind != blockUnfamiliar:
+		return kind
+	case !bullet.FG.Tinted() || !styleOf(row, words).FG.Tinted():
+		return blockTool
+	case trailsOff(words) || r.phrases.Retrying.In(lex.Lower(words)):
+		return blockSpinner
+	}
+	return blockUnfamiliar
+}
+
+func (r *reader) plainBulletKind(i int, words string, turn span) blockKind {
+	if r.phrases.Failure.Open(words) {
+		if _, known := r.failureKind(lex.Lower(r.sentence(words, r.paragraph(i, span{i, turn.to})))); known {
+			return blockFailure
+		}
+	}
+	verb, detail, _ := strings.Cut(words, ellipsis)
+	switch {
+	case r.hangsUnder(i, turn),
+		looksLikeCall(words) && strings.HasSuffix(r.rows[r.paragraph(i, turn).to-1].Text, ")"),
+		r.phrases.ToolMark.In(lex.Lower(words)) && strings.HasSuffix(words, ")"):
+		return blockTool
+	case verb != words && isOneWord(verb) && lex.IsUpper(verb[0]) && (detail == "" || strings.HasPrefix(detail, " (")) &&
+		!r.colored && !r.footer.idle:
+		return blockSpinner
+	}
+	return blockReply
+}
+
+// isDeclined tells "User declined to answer questions" from a reply that merely opens with such words.
+func (r *reader) isDeclined(words string) bool {
+	return r.phrases.Interrupt.Open(words) && r.phrases.Declined.In(lex.Lower(words))
+}
+
+func (r *reader) surveyOptionsAt(i int, turn span) bool {
+	return i < turn.to && r.phrases.Survey.In(lex.Lower(r.rows[i].Text))
+}
+
+// hangsUnder reports a tool's output directly under the paragraph that starts at a row.
+func (r *reader) hangsUnder(i int, turn span) bool {
+	const tallestCall = 12
+	for next := i + 1; next < min(turn.to, i+tallestCall) && r.rows[next].Indent > 0; next++ {
+		if words, hangs := r.glyphs.Result.Cut(r.rows[next].Trimmed()); hangs {
+			return r.statusKind(words) == blockUnfamiliar && !r.phrases.Hook.In(lex.Lower(words))
+		}
+	}
+	return false
+}
+
+// startsToolRows reports a tool that is drawn with no bullet: a summary, or a call whose bullet blinks.
+func (r *reader) startsToolRows(i int, turn span) bool {
+	row := &r.rows[i]
+	if row.Indent != bodyIndent || i > turn.from && !r.rows[i-1].Blank() {
+		return false
+	}
+	if r.isToolSummary(row) {
+		return true
+	}
+	if r.colored && leadStyle(row).Has(screen.Bold) && looksLikeCall(row.Trimmed()) {
+		return true
+	}
+	return !r.glyphs.Result.Open(row.Trimmed()) && r.hangsUnder(i, turn)
+}
+
+// isToolSummary reports a row such as "Read 2 files, ran 1 shell command".
+func (r *reader) isToolSummary(row *screen.Row) bool {
+	text := row.Trimmed()
+	if text == "" || !lex.IsUpper(text[0]) || strings.HasSuffix(text, ".") {
+		return false
+	}
+	if r.colored {
+		style := leadStyle(row)
+		return muted(style) && !style.Has(screen.Italic) && strings.ContainsAny(text, "0123456789")
+	}
+	if size := r.phrases.Thinking.Size(text); size > 0 {
+		return size < len(text) && lex.IsDigit(text[size])
+	}
+	if !r.phrases.ToolVerb.Open(text) {
+		return false
+	}
+	at := strings.IndexAny(text, "0123456789")
+	if at < 0 {
+		return false
+	}
+	_, noun, _ := lex.CutNumber(text[at:])
+	return len(strings.Fields(text[:at])) <= 4 && !strings.HasSuffix(text, ":") &&
+		r.phrases.ToolNoun.Open(strings.TrimPrefix(noun, " "))
+}
+
+// looksLikeCall reports the start of "Bash(ls)" or "Web Search("go")".
+func looksLikeCall(text string) bool {
+	name, _, found := strings.Cut(text, "(")
+	return found && name != "" && lex.IsUpper(name[0]) && !strings.HasSuffix(name, " ") && strings.Count(name, " ") <= 1
+}
+
+func isOneWord(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(char rune) bool {
+		return !unicode.IsLetter(char) && !unicode.IsMark(char) && char != '-' && char != '\''
+	})
+}
+
+func trailsOff(words string) bool {
+	return strings.Contains(words, ellipsis) || strings.Contains(words, "...")
+}
+
+// startsWithSymbol reports text that opens with one non-letter and a space, as a status row does.
+func startsWithSymbol(text string) bool {
+	char, size := utf8.DecodeRuneInString(text)
+	return !unicode.IsLetter(char) && !unicode.IsDigit(char) && char != '-' && strings.HasPrefix(text[size:], " ")
+}

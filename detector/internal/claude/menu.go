@@ -1,0 +1,59 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// findMenu looks for the completions of what is in the box. They are under it, or in the fullscreen
+// renderer on top of the transcript's last rows. It returns the row at which the transcript stops.
+func (r *reader) findMenu() (transcriptEnd int) {
+	end, wanted := r.box.rows.from, verdict.OverlaySlashMenu
+	if !strings.HasPrefix(r.box.firstLine(), "/") {
+		wanted = ""
+	}
+	for i := range r.box.body {
+		if strings.Contains(r.box.body[i].Text, "@") {
+			wanted = verdict.OverlayFileMenu
+		}
+	}
+	if wanted == "" {
+		return end
+	}
+	for i := r.footer.rows.from; i < r.footer.rows.to; i++ {
+		if r.menuEntry(r.rows[i].Trimmed()) == wanted {
+			r.box.menu, r.box.menuRow = wanted, i
+			return end
+		}
+	}
+	const mostBlankRows = 5 // some versions keep a short menu at its full height
+	last := r.textAbove(end)
+	if end-last-1 > mostBlankRows {
+		return end
+	}
+	for i := last; i >= 0 && r.rows[i].Indent >= bodyIndent; i-- {
+		if r.menuEntry(r.rows[i].Trimmed()) == wanted {
+			r.box.menu, r.box.menuRow, end = wanted, i, i
+		}
+	}
+	return end
+}
+
+// menuEntry is the menu of which the text could be a row, or "".
+//
+//	❯ /compact     Free up context
+//	  + src/calc.py
+func (r *reader) menuEntry(text string) verdict.Overlay {
+	text, _ = r.glyphs.Prompt.Cut(text)
+	if name, found := r.glyphs.FileMenu.Cut(text); found && name != "" {
+		return verdict.OverlayFileMenu
+	}
+	name, _, _ := strings.Cut(text, "  ")
+	name, _, _ = strings.Cut(name, " (") // an alias
+	command := strings.HasPrefix(name, "/") || strings.HasPrefix(name, ellipsis)
+	if command && len(name) > 1 && !strings.ContainsAny(name[1:], "/ $%#") || r.phrases.EmptyMenu.Open(text) {
+		return verdict.OverlaySlashMenu
+	}
+	return ""
+}

@@ -1,0 +1,139 @@
+package claude
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// outcome is what a turn's blocks add up to. A later reply or tool call clears whatever came before it.
+type outcome struct {
+	// result is how the turn ended, if it has. It takes no account of the box.
+	result verdict.Result
+	// decider is the block behind the result; on a failure, the one with the message.
+	decider                     *block
+	prompt, reply, spinner, end *block
+	survey                      *block
+	// unfamiliar is the last status that the vocabulary does not have, and open says that nothing cleared it.
+	unfamiliar     *block
+	unfamiliarOpen bool
+	endsOnTool     bool
+}
+
+func (r *reader) outcomeOf(blocks []block) outcome {
+	out := outcome{result: verdict.ResultNone}
+	for i := range blocks {
+		switch b := &blocks[i]; b.kind {
+		case blockPrompt:
+			out.prompt = b
+		case blockReply, blockCutReply:
+			out.goOn()
+			out.result, out.decider, out.reply = verdict.ResultSuccessCandidate, b, b
+		case blockTool:
+			out.goOn()
+			out.endsOnTool = true
+		case blockSpinner:
+			out.spinner, out.end = b, nil
+		case blockEnd, blockWaiting:
+			out.spinner, out.end = nil, b
+		case blockInterrupt:
+			out.stop(verdict.ResultInterrupted, b)
+		case blockFailure:
+			out.stop(verdict.ResultFailure, b)
+		case blockSurvey:
+			out.survey = b
+		case blockUnfamiliar:
+			r.readUnfamiliar(&out, b)
+		case blockQueued, blockAside:
+		}
+	}
+	return out
+}
+
+func (out *outcome) goOn() {
+	*out = outcome{result: verdict.ResultNone, prompt: out.prompt, reply: out.reply, unfamiliar: out.unfamiliar}
+}
+
+func (out *outcome) stop(result verdict.Result, b *block) {
+	// A second failure row only comments on the first.
+	if result != verdict.ResultFailure || out.result != verdict.ResultFailure || out.end != nil {
+		out.result, out.decider = result, b
+	}
+	out.spinner, out.end, out.survey = nil, nil, nil
+}
+
+// readUnfamiliar never lets a success stand. Familiar words behind a new glyph still say how the turn ended.
+func (r *reader) readUnfamiliar(out *outcome, b *block) {
+	out.unfamiliar, out.unfamiliarOpen = b, true
+	if startsWithSymbol(b.text) {
+		_, size := utf8.DecodeRuneInString(b.text)
+		b.text = strings.TrimLeft(b.text[size:], " ")
+	}
+	switch {
+	case r.phrases.Interrupt.Open(b.text):
+		out.stop(verdict.ResultInterrupted, b)
+	case r.phrases.Failure.Open(b.text):
+		out.stop(verdict.ResultFailure, b)
+	case out.result == verdict.ResultSuccessCandidate:
+		out.result, out.decider = verdict.ResultNone, nil
+	}
+}
+
+func (r *reader) promptText(out *outcome) string {
+	if out.prompt == nil {
+		return ""
+	}
+	return r.lines(out.prompt.text, out.prompt.rows, bodyIndent)
+}
+
+// response is the last reply. A turn that stopped on a tool has none: its last words led up to the tool.
+func (r *reader) response(out *outcome, running bool) (text string, truncated bool) {
+	if out.reply == nil || out.endsOnTool && !running {
+		return "", false
+	}
+	return r.lines(out.reply.text, out.reply.rows, bodyIndent), out.reply.kind == blockCutReply
+}
+
+func (r *reader) failure(out *outcome) *verdict.Failure {
+	if out.result != verdict.ResultFailure {
+		return nil
+	}
+	failure := &verdict.Failure{Message: r.sentence(out.decider.text, out.decider.rows)}
+	message := lex.Lower(failure.Message)
+	failure.Kind, _ = r.failureKind(message)
+	if at := r.phrases.Resets.End(message); at >= 0 {
+		failure.Resets = resetTime(failure.Message[at:])
+	}
+	return failure
+}
+
+func (r *reader) failureKind(message lex.Lowered) (kind verdict.FailureKind, known bool) {
+	switch p := r.phrases; {
+	case p.FailureUsageLimit.In(message):
+		return verdict.FailureUsageLimit, true
+	case p.FailureContextFull.In(message):
+		return verdict.FailureContextFull, true
+	case p.FailureBilling.In(message):
+		return verdict.FailureBilling, true
+	case p.FailureAuth.In(message):
+		return verdict.FailureAuth, true
+	case p.FailureOverloaded.In(message):
+		return verdict.FailureOverloaded, true
+	case p.FailureRateLimit.In(message):
+		return verdict.FailureRateLimit, true
+	}
+	return verdict.FailureAPIError, r.phrases.FailureAPIError.In(message)
+}
+
+// resetTime cuts "Oct 9, 10am (Europe/Paris) /upgrade to…" down to the time and its zone.
+func resetTime(text string) string {
+	for _, next := range []string{" · ", " ∙ ", ". ", " /"} {
+		text, _, _ = strings.Cut(text, next)
+	}
+	if at := strings.IndexByte(text, ')'); at >= 0 {
+		return text[:at+1]
+	}
+	return strings.TrimSuffix(text, ".")
+}

@@ -1,0 +1,155 @@
+package claude
+
+import (
+	"slices"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+// aboveQueue finds queued messages at the end of the transcript. It returns where the running turn's
+// rows stop, unless the queue lies within them.
+func (r *reader) aboveQueue(end int) int {
+	if len(r.box.body) == 0 {
+		return end
+	}
+	if above := r.aboveIndentedQueue(end); above < end {
+		return above
+	}
+	r.findLabelledQueue(end)
+	return end
+}
+
+// aboveIndentedQueue reads the queue that most versions draw last:
+//
+//	✢ Pondering…
+//
+//	  ❯ then update the docs
+//	  ❯ and tag a release
+//
+// A reply can end in the same rows, but has no background, and no spinner above it.
+func (r *reader) aboveIndentedQueue(end int) int {
+	var queued []block
+	above, i := end, end-1
+	for ; i >= 0 && !atMargin(&r.rows[i]); i-- {
+		row := &r.rows[i]
+		if r.colored && !row.Blank() && leadStyle(row).BG == 0 {
+			break
+		}
+		if text, found := r.cutPrompt(row.Trimmed()); found && row.Indent == bodyIndent {
+			queued, above = append(queued, block{blockQueued, span{i, above}, text}), i
+		}
+	}
+	if len(queued) == 0 {
+		return end
+	}
+	underSpinner := i >= 0 && r.glyphs.Spinner.Open(r.rows[i].Text)
+	if !r.colored && !underSpinner && !r.boxOffersQueue() {
+		return end
+	}
+	slices.Reverse(queued)
+	r.turn.queued = queued
+	return above
+}
+
+// findLabelledQueue reads the queue that newer versions draw like prompts, above the spinner:
+//
+//	❯ the running turn's prompt
+//
+//	❯ then update the docs
+//	  ⎿  Queued · ctrl+x ctrl+s to send now
+func (r *reader) findLabelledQueue(end int) {
+	const tallestSpinner = 30 // with its tips and tasks
+	label := end - 1
+	for ; label >= 0; label-- {
+		row := &r.rows[label]
+		if r.isQueueLabel(label) {
+			break
+		}
+		// Only the spinner is drawn under the queue.
+		if end-label > tallestSpinner || atMargin(row) && !r.glyphs.Spinner.Open(row.Text) && !trailsOff(row.Text) {
+			return
+		}
+	}
+	var queued []block
+	above, i := label, label-1
+	for ; i >= 0; i-- {
+		row := &r.rows[i]
+		if !atMargin(row) {
+			if r.endsTurnContent(row) {
+				break
+			}
+			continue
+		}
+		text, found := r.cutPrompt(row.Text)
+		if !found || r.colored && !muted(styleOf(row, text)) && len(queued) > 0 {
+			break
+		}
+		queued, above = append(queued, block{blockQueued, span{i, above}, text}), i
+	}
+	// With no open turn above the run, its first is the running turn's own prompt: that has no colour, or
+	// in some versions is grey too until the answer starts.
+	if len(queued) > 1 && !r.opensWithoutEnd(i) {
+		queued = queued[:len(queued)-1]
+	}
+	slices.Reverse(queued)
+	r.turn.queued = queued
+}
+
+func (r *reader) isQueueLabel(i int) bool {
+	row := &r.rows[i]
+	if i == 0 || row.Indent != bodyIndent || r.rows[i-1].Blank() || r.colored && !muted(leadStyle(row)) {
+		return false
+	}
+	return r.phrases.Queued.In(lex.Lower(row.Text)) && r.isPrompt(r.marginAbove(i))
+}
+
+// marginAbove is the nearest row at the margin above the given one, or the first row.
+func (r *reader) marginAbove(i int) int {
+	for i--; i > 0 && !atMargin(&r.rows[i]); {
+		i--
+	}
+	return max(i, 0)
+}
+
+func (r *reader) endsTurnContent(row *screen.Row) bool {
+	if r.colored {
+		return !row.Blank() && leadStyle(row).BG == 0
+	}
+	return r.glyphs.Result.Open(row.Trimmed()) || r.isToolSummary(row)
+}
+
+// opensWithoutEnd reports whether a row belongs to a turn that shows no sign of having ended.
+func (r *reader) opensWithoutEnd(i int) bool {
+	if i < 0 {
+		return r.rows[0].Indent > 0
+	}
+	row := &r.rows[i]
+	if words, hangs := r.glyphs.Result.Cut(row.Trimmed()); hangs {
+		parent, _ := r.cutPrompt(r.rows[r.marginAbove(i)].Text)
+		return !r.phrases.Interrupt.Open(words) && !r.phrases.Failure.Open(words) && !isCommand(parent)
+	}
+	return !atMargin(row) && !r.glyphs.Banner.Open(row.Trimmed()) || r.glyphs.Reply.Open(row.Text) || r.isPrompt(i)
+}
+
+func (r *reader) boxOffersQueue() bool {
+	text := r.box.firstLine()
+	return r.phrases.Placeholder.Open(text) && r.phrases.PlaceholderQueued.In(lex.Lower(text))
+}
+
+// queuedAt is the queued message that starts at a row, or nil.
+func (r *reader) queuedAt(row int) *block {
+	at, found := slices.BinarySearchFunc(r.turn.queued, row, func(b block, row int) int { return b.rows.from - row })
+	if !found {
+		return nil
+	}
+	return &r.turn.queued[at]
+}
+
+func (r *reader) queuedTexts() []string {
+	texts := make([]string, len(r.turn.queued))
+	for i, b := range r.turn.queued {
+		texts[i] = r.lines(b.text, b.rows, r.rows[b.rows.from].Indent+bodyIndent)
+	}
+	return texts
+}

@@ -1,0 +1,25 @@
+package claude
+
+import (
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+// bodyIndent is where text starts behind a glyph at the margin.
+const bodyIndent = 2
+
+// lines joins rows as shown, without the given indent. first stands in for the first row's text.
+func (r *reader) lines(first string, rows span, indent int) string {
+	return lex.Lines(first, r.below(rows), indent)
+}
+
+// sentence joins rows that are one wrapped line. first stands in for the first row's text.
+func (r *reader) sentence(first string, rows span) string { return lex.Sentence(first, r.below(rows)) }
+
+// below is the rows after the first.
+func (r *reader) below(rows span) []screen.Row {
+	if rows.to <= rows.from+1 {
+		return nil
+	}
+	return r.rows[rows.from+1 : rows.to]
+}

@@ -1,0 +1,103 @@
+package claude
+
+import "github.com/panesense/panesense/detector/internal/lex"
+
+// table mirrors vocabulary.toml, which says what each list means. Its keys are a stored format:
+// add keys, and never rename or drop one.
+type table struct {
+	Glyphs  glyphTable  `toml:"glyphs"`
+	Phrases phraseTable `toml:"phrases"`
+}
+
+type glyphTable struct {
+	Rule          lex.Glyphs `toml:"rule"`
+	DialogEdge    lex.Glyphs `toml:"dialog_edge"`
+	DialogDivider lex.Glyphs `toml:"dialog_divider"`
+	Prompt        lex.Glyphs `toml:"prompt"`
+	OldPrompt     lex.Glyphs `toml:"old_prompt"`
+	ShellPrompt   lex.Glyphs `toml:"shell_prompt"`
+	Reply         lex.Glyphs `toml:"reply"`
+	Result        lex.Glyphs `toml:"result"`
+	Status        lex.Glyphs `toml:"status"`
+	Spinner       lex.Glyphs `toml:"spinner"`
+	Notice        lex.Glyphs `toml:"notice"`
+	Banner        lex.Glyphs `toml:"banner"`
+	Mode          lex.Glyphs `toml:"mode"`
+	Task          lex.Glyphs `toml:"task"`
+	Agent         lex.Glyphs `toml:"agent"`
+	FileMenu      lex.Glyphs `toml:"file_menu"`
+	QuestionTab   lex.Glyphs `toml:"question_tab"`
+	Checked       lex.Glyphs `toml:"checked"`
+	Scroll        lex.Glyphs `toml:"scroll"`
+	Gutter        lex.Glyphs `toml:"gutter"`
+}
+
+type phraseTable struct {
+	Interrupt          lex.Phrases `toml:"interrupt"`
+	Declined           lex.Phrases `toml:"declined"`
+	Failure            lex.Phrases `toml:"failure"`
+	FailureUsageLimit  lex.Phrases `toml:"failure_usage_limit"`
+	FailureContextFull lex.Phrases `toml:"failure_context_full"`
+	FailureBilling     lex.Phrases `toml:"failure_billing"`
+	FailureAuth        lex.Phrases `toml:"failure_auth"`
+	FailureOverloaded  lex.Phrases `toml:"failure_overloaded"`
+	FailureRateLimit   lex.Phrases `toml:"failure_rate_limit"`
+	FailureAPIError    lex.Phrases `toml:"failure_api_error"`
+	Resets             lex.Phrases `toml:"resets"`
+	Retrying           lex.Phrases `toml:"retrying"`
+	Compacting         lex.Phrases `toml:"compacting"`
+	Waiting            lex.Phrases `toml:"waiting"`
+	Notice             lex.Phrases `toml:"notice"`
+	Hook               lex.Phrases `toml:"hook"`
+	Survey             lex.Phrases `toml:"survey"`
+	ScrolledUp         lex.Phrases `toml:"scrolled_up"`
+	Queued             lex.Phrases `toml:"queued"`
+	ToolNotice         lex.Phrases `toml:"tool_notice"`
+	ToolMark           lex.Phrases `toml:"tool_mark"`
+	ToolVerb           lex.Phrases `toml:"tool_verb"`
+	ToolNoun           lex.Phrases `toml:"tool_noun"`
+	Thinking           lex.Phrases `toml:"thinking"`
+	TaskList           lex.Phrases `toml:"task_list"`
+	Placeholder        lex.Phrases `toml:"placeholder"`
+	PlaceholderQueued  lex.Phrases `toml:"placeholder_queued"`
+	PasteChip          lex.Phrases `toml:"paste_chip"`
+	AssistantVoice     lex.Phrases `toml:"assistant_voice"`
+	Praise             lex.Phrases `toml:"praise"`
+	Discarded          lex.Phrases `toml:"discarded"`
+	HintIdle           lex.Phrases `toml:"hint_idle"`
+	HintBusy           lex.Phrases `toml:"hint_busy"`
+	HintOther          lex.Phrases `toml:"hint_other"`
+	VimInsert          lex.Phrases `toml:"vim_insert"`
+	Help               lex.Phrases `toml:"help"`
+	EmptyMenu          lex.Phrases `toml:"empty_menu"`
+	Search             lex.Phrases `toml:"search"`
+	Viewer             lex.Phrases `toml:"viewer"`
+	ModeDefault        lex.Phrases `toml:"mode_default"`
+	ModeAcceptEdits    lex.Phrases `toml:"mode_accept_edits"`
+	ModePlan           lex.Phrases `toml:"mode_plan"`
+	ModeBypass         lex.Phrases `toml:"mode_bypass"`
+	ModeDontAsk        lex.Phrases `toml:"mode_dont_ask"`
+	ModeAuto           lex.Phrases `toml:"mode_auto"`
+	BackgroundShell    lex.Phrases `toml:"background_shell"`
+	BackgroundAgent    lex.Phrases `toml:"background_agent"`
+	BackgroundOther    lex.Phrases `toml:"background_other"`
+	OtherProgram       lex.Phrases `toml:"other_program"`
+	DialogHint         lex.Phrases `toml:"dialog_hint"`
+	DialogQuestion     lex.Phrases `toml:"dialog_question"`
+	DialogPlan         lex.Phrases `toml:"dialog_plan"`
+	DialogUsageLimit   lex.Phrases `toml:"dialog_usage_limit"`
+	DialogSetup        lex.Phrases `toml:"dialog_setup"`
+	DialogPermission   lex.Phrases `toml:"dialog_permission"`
+	DialogHelp         lex.Phrases `toml:"dialog_help"`
+	DialogFile         lex.Phrases `toml:"dialog_file"`
+	DialogURL          lex.Phrases `toml:"dialog_url"`
+	HiddenLines        lex.Phrases `toml:"hidden_lines"`
+	OptionAllowOnce    lex.Phrases `toml:"option_allow_once"`
+	OptionUnnumbered   lex.Phrases `toml:"option_unnumbered"`
+	OptionAllowAlways  lex.Phrases `toml:"option_allow_always"`
+	OptionDeny         lex.Phrases `toml:"option_deny"`
+	OptionFreeText     lex.Phrases `toml:"option_free_text"`
+	OptionQuestion     lex.Phrases `toml:"option_question"`
+	OptionEditable     lex.Phrases `toml:"option_editable"`
+	OptionFeedback     lex.Phrases `toml:"option_feedback"`
+}

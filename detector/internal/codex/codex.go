@@ -1,0 +1,23 @@
+// Package codex reads the screens of Codex.
+package codex
+
+import (
+	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// Agent is Codex. Its reader claims no screen yet.
+var Agent = agent.Agent{
+	Name:      verdict.AgentCodex,
+	Table:     struct{ Glyphs, Phrases struct{} }{},
+	NewReader: func() agent.Reader { return reader{} },
+	Habits: agent.Habits{
+		Title:      "Codex",
+		Command:    agent.CommandByMark,
+		ReadReport: func([]byte) (agent.Report, bool) { return agent.Report{}, false },
+	},
+}
+
+type reader struct{ agent.Reader }
+
+func (reader) Find(agent.Page) agent.Claim { return agent.Claim{} }

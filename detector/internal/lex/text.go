@@ -1,0 +1,56 @@
+package lex
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/clipperhouse/displaywidth"
+
+	"github.com/panesense/panesense/detector/screen"
+)
+
+// Lines joins a first line and the rows under it as shown, without the given indent.
+func Lines(first string, rest []screen.Row, indent int) string {
+	size := len(first)
+	for i := range rest {
+		size += len(rest[i].Text) + 1
+	}
+	var out strings.Builder
+	out.Grow(size)
+	out.WriteString(first)
+	for i := range rest {
+		out.WriteByte('\n')
+		out.WriteString(rest[i].Text[min(indent, rest[i].Indent):])
+	}
+	return Valid(strings.Trim(out.String(), "\n"))
+}
+
+// Sentence joins a first line and the rows onto which it has wrapped.
+func Sentence(first string, rest []screen.Row) string {
+	var out strings.Builder
+	out.WriteString(first)
+	for i := range rest {
+		if text := rest[i].Trimmed(); text != "" {
+			out.WriteByte(' ')
+			out.WriteString(text)
+		}
+	}
+	return Valid(strings.TrimSpace(out.String()))
+}
+
+// Copy gives a piece of a row memory of its own, so that a verdict does not keep the whole screen alive.
+func Copy(text string) string { return Valid(strings.Clone(text)) }
+
+// Valid replaces whatever is not UTF-8.
+func Valid(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
+}
+
+// Width is how many columns the text takes.
+func Width(text string) int { return displaywidth.String(text) }
+
+// OneLine turns each run of white space into one space.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,121 @@
+package detector
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+// A reading decodes the capture's last firstWindow bytes, and goes further up only while a reader has not
+// found the start of the latest turn. Scrollback above that costs nothing.
+const (
+	firstWindow = 16 << 10
+	lastWindow  = 1 << 20
+)
+
+// reading is one capture on its way to a verdict. Readings are pooled for their buffers.
+type reading struct {
+	opts    Options
+	screen  screen.Screen
+	readers []agent.Reader // one for each known agent
+
+	capture  []byte
+	repaired bool
+	choice
+}
+
+// choice is which agent a screen shows.
+type choice struct {
+	certainty agent.Certainty
+	// winner is nil if no enabled reader claims the screen, or if two are equally sure of it.
+	winner agent.Reader
+	// notEnabled is the agent whose reader would have won.
+	notEnabled *agent.Agent
+	wantsMore  bool
+}
+
+var readings = sync.Pool{New: func() any {
+	r := new(reading)
+	for _, each := range known {
+		r.readers = append(r.readers, each.NewReader())
+	}
+	return r
+}}
+
+func newReading(opts *Options) *reading {
+	r := readings.Get().(*reading)
+	r.opts = *opts
+	return r
+}
+
+func (r *reading) release() {
+	// The buffers of a rare large reading are not worth keeping.
+	if len(r.capture)-r.screen.Skipped <= 4*firstWindow {
+		r.capture = nil
+		readings.Put(r)
+	}
+}
+
+func (r *reading) read(capture []byte) {
+	r.capture = capture
+	for window := firstWindow; ; window *= 8 {
+		r.screen.Read(capture, window)
+		r.choice = r.choose()
+		if !r.wantsMore || r.screen.Skipped == 0 || window >= lastWindow {
+			return
+		}
+	}
+}
+
+// choose asks the enabled readers, and the others only if it may have to say that one of those is needed.
+func (r *reading) choose() choice {
+	var best choice
+	for i, reader := range r.readers {
+		if !r.opts.Agents.has(i) {
+			continue
+		}
+		switch claim := r.ask(i); {
+		case claim.Certainty > best.certainty:
+			best = choice{certainty: claim.Certainty, winner: reader, wantsMore: claim.WantsMore}
+		case claim.Certainty == best.certainty:
+			best.winner = nil
+			best.wantsMore = best.wantsMore || claim.WantsMore
+		}
+	}
+	for i := 0; i < len(known) && best.certainty < agent.Certain; i++ {
+		if r.opts.Agents.has(i) {
+			continue
+		}
+		if claim := r.ask(i); claim.Certainty > best.certainty {
+			best = choice{certainty: claim.Certainty, notEnabled: known[i]}
+		}
+	}
+	return best
+}
+
+func (r *reading) ask(index int) agent.Claim {
+	return r.readers[index].Find(agent.Page{Rows: r.screen.Rows, Title: r.opts.Title, Words: r.opts.Vocabulary.table(index)})
+}
+
+func (r *reading) verdict() Verdict {
+	var v Verdict
+	if r.winner != nil {
+		v = r.winner.Verdict()
+	} else {
+		v = agent.Blank(AgentUnknown)
+		agent.Conclude(&v, agent.Doubts{})
+	}
+	if r.repaired {
+		v.Warnings = append(v.Warnings, agent.Warning(WarningRepairedInput))
+	}
+	if r.notEnabled != nil {
+		v.Warnings = append(v.Warnings, Warning{Code: WarningAgentNotEnabled, Message: fmt.Sprintf(
+			"The pane shows %s, which is read only when asked for. Give --agents all, or agents=all on a request.", r.notEnabled.Habits.Title)})
+	}
+	if r.opts.Explain {
+		r.explain(&v)
+	}
+	return v
+}
