@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/panesense/panesense/api/internal/input"
+	"github.com/panesense/panesense/api/internal/jsonstream"
 	"github.com/panesense/panesense/detector"
 )
 
@@ -42,7 +43,7 @@ func captureProblems() problems {
 		http.StatusRequestEntityTooLarge: "The body is over --max-body.",
 		http.StatusUnsupportedMediaType:  "The body has an encoding other than gzip, or is a multipart form.",
 		http.StatusUnprocessableEntity:   "A query parameter is out of range.",
-		http.StatusServiceUnavailable:    "Other large captures are using the memory budget.",
+		http.StatusServiceUnavailable:    "Other large captures or replies are using their memory budget.",
 	}
 }
 
@@ -86,6 +87,10 @@ func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Opti
 	result, err = read(data, detector.Options{Explain: in.Explain, Cols: in.Cols, Rows: in.Rows, Vocabulary: s.config.Vocabulary})
 	if errors.Is(err, detector.ErrNoLineEnds) && json.Valid(data) {
 		err = newProblem(http.StatusBadRequest, "the body is JSON, but is not labelled so: add the header Content-Type: application/json")
+	}
+	// Few bytes make a small verdict, which spares an ordinary request the weighing.
+	if err == nil && (in.Explain || gridSize > 0 || len(data) > smallReply/16) {
+		err = s.replies.reserve(in.Writer().(*replyWriter), jsonstream.Size(result))
 	}
 	return result, err
 }

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/panesense/panesense/api/internal/input"
+	"github.com/panesense/panesense/api/internal/jsonstream"
 	"github.com/panesense/panesense/service"
 )
 
@@ -75,13 +75,12 @@ func (s *Server) streamEvents(ctx context.Context, in *eventsRequest) (*huma.Str
 			in.Writer().WriteHeader(http.StatusOK)
 			return
 		}
-		s.relay(ctx, subscription, in.Writer())
+		s.relay(ctx, subscription, in.Writer().(*replyWriter))
 	}}, nil
 }
 
 // relay writes events until the client leaves or stops reading, or the server shuts down.
-func (s *Server) relay(ctx context.Context, subscription *service.Subscription, w http.ResponseWriter) {
-	control := http.NewResponseController(w)
+func (s *Server) relay(ctx context.Context, subscription *service.Subscription, w *replyWriter) {
 	var unblocker sync.WaitGroup
 	defer unblocker.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -89,7 +88,7 @@ func (s *Server) relay(ctx context.Context, subscription *service.Subscription, 
 	unblocker.Go(func() {
 		select {
 		case <-s.sessions.Done(): // a write to a stalled client would hold the shutdown up
-			_ = control.SetWriteDeadline(time.Now().Add(100 * time.Millisecond))
+			w.allow(100 * time.Millisecond)
 		case <-ctx.Done():
 		}
 	})
@@ -100,10 +99,12 @@ func (s *Server) relay(ctx context.Context, subscription *service.Subscription, 
 		if err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded)) {
 			return
 		}
-		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
-		if writeEvents(w, events) != nil || control.Flush() != nil {
+		w.allow(writeTimeout)
+		s.replies.hold(w, jsonstream.Size(events))
+		if writeEvents(w, events) != nil || w.FlushError() != nil {
 			return
 		}
+		s.replies.release(w)
 	}
 }
 
@@ -124,14 +125,21 @@ func writeEvents(w io.Writer, events []service.Event) error {
 		case service.EventLagged:
 			payload = laggedEvent{"this stream fell too far behind and lost events: the current state follows, and each session's turns has what finished"}
 		}
-		// JSON has no raw line ends, so pane text cannot start an event of its own.
-		data, err := json.Marshal(payload)
-		if err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event.Kind, data); err != nil {
+		if err := writeEvent(w, event.Kind, payload); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// writeEvent relies on JSON having no raw line ends, so that pane text cannot start an event of its own.
+func writeEvent(w io.Writer, kind service.EventKind, payload any) error {
+	if _, err := fmt.Fprintf(w, "event: %s\ndata: ", kind); err != nil {
+		return err
+	}
+	if err := jsonstream.Write(w, payload); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
+	return err
 }

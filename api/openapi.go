@@ -34,6 +34,7 @@ any set that is not an enum. Nothing is renamed or dropped.`
 var documentNames = []string{"openapi.json", "openapi.yaml", "openapi-3.0.json", "openapi-3.0.yaml"}
 
 func humaConfig() huma.Config {
+	format := huma.Format{Marshal: writeJSON, Unmarshal: json.Unmarshal}
 	return huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI: "3.1.0",
@@ -52,7 +53,7 @@ func humaConfig() huma.Config {
 				}},
 			},
 		},
-		Formats:       map[string]huma.Format{"application/json": huma.DefaultJSONFormat, "json": huma.DefaultJSONFormat},
+		Formats:       map[string]huma.Format{"application/json": format, "json": format},
 		DefaultFormat: "application/json",
 		Transformers:  []huma.Transformer{explainParameters},
 	}

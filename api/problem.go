@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -41,7 +40,7 @@ func (*problem) ContentType(string) string { return problemType }
 func (p *problem) write(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", problemType)
 	w.WriteHeader(p.Status)
-	_ = json.NewEncoder(w).Encode(p) // nobody is left to tell
+	_ = writeJSON(w, p) // nobody is left to tell
 }
 
 // knownErrors gives each error of the lower packages its status. Their own words say what happened, and

@@ -9,34 +9,39 @@ import (
 	"github.com/go-chi/chi/v5"
 )
 
-// writeTimeout drops a client that has stopped reading. It runs from each write, so a long poll can wait.
-const writeTimeout = 30 * time.Second
-
 var noSniff = []string{"nosniff"}
 
 // observeRequests times out stalled uploads, turns a panic into a problem, and counts and logs the request.
 func (s *Server) observeRequests(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		began, recorder := time.Now(), &statusRecorder{ResponseWriter: w}
+		began, reply := time.Now(), &replyWriter{ResponseWriter: w, budget: s.replies}
 		w.Header()["X-Content-Type-Options"] = noSniff
 		if r.ContentLength != 0 {
-			s.limitUpload(w)
+			// net/http lifts the deadline when the body has been read. A recorder has none.
+			_ = http.NewResponseController(w).SetReadDeadline(began.Add(s.config.UploadTimeout))
 		}
 		defer func() {
+			s.replies.release(reply)
 			if cause := recover(); cause != nil {
-				s.reportPanic(cause, recorder)
+				s.reportPanic(cause, reply)
 			}
-			// Only the pattern is used, and for no route not even the method: a client can put anything in those.
-			method, route := r.Method, chi.RouteContext(r.Context()).RoutePattern()
-			if route == "" || recorder.status == http.StatusMethodNotAllowed {
-				method, route = "other", "unmatched"
-			}
-			took := time.Since(began)
-			s.metrics.countRequest(method, route, recorder.status, took)
-			s.config.Log.Debug().Str("method", method).Str("route", route).Int("status", recorder.status).Dur("ms", took).Msg("request")
+			s.record(r, reply, time.Since(began))
 		}()
-		next.ServeHTTP(recorder, r)
+		next.ServeHTTP(reply, r)
 	})
+}
+
+// record uses only the route's pattern, and for no route not even the method: a client can put anything in those.
+func (s *Server) record(r *http.Request, reply *replyWriter, took time.Duration) {
+	method, route := r.Method, reply.route
+	if route == "" {
+		route = chi.RouteContext(r.Context()).RoutePattern()
+	}
+	if route == "" || reply.status == http.StatusMethodNotAllowed {
+		method, route = "other", "unmatched"
+	}
+	s.metrics.countRequest(method, route, reply.status, took)
+	s.config.Log.Debug().Str("method", method).Str("route", route).Int("status", reply.status).Dur("ms", took).Msg("request")
 }
 
 // headAsGet answers HEAD by the GET route, whose body net/http then leaves out. With no body to wait
@@ -56,12 +61,7 @@ func headAsGet(next http.Handler) http.Handler {
 	})
 }
 
-// limitUpload starts the body's time. net/http lifts the deadline when the body has been read.
-func (s *Server) limitUpload(w http.ResponseWriter) {
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(s.config.UploadTimeout)) // a recorder has none
-}
-
-func (s *Server) reportPanic(cause any, w *statusRecorder) {
+func (s *Server) reportPanic(cause any, w *replyWriter) {
 	if w.failed { // huma panics when a client has left
 		return
 	}
@@ -74,29 +74,3 @@ func (s *Server) reportPanic(cause any, w *statusRecorder) {
 		internalProblem().write(w)
 	}
 }
-
-type statusRecorder struct {
-	http.ResponseWriter
-	status int
-	failed bool
-}
-
-func (w *statusRecorder) WriteHeader(status int) {
-	w.status = status
-	if seconds := retryAfter(status); seconds != "" {
-		w.Header().Set("Retry-After", seconds)
-	}
-	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(writeTimeout))
-	w.ResponseWriter.WriteHeader(status)
-}
-
-func (w *statusRecorder) Write(data []byte) (int, error) {
-	if w.status == 0 {
-		w.WriteHeader(http.StatusOK)
-	}
-	n, err := w.ResponseWriter.Write(data)
-	w.failed = w.failed || err != nil
-	return n, err
-}
-
-func (w *statusRecorder) Unwrap() http.ResponseWriter { return w.ResponseWriter }

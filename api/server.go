@@ -56,6 +56,9 @@ type Server struct {
 	api      huma.API
 	metrics  *metrics
 	budget   *budget
+	replies  *replyBudget
+	// plainClassify answers the busiest request without the router.
+	plainClassify http.Handler
 }
 
 // New returns a server for the registry's sessions.
@@ -64,8 +67,9 @@ func New(sessions *service.Registry, config Config) *Server {
 	config.UploadTimeout = cmp.Or(config.UploadTimeout, DefaultUploadTimeout)
 	s := &Server{
 		config: config, sessions: sessions, router: chi.NewRouter(),
-		metrics: newMetrics(sessions), budget: newBudget(config.MaxBody),
+		metrics: newMetrics(sessions), budget: newBudget(config.MaxBody), replies: &replyBudget{shares: map[*replyWriter]share{}},
 	}
+	s.plainClassify = s.observeRequests(http.HandlerFunc(s.classifyPlainly))
 	s.router.Use(s.observeRequests, headAsGet)
 	s.router.NotFound(notFound)
 	s.router.MethodNotAllowed(s.methodNotAllowed)
@@ -82,7 +86,13 @@ func New(sessions *service.Registry, config Config) *Server {
 	return s
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodPost && r.URL.Path == classifyPath && r.URL.RawPath == "" && r.URL.RawQuery == "" {
+		s.plainClassify.ServeHTTP(w, r)
+	} else {
+		s.router.ServeHTTP(w, r)
+	}
+}
 
 // reply is a handler's output.
 type reply[T any] struct{ Body T }

@@ -12,9 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-
-	"github.com/panesense/panesense/api"
-	"github.com/panesense/panesense/service"
 )
 
 // wrkScript makes wrk post the file that is named after its URL.
@@ -25,8 +22,8 @@ end`
 
 var wrkRate = regexp.MustCompile(`Requests/sec:\s*([0-9.]+)`)
 
-// BenchmarkRequests runs wrk in a second process, in turn against /classify and against a handler that
-// only moves the same bytes. Each iteration is one such pair, and each figure is the median of the pairs.
+// BenchmarkRequests runs wrk in turn against the program's /classify, and against a handler that only
+// moves the same bytes. Each iteration is one such pair, and each figure is the median of the pairs.
 func BenchmarkRequests(b *testing.B) {
 	if _, err := exec.LookPath("wrk"); err != nil {
 		b.Skip("wrk is not installed")
@@ -35,22 +32,18 @@ func BenchmarkRequests(b *testing.B) {
 	if err := os.WriteFile(script, []byte(wrkScript), 0o600); err != nil {
 		b.Fatal(err)
 	}
-	sessions := service.NewRegistry(service.Config{})
-	defer sessions.Close()
-	handler, verdict := api.New(sessions, api.Config{}), httptest.NewRecorder()
-	handler.ServeHTTP(verdict, httptest.NewRequestWithContext(b.Context(), http.MethodPost, "/classify", strings.NewReader(sample(b, "suggestion"))))
-	ours := httptest.NewServer(handler)
-	defer ours.Close()
+	ours := startProgram(b)
+	verdict := ours.fetch("POST /classify", sample(b, "suggestion"))
 	bare := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(verdict.Body.Bytes())
+		_, _ = w.Write(verdict)
 	}))
 	defer bare.Close()
 
 	var ourRates, bareRates, shares []float64
 	for b.Loop() {
-		ourRate, bareRate := runWrk(b, script, ours.URL), runWrk(b, script, bare.URL)
+		ourRate, bareRate := runWrk(b, script, "http://"+ours.address), runWrk(b, script, bare.URL)
 		ourRates = append(ourRates, ourRate)
 		bareRates = append(bareRates, bareRate)
 		shares = append(shares, 100*ourRate/bareRate)

@@ -1485,7 +1485,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: Other large captures are using the memory budget.
+          description: Other large captures or replies are using their memory budget.
           headers:
             Retry-After:
               description: How many seconds to wait before trying again.
@@ -2005,7 +2005,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: Other large captures are using the memory budget.
+          description: Other large captures or replies are using their memory budget.
           headers:
             Retry-After:
               description: How many seconds to wait before trying again.

@@ -1506,7 +1506,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: Other large captures are using the memory budget.
+          description: Other large captures or replies are using their memory budget.
           headers:
             Retry-After:
               description: How many seconds to wait before trying again.
@@ -2028,7 +2028,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: Other large captures are using the memory budget.
+          description: Other large captures or replies are using their memory budget.
           headers:
             Retry-After:
               description: How many seconds to wait before trying again.

@@ -15,6 +15,11 @@ type Exchange struct {
 	writer  http.ResponseWriter
 }
 
+// NewExchange is for a request that does not come through huma.
+func NewExchange(request *http.Request, writer http.ResponseWriter) Exchange {
+	return Exchange{request, writer}
+}
+
 // Resolve is called by huma on any input that embeds an Exchange.
 func (e *Exchange) Resolve(ctx huma.Context) []error {
 	e.request, e.writer = humachi.Unwrap(ctx)
