@@ -1,16 +1,17 @@
 package detector_test
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/internal/corpus"
 )
 
 // frame is a file under testdata. testdata/README.md gives the format.
@@ -18,7 +19,7 @@ type frame struct {
 	name    string
 	capture []byte
 	opts    detector.Options
-	want    map[string]any
+	want    corpus.Labels
 }
 
 func loadFrames(tb testing.TB) []frame {
@@ -33,24 +34,55 @@ func loadFrames(tb testing.TB) []frame {
 		if err != nil {
 			tb.Fatal(err)
 		}
-		head, capture, _ := strings.Cut(string(file), "\n---\n")
-		f := frame{name: strings.TrimPrefix(path, "testdata/"), capture: escapes(capture), want: map[string]any{}}
-		for line := range strings.Lines(head) {
-			var want any
-			var size [2]int
-			switch field, value, _ := strings.Cut(line, " = "); {
-			case strings.HasPrefix(line, "#"):
-			case field == "size" && json.Unmarshal([]byte(value), &size) == nil:
-				f.opts.Cols, f.opts.Rows = size[0], size[1]
-			case json.Unmarshal([]byte(value), &want) == nil:
-				f.want[field] = want
-			default:
-				tb.Fatalf("%s: %q is not FIELD = JSON", path, line)
-			}
+		f, err := parseFrame(strings.TrimPrefix(filepath.ToSlash(path), "testdata/"), string(file))
+		if err != nil {
+			tb.Fatalf("%s: %v", path, err)
 		}
 		frames = append(frames, f)
 	}
 	return frames
+}
+
+func parseFrame(name, file string) (frame, error) {
+	head, capture, _ := strings.Cut(file, "\n---\n")
+	f := frame{name: name, capture: escapes(capture), want: corpus.Labels{}}
+	// A folder that is named after an agent holds that agent's screens.
+	if _, err := detector.ParseAgents(filepath.Dir(name)); err == nil {
+		f.opts.Agents = detector.AllAgents()
+	}
+	for line := range strings.Lines(head) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		field, value, _ := strings.Cut(line, " = ")
+		if err := f.set(field, []byte(value)); err != nil {
+			return f, fmt.Errorf("%q is not FIELD = JSON: %w", line, err)
+		}
+	}
+	if len(f.want) == 0 {
+		return f, errors.New("it expects nothing")
+	}
+	return f, nil
+}
+
+// set takes one line of a case's head: an option of the reading, or a label.
+func (f *frame) set(field string, value []byte) (err error) {
+	switch field {
+	case "size":
+		return json.Unmarshal(value, &[]*int{&f.opts.Cols, &f.opts.Rows})
+	case "title":
+		return json.Unmarshal(value, &f.opts.Title)
+	case "agents":
+		var names string
+		if err = json.Unmarshal(value, &names); err == nil {
+			f.opts.Agents, err = detector.ParseAgents(names)
+		}
+	default:
+		var want any
+		err = json.Unmarshal(value, &want)
+		f.want[field] = want
+	}
+	return err
 }
 
 // loadCaptures leaves out the raw streams.
@@ -86,40 +118,9 @@ func warns(verdict *detector.Verdict, code detector.WarningCode) bool {
 func TestCases(t *testing.T) {
 	for _, f := range loadFrames(t) {
 		t.Run(f.name, func(t *testing.T) {
-			var verdict any
-			if err := json.NewDecoder(bytes.NewBufferString(toJSON(t, classify(t, f.capture, f.opts)))).Decode(&verdict); err != nil {
-				t.Fatal(err)
-			}
-			for field, want := range f.want {
-				choices, isChoice := want.([]any)
-				if !isChoice {
-					choices = []any{want}
-				}
-				got := pick(verdict, field)
-				if !slices.ContainsFunc(choices, func(choice any) bool { return squeeze(choice) == squeeze(got) }) {
-					t.Errorf("%s = %s, want %s", field, toJSON(t, got), toJSON(t, want))
-				}
+			for _, fault := range f.want.JudgeExactly(classify(t, f.capture, f.opts)) {
+				t.Error(fault)
 			}
 		})
 	}
-}
-
-func pick(value any, path string) any {
-	for key := range strings.SplitSeq(path, ".") {
-		list, _ := value.([]any)
-		object, _ := value.(map[string]any)
-		value = object[key]
-		if index, err := strconv.Atoi(key); err == nil && index < len(list) {
-			value = list[index]
-		}
-	}
-	return value
-}
-
-// squeeze drops a text's white space, which follows the pane's width.
-func squeeze(value any) any {
-	if text, isText := value.(string); isText {
-		return strings.Join(strings.Fields(text), "")
-	}
-	return value
 }

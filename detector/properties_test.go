@@ -148,7 +148,7 @@ func FuzzClassify(f *testing.F) {
 	for _, frame := range loadCaptures(f) {
 		f.Add(frame.capture)
 	}
-	f.Fuzz(func(t *testing.T, capture []byte) { checkSound(t, capture, detector.Options{}) })
+	f.Fuzz(func(t *testing.T, capture []byte) { checkSound(t, capture, detector.Options{Agents: detector.AllAgents()}) })
 }
 
 // checkSound asserts what holds for the verdict of any input.
@@ -169,13 +169,13 @@ func checkSound(t *testing.T, capture []byte, opts detector.Options) {
 		v.Turn.Prompt, v.Turn.Response, v.Turn.StatusText, v.Input.Draft, v.Input.Suggestion, v.Input.Placeholder, v.Input.Unattributed,
 	}, v.Input.Queued...)
 	if v.Dialog != nil {
-		texts = append(texts, v.Dialog.Title, v.Dialog.Question, v.Dialog.Subject)
+		texts = append(texts, v.Dialog.Title, v.Dialog.Question, v.Dialog.Tool, v.Dialog.Subject, v.Dialog.Detail)
 		for _, option := range v.Dialog.Options {
 			texts = append(texts, option.Label, option.Description)
 		}
 	}
 	text := strings.ReplaceAll(strings.Join(texts, ""), "\n", "")
-	idle := v.Agent == detector.AgentClaude && v.Turn.Phase == detector.PhaseReady && v.Surface.Overlay == detector.OverlayNone &&
+	idle := v.Agent != detector.AgentUnknown && v.Turn.Phase == detector.PhaseReady && v.Surface.Overlay == detector.OverlayNone &&
 		v.Surface.EditingInput == detector.No
 	for claim, holds := range map[string]bool{
 		"explaining changes nothing":           toJSON(t, v) == toJSON(t, plain),
@@ -236,5 +236,6 @@ func TestMixedScreensGiveSoundVerdicts(t *testing.T) {
 			capture = ansi.Strip(capture)
 		}
 		checkSound(t, []byte(capture), detector.Options{})
+		checkSound(t, []byte(capture), detector.Options{Agents: detector.AllAgents()})
 	}
 }

@@ -2,53 +2,32 @@ package detector_test
 
 import (
 	"bytes"
-	"os"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/internal/corpus"
 )
 
-// styledFrames is the recorded styled captures: those in testdata, or in the folders that $FRAMES matches.
-func styledFrames(b *testing.B) [][]byte {
+// styledFrames is the styled captures of a recorded set.
+func styledFrames(b *testing.B, set string) [][]byte {
 	b.Helper()
 	var captures [][]byte
-	keep := func(name string, capture []byte) {
-		if !strings.Contains(name, "-plain") && !strings.Contains(name, "-scrollback") && !strings.Contains(name, "-stream.") {
-			captures = append(captures, capture)
+	for _, c := range loadSet(b, set).Cases {
+		if c.Capture == corpus.Styled {
+			captures = append(captures, c.Frame)
 		}
-	}
-	if folders := os.Getenv("FRAMES"); folders != "" {
-		paths, _ := filepath.Glob(filepath.Join(folders, "*.ansi"))
-		for _, path := range paths {
-			capture, err := os.ReadFile(path)
-			if err != nil {
-				b.Fatal(err)
-			}
-			keep(path, capture)
-		}
-	} else {
-		for _, f := range loadCaptures(b) {
-			if strings.HasPrefix(f.name, "recorded") {
-				keep(f.name, f.capture)
-			}
-		}
-	}
-	if len(captures) == 0 {
-		b.Fatal("no frames")
 	}
 	return captures
 }
 
 // againstStrip alternates the two, so that a busy machine slows both alike.
-func againstStrip(b *testing.B, captures [][]byte) {
+func againstStrip(b *testing.B, captures [][]byte, agents detector.Agents) {
 	b.Helper()
 	texts := make([]string, len(captures))
 	for i, capture := range captures {
@@ -58,7 +37,7 @@ func againstStrip(b *testing.B, captures [][]byte) {
 	for b.Loop() {
 		began := time.Now()
 		for _, capture := range captures {
-			if _, err := detector.Classify(capture, detector.Options{}); err != nil {
+			if _, err := detector.Classify(capture, detector.Options{Agents: agents}); err != nil {
 				b.Fatal(err)
 			}
 		}
@@ -73,17 +52,27 @@ func againstStrip(b *testing.B, captures [][]byte) {
 	b.ReportMetric(float64(classifying)/float64(stripping), "×strip")
 }
 
-func BenchmarkFrames(b *testing.B) { againstStrip(b, styledFrames(b)) }
+// BenchmarkFrames reads Claude Code's frames as by default, and then each agent's with all agents enabled.
+func BenchmarkFrames(b *testing.B) {
+	b.Run("default", func(b *testing.B) { againstStrip(b, styledFrames(b, "recorded"), detector.Agents{}) })
+	for _, agent := range detector.AllAgents().List() {
+		set := string(agent)
+		if agent == detector.AgentClaude {
+			set = "recorded"
+		}
+		b.Run(string(agent), func(b *testing.B) { againstStrip(b, styledFrames(b, set), detector.AllAgents()) })
+	}
+}
 
 func BenchmarkScrollback(b *testing.B) {
-	frames := styledFrames(b)
+	frames := styledFrames(b, "recorded")
 	older := bytes.Join(frames, nil)
 	older = bytes.Repeat(older, 1e6/len(older)+1)[:1e6]
 	var captures [][]byte
 	for i := 0; i < len(frames); i += max(len(frames)/50, 1) {
 		captures = append(captures, slices.Concat(older, []byte("\x1b[0m\n"), frames[i]))
 	}
-	againstStrip(b, captures)
+	againstStrip(b, captures, detector.Agents{})
 }
 
 // BenchmarkWorstInputs reports how time and memory grow from 0.8 MiB to 8 MiB.

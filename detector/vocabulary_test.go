@@ -44,8 +44,10 @@ func TestPrintedVocabulariesOpenAndChangeNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, file := range []string{string(stored), detector.BuiltinVocabulary(), ""} {
-		opts := parse(t, file)
+		vocabulary := parse(t, file).Vocabulary
 		for _, f := range loadCaptures(t) {
+			opts := f.opts
+			opts.Vocabulary = vocabulary
 			if got, want := toJSON(t, classify(t, f.capture, opts)), toJSON(t, classify(t, f.capture, f.opts)); got != want {
 				t.Errorf("%s:\n got %s\nwant %s", f.name, got, want)
 			}

@@ -1,0 +1,64 @@
+package detector_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/internal/corpus"
+)
+
+// wrongLabels is the cases that no right reading of the screen can meet, and why.
+var wrongLabels = map[string]string{}
+
+func loadSet(tb testing.TB, name string) *corpus.Set {
+	tb.Helper()
+	set, err := corpus.Load(name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return set
+}
+
+// TestCorpus prints the accuracy on Claude Code's frames, with -v.
+func TestCorpus(t *testing.T) {
+	for _, name := range []string{"recorded", "examples"} {
+		set := loadSet(t, name)
+		t.Run(name, func(t *testing.T) { score(t, set, detector.Agents{}) })
+		t.Run(name+"_with_all_agents", func(t *testing.T) { score(t, set, detector.AllAgents()) })
+	}
+}
+
+// TestCorpusFolder scores frames that are not in the repository.
+func TestCorpusFolder(t *testing.T) {
+	folder := os.Getenv("CORPUS")
+	if folder == "" {
+		t.Skip("CORPUS names no folder")
+	}
+	set, err := corpus.LoadFolder(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	score(t, set, detector.AllAgents())
+}
+
+func score(t *testing.T, set *corpus.Set, agents detector.Agents) {
+	t.Helper()
+	var total corpus.Score
+	for _, c := range set.Cases {
+		opts := detector.Options{Agents: agents, Title: c.Title}
+		opts.Cols, opts.Rows = c.StreamSize()
+		faults := c.Expect.Judge(classify(t, c.Frame, opts))
+		total.Add(faults)
+		switch reason, excused := wrongLabels[c.Name]; {
+		case excused && len(faults) == 0:
+			t.Errorf("%s now meets its label, which was thought wrong: %s", c.Name, reason)
+		case !excused && len(faults) > 0:
+			t.Errorf("%s: %v", c.Name, faults)
+		}
+	}
+	if total.Harmful > 0 {
+		t.Error("no answer may be harmful, whatever its label")
+	}
+	t.Log(total)
+}
