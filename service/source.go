@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -36,6 +37,9 @@ type Typist interface {
 	// Press writes keys in one go, by tmux's names for them, such as "Enter", "Escape", "C-u" and "1".
 	Press(ctx context.Context, id string, keys ...string) error
 }
+
+// ErrKeysDiverted is a [Typist]'s refusal of a pane whose keys would not reach its program alone. Nothing was typed.
+var ErrKeysDiverted = errors.New("keys would not reach the pane's program alone")
 
 // Pane is one look at a pane of a [Source].
 type Pane struct {

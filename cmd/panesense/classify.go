@@ -30,6 +30,8 @@ func classify(_ context.Context, args []string, p *process) error {
 	flags.BoolVar(&opts.Explain, "explain", false, "add evidence, regions and the decoded screen")
 	flags.IntVar(&opts.Cols, "cols", 0, "the input is a raw PTY stream for a terminal `N` columns wide")
 	flags.IntVar(&opts.Rows, "rows", 0, "and `N` rows tall")
+	flags.agentsVar(&opts.Agents)
+	flags.StringVar(&opts.Title, "title", "", "the pane's `TITLE`, which can show that a turn runs")
 	flags.maxBodyVar(&maxBody)
 	vocabulary := flags.vocabularyFlag()
 	files, err := flags.parse(args, p, 1)

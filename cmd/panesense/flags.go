@@ -121,6 +121,13 @@ func (s *byteSize) Set(text string) error {
 	return nil
 }
 
+func (f flagSet) agentsVar(target *detector.Agents) {
+	f.Func("agents", "the `NAMES` of the agents to read, with commas, or all (default claude)", func(names string) (err error) {
+		*target, err = detector.ParseAgents(names)
+		return err
+	})
+}
+
 func (f flagSet) vocabularyFlag() *string {
 	return f.String("vocabulary", "", "a `FILE` of glyphs and phrases to add to the built-in ones")
 }

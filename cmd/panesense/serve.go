@@ -51,7 +51,8 @@ func serve(ctx context.Context, args []string, p *process) error {
 	for _, source := range sources {
 		watchers.Go(func() {
 			sessions.Watch(ctx, source, service.WatchOptions{
-				Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Log: logger, Classified: handler.CountVerdict,
+				Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Agents: settings.agents,
+				Log: logger, Classified: handler.CountVerdict,
 			})
 		})
 	}

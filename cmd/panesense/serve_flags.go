@@ -11,6 +11,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/panesense/panesense/api"
+	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service"
 )
 
@@ -36,6 +37,7 @@ type serveSettings struct {
 	tmux, herdr             bool
 	tmuxSocket, herdrSocket string
 	poll                    time.Duration
+	agents                  detector.Agents
 	logLevel                zerolog.Level
 }
 
@@ -47,14 +49,16 @@ func parseServe(args []string, p *process) (s serveSettings, err error) {
 		s.api.AllowHosts = append(s.api.AllowHosts, strings.Fields(strings.ReplaceAll(names, ",", " "))...)
 		return nil
 	})
+	flags.BoolVar(&s.api.AllowInput, "allow-input", false, "let callers with the token type into watched panes: ask, answer and interrupt")
+	flags.agentsVar(&s.agents)
 	flags.maxBodyVar(&s.api.MaxBody)
 	vocabulary := flags.vocabularyFlag()
 	flags.durationVar(&s.sessions.Settle, "settle", service.DefaultSettle, "the `DURATION` for which a reply must stand to be a success")
 	flags.durationVar(&s.sessions.SessionTTL, "session-ttl", service.DefaultSessionTTL, "the `DURATION` for which a session lives without a frame")
 	flags.IntVar(&s.sessions.MaxSessions, "max-sessions", service.DefaultMaxSessions, "refuse new sessions past `N`")
-	flags.BoolVar(&s.tmux, "tmux", false, "keep a session for each tmux pane that shows Claude Code")
+	flags.BoolVar(&s.tmux, "tmux", false, "keep a session for each tmux pane that shows an agent")
 	flags.StringVar(&s.tmuxSocket, "tmux-socket", "", "the `PATH` of tmux's socket; implies --tmux")
-	flags.BoolVar(&s.herdr, "herdr", false, "keep a session for each herdr pane whose agent is claude")
+	flags.BoolVar(&s.herdr, "herdr", false, "keep a session for each herdr pane that shows an agent")
 	flags.StringVar(&s.herdrSocket, "herdr-socket", "", "the `PATH` of herdr's socket; implies --herdr")
 	flags.durationVar(&s.poll, "poll", service.DefaultPoll, "the `DURATION` between two looks at the watched panes")
 	logLevel := flags.String("log-level", "info", "the `LEVEL`: debug (with each request), info, warn or error")
@@ -67,7 +71,8 @@ func parseServe(args []string, p *process) (s serveSettings, err error) {
 	if s.logLevel, err = zerolog.ParseLevel(*logLevel); err != nil || s.logLevel == zerolog.NoLevel {
 		return s, misuse("--log-level is debug, info, warn or error")
 	}
-	s.tmux, s.herdr = s.tmux || s.tmuxSocket != "", s.herdr || s.herdrSocket != ""
+	s.tmux = s.tmux || s.tmuxSocket != ""
+	s.herdr = s.herdr || s.herdrSocket != ""
 	if s.api.Token, err = loadToken(p.getenv(tokenVariable), *tokenFile); err != nil {
 		return s, err
 	}

@@ -97,8 +97,8 @@ func TestAServerThatIsMissingHangsAndRestarts(t *testing.T) {
 	}()
 	watchtest.Expect(t, registry, "tmux:0=Before.")
 
-	s.tmux("kill-server")
-	watchtest.Expect(t, registry, "tmux:0=(stale)")
+	s.tmux("kill-pane", "-t", "%0") // the server exits with its last pane
+	watchtest.Expect(t, registry)
 	s.open(watchtest.Screen("After."))
 	watchtest.Expect(t, registry, "tmux:0=After.")
 }
@@ -111,7 +111,7 @@ func TestAPaneCannotPoseAsAnother(t *testing.T) {
 	watchtest.Expect(t, s.watch(), "tmux:1=Mine.")
 	// Even a pane that knew the separator gains nothing, and one that has closed costs the others nothing.
 	panes := []*service.Pane{{ID: "0"}, {ID: "77", Unread: true}, {ID: "1"}}
-	if err := s.capture(t.Context(), panes, separator); err != nil {
+	if err := s.capture(t.Context(), panes, query{mark: separator}); err != nil {
 		t.Fatal(err)
 	}
 	if own := string(panes[2].Screen); !panes[1].Unread || !strings.Contains(own, "Mine.") || strings.Contains(own, separator) {

@@ -99,3 +99,13 @@ func Measure(b *testing.B, source service.Source, change func()) {
 	b.ReportMetric((used(syscall.RUSAGE_CHILDREN)-children)/seconds, "child-cores")
 	b.ReportMetric(float64(readings.Load())/seconds, "readings/s")
 }
+
+// Eventually waits until a text is the wanted one.
+func Eventually(tb testing.TB, want string, text func() string) {
+	tb.Helper()
+	for deadline := time.Now().Add(30 * time.Second); text() != want; time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			tb.Fatalf("got %.400q, want %.400q", text(), want)
+		}
+	}
+}
