@@ -42,7 +42,7 @@ func captureProblems() problems {
 		http.StatusRequestTimeout:        "The body did not arrive in time.",
 		http.StatusRequestEntityTooLarge: "The body is over --max-body.",
 		http.StatusUnsupportedMediaType:  "The body has an encoding other than gzip, or is a multipart form.",
-		http.StatusUnprocessableEntity:   "A query parameter is out of range.",
+		http.StatusUnprocessableEntity:   "A query parameter is out of range, or names no agent.",
 		http.StatusServiceUnavailable:    "Other large captures or replies are using their memory budget.",
 	}
 }
@@ -51,6 +51,10 @@ var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // detect reads the request's capture and hands it to the detector. Nothing keeps the bytes.
 func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Options) (T, error)) (result T, err error) {
+	opts, err := s.optionsOf(in)
+	if err != nil {
+		return result, err
+	}
 	r := in.Request()
 	body := bodyReader{limit: s.config.MaxBody, expected: max(r.ContentLength, 0)}
 	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); encoding {
@@ -84,7 +88,7 @@ func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Opti
 	if data, err = unwrap(data, r.Header.Get("Content-Type")); err != nil {
 		return result, err
 	}
-	result, err = read(data, detector.Options{Explain: in.Explain, Cols: in.Cols, Rows: in.Rows, Vocabulary: s.config.Vocabulary})
+	result, err = read(data, opts)
 	if errors.Is(err, detector.ErrNoLineEnds) && json.Valid(data) {
 		err = newProblem(http.StatusBadRequest, "the body is JSON, but is not labelled so: add the header Content-Type: application/json")
 	}
@@ -93,6 +97,21 @@ func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Opti
 		err = s.replies.reserve(in.Writer().(*replyWriter), jsonstream.Size(result))
 	}
 	return result, err
+}
+
+// optionsOf is the server's way of reading, as the query changes it.
+func (s *Server) optionsOf(in *input.Capture) (opts detector.Options, err error) {
+	opts = detector.Options{
+		Explain: in.Explain, Cols: in.Cols, Rows: in.Rows, Title: in.Title,
+		Vocabulary: s.config.Vocabulary, Agents: s.config.Agents,
+	}
+	if in.Agents != "" {
+		// huma gives only the first of a repeated parameter.
+		if opts.Agents, err = detector.ParseAgents(strings.Join(in.Request().URL.Query()["agents"], ",")); err != nil {
+			return opts, newProblem(http.StatusUnprocessableEntity, "agents: %s", err)
+		}
+	}
+	return opts, nil
 }
 
 // unwrap takes the capture out of a JSON body.

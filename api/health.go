@@ -33,7 +33,7 @@ func (s *Server) addHealth() {
 	}, nil, func(context.Context, *struct{}) (*reply[health], error) {
 		state := health{
 			Status: healthOK, Version: s.config.Version, Input: s.takesInput(),
-			Agents: []detector.Agent{detector.AgentClaude}, Sources: s.sessions.Sources(),
+			Agents: s.config.Agents.List(), Sources: s.sessions.Sources(),
 		}
 		for _, source := range state.Sources {
 			if !source.OK {

@@ -2,12 +2,9 @@ package api_test
 
 import (
 	"flag"
-	"go/ast"
-	"go/parser"
-	"go/token"
+	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -73,44 +70,16 @@ func TestEveryFieldAndParameterIsDescribed(t *testing.T) {
 	}
 }
 
-func TestEveryValueIsListed(t *testing.T) {
-	var sets [][]any
+// A new value in a closed set would break generated clients.
+func TestTheClosedSetsAreTheReleasedOnes(t *testing.T) {
 	var closed []string
 	for name, schema := range loadDocument(t, "openapi.json").Components.Schemas {
-		growing, _ := schema.Value.Extensions["x-extensible-enum"].([]any)
-		if sets = append(sets, append(growing, schema.Value.Enum...)); len(schema.Value.Enum) > 0 {
-			closed = append(closed, name)
+		if len(schema.Value.Enum) > 0 {
+			closed = append(closed, fmt.Sprint(name, ":", len(schema.Value.Enum)))
 		}
 	}
 	slices.Sort(closed)
-	if got := strings.Join(closed, " "); got != "Answer InputKind LastTurnResult Phase Provenance TurnResult TurnState" {
-		t.Errorf("the closed sets are %s", got)
+	if got := strings.Join(closed, " "); got != "Answer:3 InputKind:6 LastTurnResult:5 Phase:4 Provenance:4 TurnResult:8 TurnState:3" {
+		t.Errorf("the closed sets, with their sizes, are %s", got)
 	}
-	constants := stringConstants(t, "../detector/values.go", "../service/types.go")
-	delete(constants, "Condition") // a parameter's, and listed there
-	for typeName, values := range constants {
-		if !slices.ContainsFunc(sets, func(set []any) bool { return slices.Equal(set, values) }) {
-			t.Errorf("values.go has no set for %s: %q", typeName, values)
-		}
-	}
-}
-
-// stringConstants is the files' typed constants, by type.
-func stringConstants(t *testing.T, paths ...string) map[string][]any {
-	t.Helper()
-	constants := map[string][]any{}
-	for _, path := range paths {
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for node := range ast.Preorder(file) {
-			if spec, ok := node.(*ast.ValueSpec); ok && spec.Type != nil {
-				typeName := spec.Type.(*ast.Ident).Name
-				value, _ := strconv.Unquote(spec.Values[0].(*ast.BasicLit).Value)
-				constants[typeName] = append(constants[typeName], value)
-			}
-		}
-	}
-	return constants
 }

@@ -26,7 +26,8 @@ type problem struct {
 	Title  string          `json:"title" doc:"The status, in words." example:"Bad Request"`
 	Status int             `json:"status" doc:"The HTTP status." example:"400"`
 	Detail string          `json:"detail" doc:"The cause and the cure." example:"the body is empty, so the capture probably failed"`
-	Reason detector.Reason `json:"reason,omitempty" doc:"Why a turn was not armed. Only with that 409."`
+	Reason detector.Reason `json:"reason,omitempty" doc:"Why a turn was not armed, or why input was refused, as with dialog_changed. Only with such a 409."`
+	Step   string          `json:"step,omitempty" doc:"The step at which ask, answer or interrupt failed. Only from those routes."`
 }
 
 func newProblem(status int, format string, args ...any) *problem {

@@ -42,6 +42,8 @@ type Config struct {
 	// UploadTimeout is how long a request's body may take to arrive.
 	UploadTimeout time.Duration
 	Vocabulary    *detector.Vocabulary
+	// Agents is those that are read, unless a request names others.
+	Agents detector.Agents
 	// Version is the build's, for /healthz.
 	Version string
 	// Log gets each request at debug level. It never gets pane text.
@@ -78,6 +80,8 @@ func New(sessions *service.Registry, config Config) *Server {
 	s.addClassify()
 	s.addSessions()
 	s.addTurns()
+	s.addReports()
+	s.addInput()
 	s.addEvents()
 	s.addHealth()
 	s.addMetrics()

@@ -667,12 +667,15 @@ components:
         reason:
           allOf:
             - $ref: "#/components/schemas/CannotSendReason"
-          description: Why a turn was not armed. Only with that 409.
+          description: Why a turn was not armed, or why input was refused, as with dialog_changed. Only with such a 409.
         status:
           description: The HTTP status.
           example: 400
           format: int64
           type: integer
+        step:
+          description: The step at which ask, answer or interrupt failed. Only from those routes.
+          type: string
         title:
           description: The status, in words.
           example: Bad Request
@@ -1416,6 +1419,20 @@ paths:
             maximum: 1000
             minimum: 1
             type: integer
+        - description: "The agents to read: all, or names with commas between, such as claude,codex. By default, those of the server's --agents."
+          explode: false
+          in: query
+          name: agents
+          schema:
+            description: "The agents to read: all, or names with commas between, such as claude,codex. By default, those of the server's --agents."
+            type: string
+        - description: "The pane's title, which is #{pane_title} in tmux. It can show that a turn runs, and never that a pane is ready."
+          explode: false
+          in: query
+          name: title
+          schema:
+            description: "The pane's title, which is #{pane_title} in tmux. It can show that a turn runs, and never that a pane is ready."
+            type: string
       requestBody:
         content:
           application/json:
@@ -1479,7 +1496,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: A query parameter is out of range.
+          description: A query parameter is out of range, or names no agent.
         "503":
           content:
             application/problem+json:
@@ -1897,6 +1914,20 @@ paths:
             maximum: 1000
             minimum: 1
             type: integer
+        - description: "The agents to read: all, or names with commas between, such as claude,codex. By default, those of the server's --agents."
+          explode: false
+          in: query
+          name: agents
+          schema:
+            description: "The agents to read: all, or names with commas between, such as claude,codex. By default, those of the server's --agents."
+            type: string
+        - description: "The pane's title, which is #{pane_title} in tmux. It can show that a turn runs, and never that a pane is ready."
+          explode: false
+          in: query
+          name: title
+          schema:
+            description: "The pane's title, which is #{pane_title} in tmux. It can show that a turn runs, and never that a pane is ready."
+            type: string
         - description: Sets the session's settling window from this frame on, as a Go duration.
           explode: false
           in: query
@@ -1987,7 +2018,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: A query parameter is out of range.
+          description: A query parameter is out of range, or names no agent.
         "429":
           content:
             application/problem+json:

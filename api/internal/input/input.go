@@ -35,9 +35,11 @@ func (e *Exchange) Writer() http.ResponseWriter { return e.writer }
 // Capture is the query that /classify and frames share. The body is read from the request.
 type Capture struct {
 	Exchange
-	Explain bool `query:"explain" doc:"With true, the verdict also has evidence, regions and screen."`
-	Cols    int  `query:"cols" minimum:"1" maximum:"1000" doc:"Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream."`
-	Rows    int  `query:"rows" minimum:"1" maximum:"1000" doc:"Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream."`
+	Explain bool   `query:"explain" doc:"With true, the verdict also has evidence, regions and screen."`
+	Cols    int    `query:"cols" minimum:"1" maximum:"1000" doc:"Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream."`
+	Rows    int    `query:"rows" minimum:"1" maximum:"1000" doc:"Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream."`
+	Agents  string `query:"agents" doc:"The agents to read: all, or names with commas between, such as claude,codex. By default, those of the server's --agents."`
+	Title   string `query:"title" doc:"The pane's title, which is #{pane_title} in tmux. It can show that a turn runs, and never that a pane is ready."`
 }
 
 // SessionPath names a session.

@@ -1,0 +1,4 @@
+package api
+
+// addReports adds the route that takes an agent's hooks.
+func (*Server) addReports() {}
