@@ -1,0 +1,172 @@
+//go:build live
+
+package live
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// Pane is one agent, in its own sandbox and its own tmux session.
+type Pane struct {
+	Fleet *Fleet
+	// ID is tmux's, such as "%3".
+	ID string
+	// SessionID is panesense's, such as "tmux:3". Set it if another source watches the pane.
+	SessionID string
+
+	t       testing.TB
+	options Options
+	program *program
+	root    string // holds the sandbox's /etc, /home and /tmp
+	command string // starts the agent
+	model   *model
+	// sessionsBefore counts the SessionStart events of earlier launches.
+	sessionsBefore int
+}
+
+// Start opens a pane and launches its agent. It returns once the agent takes a prompt, and a panesense
+// that watches tmux for that agent says so too.
+func (f *Fleet) Start(options Options) *Pane {
+	f.t.Helper()
+	options = options.withDefaults()
+	root, err := os.MkdirTemp(f.dir, "pane")
+	must(f.t, err)
+	p := &Pane{Fleet: f, t: f.t, options: options, program: options.Agent.program(), root: root}
+	agentPackage, err := fetch(fmt.Sprint(options.Agent, "-", options.Version), fmt.Sprintf(p.program.npm, options.Version))
+	must(f.t, err)
+
+	files := maps.Clone(sandboxFiles)
+	maps.Copy(files, options.Files)
+	for name, content := range files {
+		p.WriteFile(name, content)
+	}
+	env, args := p.program.configure(p)
+	p.command = shellLine(append(append([]string{string(options.Agent)}, args...), options.Args...))
+	p.model = newModel(p.program)
+	f.listen(p.Path("/tmp/api.sock"), p.model)
+	f.listen(p.Path("/tmp/panesense.sock"), http.HandlerFunc(f.relay))
+
+	p.open(p.sandbox(agentPackage, env))
+	p.Launch()
+	if s := f.server.Load(); s != nil && !options.NoWait && s.hasFlag("--tmux") && (options.Agent == Claude || s.hasFlag("--agents")) {
+		p.WaitCanSend()
+	}
+	return p
+}
+
+func (p *Pane) open(command []string) {
+	p.t.Helper()
+	// In a file, the command is safe from tmux's own syntax and its limit on length.
+	p.WriteFile("/etc/pane.sh", "exec "+shellLine(command))
+	id, err := output(p.Fleet.tmuxCommand("new-session", "-d", "-P", "-F", "#{pane_id}",
+		"-x", strconv.Itoa(p.options.Cols), "-y", strconv.Itoa(p.options.Rows), "sh", p.Path("/etc/pane.sh")))
+	must(p.t, err)
+	p.ID = strings.TrimSpace(id)
+	p.SessionID = "tmux:" + strings.TrimPrefix(p.ID, "%")
+	p.t.Cleanup(p.Close)
+	p.record()
+	p.t.Cleanup(func() {
+		for _, problem := range p.model.takeProblems() {
+			p.t.Errorf("pane %s: %s", p.ID, problem)
+		}
+	})
+	p.WaitText("$")
+}
+
+// Launch starts the agent from the pane's shell, as Start does. It is for after Kill, or after the agent quits.
+func (p *Pane) Launch() {
+	p.t.Helper()
+	p.WaitShell()
+	startSlots <- struct{}{}
+	defer func() { <-startSlots }()
+	p.sessionsBefore = len(p.Hooks("SessionStart"))
+	if p.Format("cursor_y") != "0" { // an agent that was killed leaves its box and its modes behind
+		p.Keys("C-u")
+		p.Type(`printf '\033[?1049l\033c'; stty sane; `)
+	}
+	p.Type(p.command)
+	p.Keys("Enter")
+	if !p.options.NoWait {
+		p.Fleet.WaitFor(string(p.options.Agent)+" to start", func() bool {
+			if !p.program.loaded(p) {
+				return false
+			}
+			_, found := p.program.box(p.Screen())
+			return found
+		})
+	}
+}
+
+// WaitShell returns once the pane's shell has the terminal.
+func (p *Pane) WaitShell() {
+	p.t.Helper()
+	p.Fleet.WaitFor("the shell", func() bool { return p.Format("pane_current_command") == "bash" })
+}
+
+// Kill ends the agent as a crash would, and leaves the pane at its shell.
+func (p *Pane) Kill() {
+	p.t.Helper()
+	stat, err := os.ReadFile("/proc/" + p.Format("pane_pid") + "/stat")
+	must(p.t, err)
+	const foregroundGroup = 7 // among the fields of proc_pid_stat(5)
+	group, err := strconv.Atoi(strings.Fields(string(stat))[foregroundGroup])
+	if err != nil || group <= 1 || p.Format("pane_current_command") == "bash" {
+		p.t.Fatalf("pane %s runs no agent", p.ID)
+	}
+	must(p.t, syscall.Kill(-group, syscall.SIGKILL))
+	p.WaitShell()
+}
+
+// Close removes the pane from tmux, which ends all that runs in it.
+func (p *Pane) Close() {
+	_ = p.Fleet.tmuxCommand("kill-pane", "-t", p.ID).Run() // it may be gone already
+}
+
+// Resize changes the pane's size.
+func (p *Pane) Resize(cols, rows int) {
+	p.t.Helper()
+	p.Fleet.Tmux("resize-window", "-t", p.ID, "-x", strconv.Itoa(cols), "-y", strconv.Itoa(rows))
+}
+
+// Format is the value of a tmux variable, such as "pane_title".
+func (p *Pane) Format(name string) string {
+	p.t.Helper()
+	return strings.TrimSuffix(p.Fleet.Tmux("display-message", "-p", "-t", p.ID, "#{"+name+"}"), "\n")
+}
+
+// Screen is what the pane shows, as plain text.
+func (p *Pane) Screen() string {
+	p.t.Helper()
+	return p.Fleet.Tmux("capture-pane", "-p", "-t", p.ID)
+}
+
+// Capture is what the pane shows, with its styles.
+func (p *Pane) Capture() string {
+	p.t.Helper()
+	return p.Fleet.Tmux("capture-pane", "-e", "-p", "-t", p.ID)
+}
+
+// Shows says whether the text is on screen, however it is wrapped.
+func (p *Pane) Shows(text string) bool {
+	p.t.Helper()
+	return strings.Contains(squeeze(p.Screen()), squeeze(text))
+}
+
+// WaitText returns once the text is on screen.
+func (p *Pane) WaitText(text string) {
+	p.t.Helper()
+	p.Fleet.WaitFor(fmt.Sprintf("%q on screen", text), func() bool { return p.Shows(text) })
+}
+
+// WaitGone returns once the text is not on screen.
+func (p *Pane) WaitGone(text string) {
+	p.t.Helper()
+	p.Fleet.WaitFor(fmt.Sprintf("%q to leave the screen", text), func() bool { return !p.Shows(text) })
+}
