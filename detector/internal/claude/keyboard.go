@@ -1,5 +1,28 @@
 package claude
 
-import "github.com/panesense/panesense/detector/internal/agent"
+import (
+	"time"
 
-var keyboard = agent.Keyboard{Submit: "Enter", Interrupt: []string{"Escape"}}
+	"github.com/panesense/panesense/detector/internal/agent"
+)
+
+// keyboard was tried on 2.1.228 and 2.1.358.
+var keyboard = agent.Keyboard{
+	Submit: "Enter",
+	Guard: agent.Guard{
+		Raise:  []string{"C-j", "_"},
+		Mark:   "_",
+		Submit: []string{"C-u", "Enter", "C-y", "C-a", "DC", "C-e"},
+	},
+	Popups:   "/@:#",
+	Unfolded: agent.PasteSize{LineEnds: 2, Chars: 800},
+	TabAs:    "    ",
+
+	Interrupt: []string{"Escape"},
+	Dismiss:   "Escape",
+	VimInsert: "a",
+
+	// Digits are ignored for about 200 ms. Arrows are not, so a pointer that moves proves nothing.
+	Deaf:      500 * time.Millisecond,
+	LeaveList: "Tab",
+}
