@@ -13,8 +13,13 @@ type Agent string
 
 // The agents.
 const (
-	Claude Agent = "claude"
+	Claude   Agent = "claude"
+	Codex    Agent = "codex"
+	OpenCode Agent = "opencode"
 )
+
+// Agents lists them all.
+var Agents = []Agent{Claude, Codex, OpenCode}
 
 // program is all that differs between agents.
 type program struct {
@@ -31,7 +36,7 @@ type program struct {
 	loaded func(*Pane) bool
 	// approve is the key that allows a Shell step once.
 	approve string
-	// prompts picks what the agent took for prompts from its hooks' events.
+	// prompts is the agent's own account of the prompts that it took.
 	prompts func(*Pane) []string
 
 	// endpoint is the path of its model's API, and the rest is how it talks there.
@@ -42,7 +47,7 @@ type program struct {
 }
 
 func (a Agent) program() *program {
-	return map[Agent]*program{Claude: claude()}[a]
+	return map[Agent]*program{Claude: claude(), Codex: codex(), OpenCode: openCode()}[a]
 }
 
 // Version is the one that tests run unless they name another: the pinned one, or that in the agent's variable.
@@ -50,7 +55,8 @@ func (a Agent) Version() string {
 	return cmp.Or(os.Getenv("LIVE_"+strings.ToUpper(string(a))), a.program().pinned)
 }
 
-// Renderer is one of the two ways in which Claude Code draws.
+// Renderer is one of the two ways in which Claude Code draws. It is Inline unless told otherwise. Codex
+// chooses for itself unless told Inline, and OpenCode has only Fullscreen.
 type Renderer string
 
 // The renderers.
@@ -71,7 +77,7 @@ type Options struct {
 	Env map[string]string
 	// Files are written before it starts, as by [Pane.WriteFile].
 	Files map[string]string
-	// Settings replace keys of its settings.json, config.toml or opencode.json.
+	// Settings replace keys of its settings.json, config.toml (with dots, as in "tui.animations") or opencode.json.
 	Settings map[string]any
 	// Report installs what "panesense hooks" prints for the agent.
 	Report bool
@@ -93,7 +99,6 @@ type Options struct {
 func (o Options) withDefaults() Options {
 	o.Agent = cmp.Or(o.Agent, Claude)
 	o.Version = cmp.Or(o.Version, o.Agent.Version())
-	o.Renderer = cmp.Or(o.Renderer, Inline)
 	o.Cols = cmp.Or(o.Cols, 100)
 	o.Rows = cmp.Or(o.Rows, 32)
 	return o

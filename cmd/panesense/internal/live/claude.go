@@ -14,7 +14,7 @@ func claude() *program {
 		pinned: "2.1.358", npm: "@anthropic-ai/claude-code-linux-x64@%s",
 		configure: configureClaude, box: claudeBox, approve: "1",
 		loaded:   func(p *Pane) bool { return len(p.Hooks("SessionStart")) > p.sessionsBefore },
-		prompts:  func(p *Pane) []string { return p.hookTexts("UserPromptSubmit", "prompt", unwrapPastes) },
+		prompts:  claudePrompts,
 		endpoint: "/v1/messages", parse: parseClaude, stream: newMessageStream,
 		shell: func(command string) Tool {
 			return Tool{"Bash", map[string]any{"command": command, "description": "Run a command"}}
@@ -94,6 +94,14 @@ func claudeBox(screen string) (string, bool) {
 		return text, true
 	}
 	return strings.CutPrefix(text, "❯")
+}
+
+func claudePrompts(p *Pane) []string {
+	prompts := p.hookTexts("UserPromptSubmit", "prompt")
+	for i, prompt := range prompts {
+		prompts[i] = unwrapPastes(prompt)
+	}
+	return prompts
 }
 
 var pasteTags = regexp.MustCompile(`(?s)\n\n<pasted_content id="\w+">\n(.*?)\n</pasted_content id="\w+">\n{0,2}`)

@@ -19,8 +19,12 @@ func (h Hook) Text(field string) string {
 	return text
 }
 
-// Hooks returns the events of one name so far, oldest first. Claude Code's are SessionStart,
-// UserPromptSubmit, PreToolUse, PermissionRequest, PostToolUse, SubagentStop, Stop and StopFailure.
+// Hooks returns the events of one name so far, oldest first.
+//
+//   - Claude Code has SessionStart, UserPromptSubmit, PreToolUse, PermissionRequest, PostToolUse,
+//     SubagentStop, Stop and StopFailure.
+//   - Codex has agent-turn-complete, even for a hidden turn, unless Report has taken its one hook.
+//   - OpenCode has chat.message, and all of session.*, permission.* and question.*, such as session.idle.
 func (p *Pane) Hooks(name string) []Hook {
 	p.t.Helper()
 	log, err := os.ReadFile(p.Path(hookLog))
@@ -48,16 +52,17 @@ func (p *Pane) WaitHook(name string, n int) Hook {
 
 // Prompts returns every prompt that the agent has taken, byte for byte, by its own account. Only
 // the <pasted_content> tags that Claude Code puts around a long paste are removed; [Pane.Hooks] has them.
+// OpenCode adds a space after a paste that it folds, which stays.
 func (p *Pane) Prompts() []string {
 	p.t.Helper()
 	return p.program.prompts(p)
 }
 
-func (p *Pane) hookTexts(name, field string, clean func(string) string) []string {
+func (p *Pane) hookTexts(name, field string) []string {
 	p.t.Helper()
 	var texts []string
 	for _, hook := range p.Hooks(name) {
-		texts = append(texts, clean(hook.Text(field)))
+		texts = append(texts, hook.Text(field))
 	}
 	return texts
 }

@@ -21,6 +21,14 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]struct{ Type, Text string })(c))
 }
 
+func (c content) text() string {
+	var text strings.Builder
+	for _, block := range c {
+		text.WriteString(block.Text)
+	}
+	return text.String()
+}
+
 // conversation is what an agent's lanes are told apart by.
 type conversation struct {
 	instructions string
@@ -48,9 +56,8 @@ func parseMessages(body []byte) (Request, conversation, error) {
 		if message.Role != "user" {
 			continue
 		}
-		talk.last = ""
+		talk.last = message.Content.text()
 		for _, block := range message.Content {
-			talk.last += block.Text
 			if block.Type == "tool_result" {
 				request.AfterTool = true
 			} else if block.Type == "text" && !strings.HasPrefix(block.Text, "<system-reminder>") {

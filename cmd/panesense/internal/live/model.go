@@ -42,6 +42,7 @@ type Request struct {
 
 	model    string
 	streamed bool
+	tools    []string
 	fallback Reply // for a lane that needs no script
 }
 

@@ -111,6 +111,13 @@ func (p *Pane) WaitFile(name string) {
 	p.Fleet.WaitFor("the file "+name, func() bool { return p.Exists(name) })
 }
 
+// initGit makes the project a repository, without which some agents do not take it for one project.
+func (p *Pane) initGit() {
+	p.t.Helper()
+	_, err := output(p.Fleet.Command("git", "init", "--quiet", "--initial-branch=main", "--template=", p.Path(Project)))
+	must(p.t, err)
+}
+
 func (p *Pane) writeJSON(name string, changes, defaults object) {
 	p.t.Helper()
 	maps.Copy(defaults, changes)
