@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -62,10 +61,7 @@ func classify(_ context.Context, args []string, p *process) error {
 	} else if err != nil {
 		return err
 	}
-	out := json.NewEncoder(p.stdout)
-	out.SetIndent("", "  ")
-	out.SetEscapeHTML(false)
-	return out.Encode(verdict)
+	return printJSON(p.stdout, verdict)
 }
 
 func isTerminal(stream any) bool {

@@ -14,10 +14,8 @@ import (
 	"github.com/panesense/panesense/detector"
 )
 
-// usageError is a mistake in the command line or its variables.
-type usageError struct{ error }
-
-func misuse(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+// misuse is a mistake in the command line or its variables.
+func misuse(format string, args ...any) error { return exit(exitUsage, format, args...) }
 
 // flagSet is a command's flags, each of which can also be set as a PANESENSE_ variable.
 type flagSet struct {
@@ -35,18 +33,41 @@ func variableOf(flagName string) string {
 	return "PANESENSE_" + strings.ToUpper(strings.ReplaceAll(flagName, "-", "_"))
 }
 
+// split tells the flags, with their values, from the arguments. After "--", all are arguments.
+func (f flagSet) split(args []string) (flags, rest []string) {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			return flags, append(rest, args[i+1:]...)
+		case len(arg) < 2 || arg[0] != '-':
+			rest = append(rest, arg)
+		case f.takesValue(arg) && i+1 < len(args):
+			flags = append(flags, arg, args[i+1])
+			i++
+		default:
+			flags = append(flags, arg)
+		}
+	}
+	return flags, rest
+}
+
+func (f flagSet) takesValue(arg string) bool {
+	option := f.Lookup(strings.TrimLeft(arg, "-"))
+	if option == nil {
+		return false
+	}
+	_, isSwitch := option.Value.(interface{ IsBoolFlag() bool })
+	return !isSwitch
+}
+
 // parse returns up to mostArgs arguments, which can stand before or after the flags. A flag wins over its variable.
 func (f flagSet) parse(args []string, p *process, mostArgs int) (rest []string, err error) {
-	for len(args) > 0 {
-		if err := f.Parse(args); errors.Is(err, flag.ErrHelp) {
-			f.printHelp(p.stdout)
-			return nil, err
-		} else if err != nil {
-			return nil, misuse("%w; see \"panesense %s --help\"", err, f.Name())
-		}
-		if args = f.Args(); len(args) > 0 {
-			rest, args = append(rest, args[0]), args[1:]
-		}
+	flags, rest := f.split(args)
+	if err := f.Parse(flags); errors.Is(err, flag.ErrHelp) {
+		f.printHelp(p.stdout)
+		return nil, err
+	} else if err != nil {
+		return nil, misuse("%w; put -- before an argument that starts with a dash, or see \"panesense %s --help\"", err, f.Name())
 	}
 	if len(rest) > mostArgs {
 		return nil, misuse("unexpected argument %q; see \"panesense %s --help\"", rest[mostArgs], f.Name())

@@ -1,4 +1,4 @@
-// Command panesense reads the screens of Claude Code panes. Run it with --help for its commands.
+// Command panesense reads the screens of coding agents. Run it with --help for its commands.
 package main
 
 import (
@@ -12,29 +12,56 @@ import (
 	"syscall"
 )
 
-const usage = `panesense reads the screen of a Claude Code pane. It never sends a key.
+const usage = `panesense reads the screens of coding agents in tmux and herdr panes. It types only under serve --allow-input.
 
 Usage:
   panesense serve         run the HTTP service
   panesense classify      read one capture, with no server
+
+With a server running:
+  panesense ls            list the panes, and what each is doing
+  panesense ask           submit a prompt, and print the reply
+  panesense wait          wait for a dialog, a free pane or a turn's reply
+  panesense answer        answer a dialog
+  panesense interrupt     stop a running turn
+  panesense healthcheck   ask whether the server is up
+
+For exact replies:
+  panesense hooks         print the settings that make an agent report its text
+  panesense report        the command that those settings run
+
+About this build:
   panesense vocabulary    print the built-in glyphs and phrases
   panesense openapi       print the OpenAPI document
-  panesense healthcheck   ask a running server whether it is up
   panesense version       print the version
 
 Examples:
-  panesense serve --tmux
-  tmux capture-pane -e -p -t %3 | curl -s --data-binary @- localhost:7263/classify
   tmux capture-pane -e -p -t %3 | panesense classify
+  panesense serve --tmux --allow-input &
+  panesense ask %3 'run the tests'
 
 Run "panesense COMMAND --help" for a command's flags.
 `
 
 // The exit codes besides 0.
 const (
-	exitFailure = 1
-	exitUsage   = 2
+	exitFailure = iota + 1
+	exitUsage
+	exitDialog
+	exitCut
+	exitNoSuccess
+	exitTimeout
 )
+
+// exitError is an outcome that a script can tell by its code.
+type exitError struct {
+	error
+	code int
+}
+
+func exit(code int, format string, args ...any) error {
+	return exitError{fmt.Errorf(format, args...), code}
+}
 
 // process is what a command gets from the system, so that a test can run it.
 type process struct {
@@ -46,6 +73,13 @@ type process struct {
 var commands = map[string]func(context.Context, []string, *process) error{
 	"serve":       serve,
 	"classify":    classify,
+	"ls":          ls,
+	"ask":         ask,
+	"wait":        wait,
+	"answer":      answer,
+	"interrupt":   interrupt,
+	"hooks":       printHooks,
+	"report":      report,
 	"vocabulary":  printVocabulary,
 	"openapi":     printOpenAPI,
 	"healthcheck": healthcheck,
@@ -79,9 +113,9 @@ func run(ctx context.Context, args []string, getenv func(string) string, stdin i
 	if err == nil || errors.Is(err, flag.ErrHelp) {
 		return 0
 	}
-	fmt.Fprintf(stderr, "panesense %s: %s\n", name, err)
-	if _, misused := errors.AsType[usageError](err); misused {
-		return exitUsage
+	fmt.Fprintf(stderr, "panesense %s: %s\n", name, inert(err.Error()))
+	if outcome, ok := errors.AsType[exitError](err); ok {
+		return outcome.code
 	}
 	return exitFailure
 }

@@ -33,7 +33,7 @@ func writeFile(t *testing.T, text string) string {
 // parseLine splits a command line such as "PANESENSE_POLL=1s serve --tmux".
 func parseLine(line string) (args []string, getenv func(string) string) {
 	env := map[string]string{}
-	for args = strings.Fields(line); len(args) > 0 && strings.HasPrefix(args[0], "PANESENSE_"); args = args[1:] {
+	for args = strings.Fields(line); len(args) > 0 && strings.Contains(args[0], "="); args = args[1:] {
 		name, value, _ := strings.Cut(args[0], "=")
 		env[name] = value
 	}

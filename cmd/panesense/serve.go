@@ -35,6 +35,14 @@ func serve(ctx context.Context, args []string, p *process) error {
 	if err != nil {
 		return err
 	}
+	var tokenFile string
+	if settings.api.AllowInput && settings.api.Token == "" {
+		if settings.api.Token, tokenFile, err = makeToken(p.getenv, listener.Addr()); err != nil {
+			_ = listener.Close()
+			return fmt.Errorf("--allow-input needs a token, and cannot keep one of its own: %w; set %s or --token-file", err, tokenVariable)
+		}
+		defer removeToken(settings.api.Token, tokenFile)
+	}
 	if len(sources) > 0 && settings.api.Token == "" && reachesOtherMachines(listener) {
 		_ = listener.Close()
 		return fmt.Errorf("a watcher would show your panes to anyone who can reach %s: set a token with "+
@@ -42,21 +50,36 @@ func serve(ctx context.Context, args []string, p *process) error {
 	}
 
 	sessions := service.NewRegistry(settings.sessions)
-	settings.api.Log, settings.api.Version = logger, buildVersion()
+	settings.api.Log = logger
+	settings.api.Version = buildVersion()
 	handler := api.New(sessions, settings.api)
-	logger.Info().Str("address", listener.Addr().String()).Str("version", buildVersion()).Bool("token", settings.api.Token != "").Msg("listening")
+	settings.logStart(logger, listener.Addr(), tokenFile)
 	var watchers sync.WaitGroup
 	defer watchers.Wait()
 	defer sessions.Close()
 	for _, source := range sources {
 		watchers.Go(func() {
 			sessions.Watch(ctx, source, service.WatchOptions{
-				Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Agents: settings.agents,
+				Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Agents: settings.api.Agents,
 				Log: logger, Classified: handler.CountVerdict,
 			})
 		})
 	}
 	return serveUntilDone(ctx, listener, handler, sessions, logger)
+}
+
+func (s *serveSettings) logStart(logger zerolog.Logger, address net.Addr, tokenFile string) {
+	line := logger.Info().Stringer("address", address).Str("version", buildVersion()).Bool("token", s.api.Token != "").Bool("input", s.api.AllowInput)
+	if tokenFile != "" {
+		line = line.Str("token_file", tokenFile)
+	}
+	line.Msg("listening")
+	if s.emptyToken {
+		logger.Warn().Msg(tokenVariable + " is set but empty, so the server asks for no token")
+	}
+	if s.api.AllowInput && !s.tmux && !s.herdr {
+		logger.Warn().Msg("only watched panes take input: add --tmux or --herdr")
+	}
 }
 
 func (s *serveSettings) sources(getenv func(string) string, logger zerolog.Logger) []service.Source {

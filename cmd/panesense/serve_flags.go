@@ -1,32 +1,28 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/rs/zerolog"
 
 	"github.com/panesense/panesense/api"
-	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service"
 )
-
-const tokenVariable = "PANESENSE_TOKEN"
 
 const serveHelp = `Usage: panesense serve [flags]
 
 Runs the HTTP service. The page is at /, and the API's reference at /docs.
 
 With PANESENSE_TOKEN or --token-file, requests need the header "Authorization: Bearer TOKEN". The token has no
-flag of its own, as other users can see a command line.
+flag of its own, as other users can see a command line. With --allow-input and no token, the server makes
+one, in a file that only you can read and that the other commands find by themselves.
 
 Examples:
   panesense serve
   panesense serve --tmux --herdr
+  panesense serve --tmux --allow-input --agents all
   PANESENSE_TOKEN=$(openssl rand -hex 16) panesense serve --herdr --listen 0.0.0.0:7263
 `
 
@@ -37,8 +33,9 @@ type serveSettings struct {
 	tmux, herdr             bool
 	tmuxSocket, herdrSocket string
 	poll                    time.Duration
-	agents                  detector.Agents
-	logLevel                zerolog.Level
+	// emptyToken is a variable that is set to nothing, as when the command that should have made a token failed.
+	emptyToken bool
+	logLevel   zerolog.Level
 }
 
 func parseServe(args []string, p *process) (s serveSettings, err error) {
@@ -50,7 +47,7 @@ func parseServe(args []string, p *process) (s serveSettings, err error) {
 		return nil
 	})
 	flags.BoolVar(&s.api.AllowInput, "allow-input", false, "let callers with the token type into watched panes: ask, answer and interrupt")
-	flags.agentsVar(&s.agents)
+	flags.agentsVar(&s.api.Agents)
 	flags.maxBodyVar(&s.api.MaxBody)
 	vocabulary := flags.vocabularyFlag()
 	flags.durationVar(&s.sessions.Settle, "settle", service.DefaultSettle, "the `DURATION` for which a reply must stand to be a success")
@@ -76,26 +73,10 @@ func parseServe(args []string, p *process) (s serveSettings, err error) {
 	if s.api.Token, err = loadToken(p.getenv(tokenVariable), *tokenFile); err != nil {
 		return s, err
 	}
+	_, isSet := os.LookupEnv(tokenVariable) // getenv cannot tell
+	if s.emptyToken = isSet && s.api.Token == ""; s.emptyToken && s.api.AllowInput {
+		return s, misuse("%s is set but empty: give it a value, or unset it and the server will make a token", tokenVariable)
+	}
 	s.api.Vocabulary, err = loadVocabulary(*vocabulary)
 	return s, err
-}
-
-func loadToken(variable, path string) (string, error) {
-	text := variable
-	if path != "" {
-		if variable != "" {
-			return "", misuse("both %s and --token-file are set; keep one", tokenVariable)
-		}
-		file, err := os.ReadFile(path) //nolint:gosec // The user names the file.
-		if err != nil {
-			return "", fmt.Errorf("cannot read the token: %w", err)
-		}
-		text = strings.TrimPrefix(string(file), "\ufeff")
-	}
-	// An empty token must not turn the guard off in silence.
-	token := strings.TrimSpace(text)
-	if token == "" && (text != "" || path != "") || strings.ContainsFunc(token, unicode.IsControl) {
-		return "", errors.New("the token must be one line of text, and not empty; \"openssl rand -hex 16\" makes one")
-	}
-	return token, nil
 }

@@ -1,0 +1,74 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/panesense/panesense/service"
+)
+
+// List is some sessions, and the state of each watched source.
+type List struct {
+	Sessions []service.Session      `json:"sessions"`
+	Sources  []service.SourceStatus `json:"sources"`
+	// Wait is why a long poll returned.
+	Wait service.WaitEnd `json:"wait,omitempty"`
+}
+
+// Turn is a turn as a long poll left it.
+type Turn struct {
+	service.Turn
+	// Wait is why the long poll returned. With any but [service.WaitMatched], the answer has not come yet.
+	Wait service.WaitEnd `json:"wait,omitempty"`
+}
+
+// IsWholeSuccess reports whether Response is the answer that was waited for, with nothing missing.
+func (t *Turn) IsWholeSuccess() bool {
+	return t.Wait == service.WaitMatched && t.Result == service.ResultSuccess && !t.ResponseTruncated
+}
+
+func sessionPath(id string) string { return "/sessions/" + url.PathEscape(id) }
+
+// Sources returns the state of each watched source. It needs no token.
+func (c *Client) Sources(ctx context.Context) ([]service.SourceStatus, error) {
+	var health List
+	err := c.call(ctx, request{method: http.MethodGet, path: "/healthz"}, &health)
+	return health.Sources, err
+}
+
+// Sessions lists every session.
+func (c *Client) Sessions(ctx context.Context) (list List, err error) {
+	err = c.call(ctx, request{method: http.MethodGet, path: "/sessions"}, &list)
+	return list, err
+}
+
+// Session returns one session, by an id such as "tmux:3".
+func (c *Client) Session(ctx context.Context, id string) (session service.Session, err error) {
+	err = c.call(ctx, request{method: http.MethodGet, path: sessionPath(id)}, &session)
+	return session, err
+}
+
+// WaitAny waits for up to an hour until a condition holds in one of the named sessions, or in any if none is
+// named. It lists those in which it does.
+func (c *Client) WaitAny(ctx context.Context, until service.Condition, wait time.Duration, ids ...string) (list List, err error) {
+	query := url.Values{"until": {string(until)}, "id": ids}
+	err = c.call(ctx, request{method: http.MethodGet, path: "/sessions", query: query, wait: wait}, &list)
+	return list, err
+}
+
+// WaitTurn waits for up to an hour until a turn has finished, and any that the agent began by itself to carry
+// it on. It returns the last of them.
+func (c *Client) WaitTurn(ctx context.Context, id, turnID string, wait time.Duration) (turn Turn, err error) {
+	err = c.call(ctx, request{
+		method: http.MethodGet, path: sessionPath(id) + "/turns/" + url.PathEscape(turnID),
+		query: url.Values{"follow": {"true"}, "wait": {"0s"}}, wait: wait,
+	}, &turn)
+	return turn, err
+}
+
+// Report hands a session the JSON that one of its agent's hooks sent.
+func (c *Client) Report(ctx context.Context, id string, sent []byte) error {
+	return c.call(ctx, request{method: http.MethodPost, path: sessionPath(id) + "/reports", body: sent}, nil)
+}

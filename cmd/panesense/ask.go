@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/panesense/panesense/api/client"
+	"github.com/panesense/panesense/detector"
+)
+
+const askHelp = `Usage: panesense ask [flags] PANE [PROMPT]
+
+Submits a prompt once the pane is free, waits for the agent, and prints its reply. With no PROMPT, it reads one
+from standard input. A PANE is %3, tmux:3 or herdr:w1:p2. The server needs --allow-input.
+
+Examples:
+  panesense ask %3 'run the tests'
+  git diff | panesense ask %3
+  panesense ask %3 -- '-v is ignored: find out why'
+` + exitCodesHelp
+
+func ask(ctx context.Context, args []string, p *process) error {
+	var prompt client.Prompt
+	flags := newFlagSet("ask", askHelp)
+	w := flags.waiterFlags(p)
+	flags.BoolVar(&prompt.Command, "command", false, "allow a leading / or !, which the agent runs as a command")
+	flags.StringVar(&prompt.Key, "idempotency-key", "", "a `KEY` with which a repeated ask gives the first one's turn, and types nothing (default: a random one)")
+	rest, err := flags.parse(args, p, 2)
+	if err != nil {
+		return err
+	}
+	if len(rest) == 0 {
+		return misuse("name a pane, as in \"panesense ask %%3 'run the tests'\"; \"panesense ls\" lists them")
+	}
+	if prompt.Text, err = readPrompt(rest[1:], p.stdin); err != nil {
+		return err
+	}
+	if prompt.Key == "" {
+		prompt.Key = rand.Text()
+	}
+	ctx, stop := untilSignal(ctx)
+	defer stop()
+	id := sessionID(rest[0])
+	if err := w.connect(ctx, id); err != nil {
+		return err
+	}
+	hide := w.showProgress(ctx, id)
+	turn, err := w.server.Ask(ctx, id, prompt, w.nextWait())
+	hide()
+	if err != nil {
+		return w.explainRefusal(ctx, id, prompt.Key, err)
+	}
+	return w.finish(ctx, id, turn)
+}
+
+func readPrompt(args []string, stdin io.Reader) (string, error) {
+	const longest = 8 << 20
+	text := strings.Join(args, "")
+	if len(args) == 0 && !isTerminal(stdin) || text == "-" {
+		read, err := io.ReadAll(io.LimitReader(stdin, longest+1))
+		if err != nil {
+			return "", fmt.Errorf("cannot read the prompt: %w", err)
+		}
+		if len(read) > longest {
+			return "", errors.New("the prompt is too long: put it in a file, and ask the agent to read that")
+		}
+		// A file's line ends and byte order mark are not part of what it says.
+		text = strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(string(read), "\ufeff"), "\r\n", "\n"), "\n")
+	}
+	if strings.TrimSpace(text) == "" {
+		return "", misuse("no prompt: give one after the pane, in quotes, or on standard input")
+	}
+	return text, nil
+}
+
+// explainRefusal says what an ask that gave no turn has left behind.
+func (w *waiter) explainRefusal(ctx context.Context, id, key string, err error) error {
+	problem, refused := errors.AsType[*client.Problem](err)
+	if !refused {
+		return fmt.Errorf("%w; if the prompt was submitted, its turn goes on. To get that turn without typing the prompt twice, "+
+			"ask again with --idempotency-key %s", err, key)
+	}
+	if *w.asJSON {
+		_ = printJSON(w.stdout, problem) // the refusal is the error that matters
+	}
+	switch {
+	case problem.Status != http.StatusConflict || problem.Reason == "":
+		return err
+	case problem.Reason == detector.ReasonDialog:
+		return exit(exitDialog, "nothing was typed, as a dialog is open. Answer it, and ask again:\n  %s", w.showDialog(ctx, id))
+	case time.Now().Before(w.deadline):
+		return err
+	}
+	return exit(exitTimeout, "%s was not free in time (%s), so nothing was typed: look at it, or ask again with a longer --timeout",
+		paneName(id), problem.Reason)
+}
