@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,13 +16,15 @@ import (
 // Paste writes text as one paste, in brackets if the pane's program has asked for them. The text goes through
 // a buffer of its own, as other users can see a command line.
 func (s *Source) Paste(ctx context.Context, id, text string) error {
-	if err := keys.CheckPaste(text); err != nil || text == "" {
+	if err := errors.Join(checkID(id), keys.CheckPaste(text)); err != nil || text == "" {
 		return err
 	}
+	mark := newMark()
 	buffer := "panesense-" + newMark()
 	// Without -r, line ends become Enter's byte, and would submit in a program that has not asked for brackets.
-	err := s.typeInto(ctx, id, "paste-buffer -p -r -d -b "+buffer+" -t %"+id, text, "load-buffer", "-b", buffer, "-", ";")
-	if err != nil {
+	paste := guarded(id, mark, "paste-buffer -p -r -d -b "+buffer+" -t %"+id)
+	out, err := s.run(ctx, strings.NewReader(text), append([]string{"load-buffer", "-b", buffer, "-", ";"}, paste...)...)
+	if err = outcome(out, mark, err); err != nil {
 		cleanUp, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer cancel()
 		_, _ = s.run(cleanUp, nil, "delete-buffer", "-b", buffer) // it may never have been made
@@ -31,30 +34,37 @@ func (s *Source) Paste(ctx context.Context, id, text string) error {
 
 // Press writes keys in one go. It refuses a name that it does not know, which tmux would type letter by letter.
 func (s *Source) Press(ctx context.Context, id string, names ...string) error {
-	if len(names) == 0 {
-		return nil
+	const keysPerCommand = 500
+	if err := checkID(id); err != nil || len(names) == 0 {
+		return err
 	}
-	quoted := make([]string, len(names))
-	for i, name := range names {
+	for _, name := range names {
 		if _, err := keys.Parse(name); err != nil {
 			return err
 		}
-		quoted[i] = "'" + strings.ReplaceAll(name, "'", `'"'"'`) + "'"
 	}
-	return s.typeInto(ctx, id, "send-keys -t %"+id+" -- "+strings.Join(quoted, " "), "")
+	var sends []string
+	for batch := range slices.Chunk(names, keysPerCommand) {
+		sends = append(sends, "send-keys -t %"+id+" -- "+quote(batch))
+	}
+	// A script can be longer than a command line.
+	mark := newMark()
+	out, err := s.run(ctx, strings.NewReader(quote(guarded(id, mark, strings.Join(sends, " ; ")))+"\n"), "source-file", "-")
+	return outcome(out, mark, err)
 }
 
-// typeInto runs a command only if keys would reach the pane's program, and it alone. The server checks that
-// and types in one step, so nothing can change between them. The commands in first run before, and can read stdin.
-func (s *Source) typeInto(ctx context.Context, id, command, stdin string, first ...string) error {
-	if !isPaneID(id) {
-		return fmt.Errorf("tmux: %.32q is no pane's id", id)
+// guarded runs commands only if keys would reach the pane's program, and it alone. The server checks that and
+// types in one step, so nothing can change between them.
+func guarded(id, mark, commands string) []string {
+	return []string{
+		"if-shell", "-F", "-t", "%" + id, "#{||:#{pane_dead}," + divertedFormat + "}",
+		"display-message -p -t %" + id + " '" + mark + "refused#{pane_dead}'",
+		commands + " ; display-message -p " + mark + "typed",
 	}
-	mark := newMark()
-	out, err := s.run(ctx, strings.NewReader(stdin), append(first,
-		"if-shell", "-F", "-t", "%"+id, "#{||:#{pane_dead},"+divertedFormat+"}",
-		"display-message -p -t %"+id+" '"+mark+"refused#{pane_dead}'",
-		command+" ; display-message -p "+mark+"typed")...)
+}
+
+// outcome reads what a guarded command printed.
+func outcome(out []byte, mark string, err error) error {
 	switch {
 	case bytes.Contains(out, []byte(mark+"typed")): // an error is then a hook's
 		return nil
@@ -64,4 +74,20 @@ func (s *Source) typeInto(ctx context.Context, id, command, stdin string, first 
 		return errors.New("tmux: the pane's program has ended")
 	}
 	return err
+}
+
+// quote spells words for tmux's parser, which expands nothing between single quotes.
+func quote(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}
+
+func checkID(id string) error {
+	if !isPaneID(id) {
+		return fmt.Errorf("tmux: %.32q is no pane's id", id)
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,11 +36,12 @@ func TestTextAndKeysArriveUnchanged(t *testing.T) {
 	expect := s.openRecorder()
 	text := "-n #{pane_id} $(id) 日本 🙂;\n\tEnter\\\n" + strings.Repeat("a long line\n", 5000)
 	err := errors.Join(s.Paste(t.Context(), "0", text), s.Paste(t.Context(), "0", ""), s.Press(t.Context(), "0"),
-		s.Press(t.Context(), "0", "-", ";", "'", `"`, `\`, "#", "~", "$", "{", "%", " ", "é", "1", "C-u", "BTab", "Enter", ";"))
+		s.Press(t.Context(), "0", "-", ";", "'", `"`, `\`, "#", "~", "$", "{", "%", " ", "é", "1", "C-u", "BTab", "Enter", ";"),
+		s.Press(t.Context(), "0", slices.Repeat([]string{"C-u", "BSpace"}, 2000)...))
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect("\x1b[200~" + text + "\x1b[201~" + `-;'"\#~${% é1` + "\x15\x1b[Z\r;")
+	expect("\x1b[200~" + text + "\x1b[201~" + `-;'"\#~${% é1` + "\x15\x1b[Z\r;" + strings.Repeat("\x15\x7f", 2000))
 }
 
 func TestNothingIsTypedWhereItWouldGoAstray(t *testing.T) {
