@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/internal/lex"
@@ -16,6 +17,9 @@ const (
 	mostEvidence    = 200
 	mostScreenRows  = 1200
 	mostScreenSpans = 20_000
+	mostScreenBytes = 256 << 10
+	// mostRowBytes is more than a row of the widest screen has.
+	mostRowBytes = 4 << 10
 )
 
 // explain turns the reader's indexes into rows of the capture, and adds the decoded screen.
@@ -29,7 +33,7 @@ func (r *reading) explain(v *Verdict) {
 	v.Evidence = append([]Evidence{}, e.Evidence[max(0, len(e.Evidence)-mostEvidence):]...)
 	for i := range v.Evidence {
 		each := &v.Evidence[i]
-		each.Text = lex.Copy(rows[each.Row].Trimmed())
+		each.Text = lex.Copy(startOf(rows[each.Row].Trimmed(), mostRowBytes))
 		each.Row += firstRow
 	}
 	region := func(part agent.Rows) *Region {
@@ -45,22 +49,44 @@ func (r *reading) explain(v *Verdict) {
 	v.Screen = r.styledRows(firstRow)
 }
 
+// styledRows is the lowest rows, as many as the bounds allow.
 func (r *reading) styledRows(firstRow int) *Screen {
-	var rows [][]Span
-	for i, count := len(r.screen.Rows)-1, 0; i >= 0 && len(rows) < mostScreenRows && count < mostScreenSpans; i-- {
-		spans := []Span{}
-		for text, style := range r.screen.Rows[i].Spans(0) {
-			if count++; count <= mostScreenSpans {
-				spans = append(spans, spanOf(lex.Copy(text), style))
-			}
-		}
-		if r.screen.Rows[i].ReverseFrom(len(r.screen.Rows[i].Text)) >= 0 && len(spans) > 0 && !spans[len(spans)-1].Reverse {
-			spans = append(spans, Span{Text: " ", Reverse: true}) // the drawn cursor
+	rows, spanCount, byteCount := [][]Span{}, 0, 0
+	for i := len(r.screen.Rows) - 1; i >= 0 && len(rows) < mostScreenRows; i-- {
+		row := r.screen.Rows[i]
+		row.Text = startOf(row.Text, mostRowBytes)
+		spans := spansOf(&row)
+		spanCount += len(spans)
+		byteCount += len(row.Text)
+		if spanCount > mostScreenSpans || byteCount > mostScreenBytes {
+			break
 		}
 		rows = append(rows, spans)
 	}
 	slices.Reverse(rows)
-	return &Screen{FirstRow: firstRow + len(r.screen.Rows) - len(rows), Rows: append([][]Span{}, rows...)}
+	return &Screen{FirstRow: firstRow + len(r.screen.Rows) - len(rows), Rows: rows}
+}
+
+func spansOf(row *screen.Row) []Span {
+	spans := []Span{}
+	for text, style := range row.Spans(0) {
+		spans = append(spans, spanOf(lex.Copy(text), style))
+	}
+	if row.ReverseFrom(len(row.Text)) >= 0 && len(spans) > 0 && !spans[len(spans)-1].Reverse {
+		spans = append(spans, Span{Text: " ", Reverse: true}) // the drawn cursor
+	}
+	return spans
+}
+
+// startOf is the whole characters in the text's first limit bytes.
+func startOf(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit]
 }
 
 func spanOf(text string, style screen.Style) Span {

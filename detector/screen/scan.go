@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"unicode/utf8"
 )
 
 const (
@@ -11,15 +12,21 @@ const (
 	// latin1Lead opens the UTF-8 of both the no-break space and the C1 controls.
 	latin1Lead = 0xc2
 	tabWidth   = 8
-	// maxGap bounds the spaces that one cursor-forward escape stands for.
-	maxGap = 1000
+	// maxPadding bounds the spaces that tabs and cursor-forward escapes stand for in one Read, so that a
+	// small capture cannot grow into a large screen.
+	maxPadding = 512 << 10
 )
 
 // scan fills the text, run and row buffers. A style carries over from row to row, as tmux expects.
-func (s *Screen) scan(data []byte, style Style) {
+// It gives up, and returns false, if the data needs more than maxPadding.
+func (s *Screen) scan(data []byte, style Style) bool {
+	s.text = s.text[:0]
+	s.ends = s.ends[:0]
+	s.runs = append(s.runs[:0], run{0, style})
+	s.padding = 0
+	s.MovesCursor = false
 	rowStart := 0
-	s.runs = append(s.runs, run{0, style})
-	for at := 0; at < len(data); {
+	for at := 0; at < len(data) && s.padding <= maxPadding; {
 		if end := plainEnd(data, at); end > at {
 			s.text = append(s.text, data[at:end]...)
 			if at = end; at == len(data) {
@@ -28,6 +35,12 @@ func (s *Screen) scan(data []byte, style Style) {
 		}
 		switch data[at] {
 		case esc:
+			if color, size := foreground(data[at:]); size > 0 {
+				style.FG = color
+				s.setStyle(len(s.text)-rowStart, style)
+				at += size
+				continue
+			}
 			var seq escape
 			seq, at = parseEscape(data, at)
 			if seq.isSGR() {
@@ -42,13 +55,14 @@ func (s *Screen) scan(data []byte, style Style) {
 			s.runs = append(s.runs, run{0, style})
 			rowStart = len(s.text)
 		case '\t':
-			s.pad(tabWidth - (len(s.text)-rowStart)%tabWidth)
+			s.pad(len(s.text)-rowStart, tabWidth-(len(s.text)-rowStart)%tabWidth)
 		case latin1Lead:
 			at += s.appendLatin1(data[at:])
 		}
 		at++
 	}
 	s.ends = append(s.ends, rowEnd{len(s.text), len(s.runs)})
+	return s.padding <= maxPadding
 }
 
 // plainEnd is the offset of the next byte that is not copied as it is. It tests eight bytes at a time.
@@ -80,10 +94,7 @@ func (s *Screen) setStyle(offset int, style Style) {
 func (s *Screen) noteEscape(seq escape, offset int) {
 	if seq.csi && seq.final == 'C' && !seq.private() {
 		count, _ := number(seq.params, 0)
-		// The bound on the whole keeps a small body from growing into a large screen.
-		if len(s.text) < maxGap*maxGap {
-			s.pad(min(max(count, 1), maxGap-offset))
-		}
+		s.pad(offset, count)
 	}
 	// Going home before any text is how a tool starts to paint a whole screen.
 	if seq.movesCursor() && len(s.text) > 0 {
@@ -91,7 +102,10 @@ func (s *Screen) noteEscape(seq escape, offset int) {
 	}
 }
 
-func (s *Screen) pad(count int) {
+// pad adds spaces at an offset in the row. Past the widest screen, one stands for any number.
+func (s *Screen) pad(offset, count int) {
+	count = max(min(count, MaxSize*utf8.UTFMax-offset, MaxSize), 1)
+	s.padding += count - 1
 	for range count {
 		s.text = append(s.text, ' ')
 	}

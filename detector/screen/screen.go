@@ -27,18 +27,22 @@ type Screen struct {
 	text []byte
 	runs []run
 	ends []rowEnd
+	// padding counts the spaces in text that the capture did not spend a byte on.
+	padding int
 }
 
 // rowEnd is where a row's text and runs stop in the shared buffers.
 type rowEnd struct{ text, runs int }
 
 // Read decodes the whole rows within the last limit bytes of capture. Escapes and control characters
-// are removed, and no-break spaces become spaces. Rows of an earlier Read lose their styles.
+// are removed, and no-break spaces become spaces. Rows of an earlier Read lose their styles. It decodes
+// fewer rows if their tabs would stand for over 512 KiB of spaces.
 func (s *Screen) Read(capture []byte, limit int) {
 	capture = trimBlankEnd(capture)
-	s.Skipped = windowStart(capture, limit)
-	s.text, s.runs, s.ends, s.MovesCursor = s.text[:0], s.runs[:0], s.ends[:0], false
-	s.scan(capture[s.Skipped:], styleAfter(capture[max(0, s.Skipped-styleLookback):s.Skipped]))
+	for fits := false; !fits; limit = (len(capture) - s.Skipped) / 2 {
+		s.Skipped = windowStart(capture, limit)
+		fits = s.scan(capture[s.Skipped:], styleAfter(capture[max(0, s.Skipped-styleLookback):s.Skipped]))
+	}
 	s.cutRows()
 }
 

@@ -2,6 +2,7 @@ package screen_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -68,6 +69,36 @@ func TestReadStopsAtItsLimits(t *testing.T) {
 	}
 	if rows := len(read(strings.Repeat("x\n", 3*screen.MaxRows)).Rows); rows != screen.MaxRows {
 		t.Errorf("got %d rows", rows)
+	}
+}
+
+func TestTabsAndGapsCannotGrowAScreenWithoutBound(t *testing.T) {
+	for _, gap := range []string{strings.Repeat("\t", 100), "␛[999C", strings.Repeat("␛[999C", 100), strings.Repeat("\t", 100_000)} {
+		capture := strings.Repeat(gap+"x\n", min(1<<20/len(gap), 5000)) + "a\tb␛[2Cc"
+		s := read(capture)
+		rows := texts(s)
+		if size := len(strings.Join(rows, "")); size > len(capture)+512<<10 || len(rows) < 2 || rows[len(rows)-1] != "a       b  c" {
+			t.Errorf("%.20q: %d rows hold %d bytes", gap, len(rows), size)
+		}
+		if whole := len(rows) == strings.Count(capture, "\n")+1; whole != (s.Skipped == 0) {
+			t.Errorf("%.20q: %d bytes are skipped above %d rows", gap, s.Skipped, len(rows))
+		}
+	}
+}
+
+// An escape that sets only the colour has a short cut, which a first parameter of 10 avoids.
+func TestAColourAloneIsReadAsAnyOtherStyle(t *testing.T) {
+	const text = "a row that is long enough"
+	random, parts := rand.New(rand.NewPCG(1, 2)), []string{"", "0", "7", "42", "255", "999", "1234", ";", ";", ";", ":"} //nolint:gosec // Seeded on purpose.
+	for range 5000 {
+		params := []string{"39", "38;5;", "38;2;", "38;2;1;"}[random.IntN(4)]
+		for range random.IntN(6) {
+			params += parts[random.IntN(len(parts))]
+		}
+		got, want := read("␛[1;31m␛[" + params + "m" + text).Rows[0], read("␛[1;31m␛[10;" + params + "m" + text).Rows[0]
+		if got.Text != text || got.StyleAt(0) != want.StyleAt(0) {
+			t.Fatalf("SGR %s: got %q in %v, want %v", params, got.Text, got.StyleAt(0), want.StyleAt(0))
+		}
 	}
 }
 
