@@ -38,7 +38,7 @@ func (s *Server) captureBody() *huma.RequestBody {
 
 func captureProblems() problems {
 	return problems{
-		http.StatusBadRequest:            "The body is empty, has lost its line ends, is a raw stream with no size, or is broken JSON or gzip.",
+		http.StatusBadRequest:            "The body is empty, is not text, has lost its line ends, is a raw stream that was pasted or has no size, or is broken JSON or gzip.",
 		http.StatusRequestTimeout:        "The body did not arrive in time.",
 		http.StatusRequestEntityTooLarge: "The body is over --max-body.",
 		http.StatusUnsupportedMediaType:  "The body has an encoding other than gzip, or is a multipart form.",

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -20,6 +21,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/panesense/panesense/api"
+	"github.com/panesense/panesense/detector"
 )
 
 const asJSON = "Content-Type: application/json"
@@ -48,6 +50,8 @@ func TestEveryWayToSendACaptureGivesOneVerdict(t *testing.T) {
 		"unlabelled gzip": c.do("POST /classify", zipped(capture)),
 		"gzip JSON":       c.do("POST /classify", zipped(wrapped(capture)), asJSON, "Content-Encoding: gzip"),
 		"with scrollback": c.do("POST /classify", strings.Repeat("an old row\n", 200_000)+capture),
+		"with a size":     c.do("POST /classify?cols=80&rows=24", capture),
+		"through huma":    c.do("POST /classify?explain=false", capture),
 		"as a raw stream": c.do("POST /classify?cols=120&rows=50", "\x1b[2J\x1b[H"+strings.ReplaceAll(capture, "\n", "\r\n")),
 	} {
 		if got.Body.String() != want {
@@ -55,6 +59,33 @@ func TestEveryWayToSendACaptureGivesOneVerdict(t *testing.T) {
 		}
 	}
 	c.do("GET /sessions", "").has(200, `"sessions":[]`)
+}
+
+// A plain /classify skips the router, which must not show.
+func TestAQueryThatChangesNothingChangesNoReply(t *testing.T) {
+	for _, config := range []api.Config{{}, {Token: "sesame"}} {
+		for _, body := range []string{done, "", "\x00\x01\x02"} {
+			c := newClient(t, config)
+			plain, routed := c.do("POST /classify", body), c.do("POST /classify?explain=false", body)
+			if plain.Code != routed.Code || plain.Body.String() != routed.Body.String() || !reflect.DeepEqual(plain.Header(), routed.Header()) {
+				t.Errorf("got %d %v %s\nand %d %v %s", plain.Code, plain.Header(), plain.Body, routed.Code, routed.Header(), routed.Body)
+			}
+		}
+	}
+}
+
+func TestARequestCanChooseOtherAgentsThanTheServer(t *testing.T) {
+	onlyCodex, err := detector.ParseAgents("codex")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := newClient(t, api.Config{Agents: onlyCodex})
+	c.do("GET /healthz", "").has(200, `"agents":["codex"]`)
+	for _, route := range []string{"POST /classify", "POST /sessions/a/frames"} {
+		c.do(route, done).has(200, `"agent":"unknown"`, `"agent_not_enabled"`)
+		c.do(route+"?agents=all", done).has(200, `"agent":"claude"`)
+		c.do(route+"?agents=opencode&agents=claude", done).has(200, `"agent":"claude"`)
+	}
 }
 
 func TestEveryTestCaseFitsTheSchema(t *testing.T) {
@@ -83,6 +114,10 @@ func TestBadInputNamesItsCauseAndCure(t *testing.T) {
 	c.do("POST /classify", `{"text": ["a secret"]}`, asJSON).has(400, `no string named \"text\"`)
 	c.do("POST /classify", wrapped(done)).has(400, "Content-Type: application/json")
 	c.do("POST /classify", "a secret\x1b[2A\x1b[3G"+done).has(400, "raw PTY stream", "cols and rows")
+	c.do("POST /classify?cols=80&rows=24", "a secret\x1b[2A\x1b[3G"+done).has(400, "pasted", "as a file")
+	c.do("POST /classify", "\x89PNG\r\n\x1a\na secret").has(400, "this is not a text capture")
+	c.do("POST /classify?agents=claude,vim", done).has(422, "agents", "claude,codex,opencode")
+	c.do("POST /sessions/a/frames?agents=claude&agents=vim", done).has(422, "agents", "give all")
 	c.do("POST /classify?cols=80", done).has(400, "cols and rows go together")
 	c.do("POST /classify?cols=1001&rows=24", done).has(422, "cols", "1 to 1000")
 	c.do("POST /classify?explain=secret", done).has(422, "explain")

@@ -53,6 +53,8 @@ var knownErrors = []struct {
 }{
 	{detector.ErrNoLineEnds, http.StatusBadRequest, ""},
 	{detector.ErrRawStream, http.StatusBadRequest, ""},
+	{detector.ErrPastedStream, http.StatusBadRequest, ""},
+	{detector.ErrNotText, http.StatusBadRequest, ""},
 	{detector.ErrSize, http.StatusBadRequest, ""},
 	{service.ErrBadID, http.StatusBadRequest, ""},
 	{service.ErrNoSession, http.StatusNotFound, "GET /sessions lists the live ones"},

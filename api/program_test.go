@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // program is panesense serve in a process of its own, so that its time and memory are not the clients'.
@@ -48,21 +50,57 @@ func startProgram(b *testing.B) program {
 // fetch takes a line such as "GET /sessions", and returns the body of its 200.
 func (p program) fetch(line, body string) []byte {
 	p.b.Helper()
+	status, reply := p.send(line, body)
+	if status != http.StatusOK {
+		p.b.Errorf("%s: got %d %.300s", line, status, reply)
+	}
+	return reply
+}
+
+// feed sends large bodies. Those may have to take turns with others, so it tries again as a 503 asks.
+func (p program) feed(line string, bodies ...string) {
+	p.b.Helper()
+	for _, body := range bodies {
+		status, reply := p.send(line, body)
+		for tries := 0; status == http.StatusServiceUnavailable && tries < 30; tries++ {
+			time.Sleep(time.Second)
+			status, reply = p.send(line, body)
+		}
+		if status != http.StatusOK {
+			p.b.Errorf("%s: got %d %.300s", line, status, reply)
+		}
+	}
+}
+
+func (p program) send(line, body string) (status int, data []byte) {
 	method, target, _ := strings.Cut(line, " ")
 	request, err := http.NewRequestWithContext(p.b.Context(), method, "http://"+p.address+target, strings.NewReader(body))
 	if err != nil {
-		p.b.Error(err)
-		return nil
+		return 0, []byte(err.Error())
 	}
 	reply, err := http.DefaultClient.Do(request)
 	if err != nil {
-		p.b.Error(err)
-		return nil
+		return 0, []byte(err.Error())
 	}
 	defer reply.Body.Close()
-	data, err := io.ReadAll(reply.Body)
-	if err != nil || reply.StatusCode != http.StatusOK {
-		p.b.Errorf("%s: got %d %.300s, %v", line, reply.StatusCode, data, err)
+	if data, err = io.ReadAll(reply.Body); err != nil {
+		return 0, []byte(err.Error())
 	}
-	return data
+	return reply.StatusCode, data
+}
+
+// dialStalled sends a request on a connection that takes in little, and reads nothing.
+func dialStalled(tb testing.TB, address string, request []byte) net.Conn {
+	tb.Helper()
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		tb.Error(err)
+		conn, _ = net.Pipe()
+		return conn
+	}
+	_ = conn.(*net.TCPConn).SetReadBuffer(4 << 10)
+	if _, err := conn.Write(request); err != nil {
+		tb.Error(err)
+	}
+	return conn
 }

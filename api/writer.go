@@ -38,7 +38,11 @@ func writeJSON(w io.Writer, value any) error {
 }
 
 func (w *replyWriter) WriteHeader(status int) {
+	sent := w.status != 0
 	w.status = status
+	if sent { // huma says that the client has left in the middle of a reply
+		return
+	}
 	if seconds := retryAfter(status); seconds != "" {
 		w.Header().Set("Retry-After", seconds)
 	}

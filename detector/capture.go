@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/internal/repair"
@@ -15,76 +14,80 @@ import (
 var (
 	ErrNoLineEnds = errors.New("the capture's rows have been joined into one, as curl -d does: " +
 		"send it with curl --data-binary, and quote any shell variable that holds it")
-	ErrRawStream = errors.New("the capture moves the cursor, so it is a raw PTY stream: " +
+	ErrRawStream = errors.New("the capture moves the cursor, so it is a raw PTY stream: send it as a file, and " +
 		"give the terminal's size as cols and rows, or send the output of tmux capture-pane -e -p")
+	ErrPastedStream = errors.New("this raw PTY stream has lost its carriage returns, as it does when it is pasted into a text box, " +
+		"and cannot be replayed without them: open it or send it as a file, with curl --data-binary @FILE")
+	ErrNotText = errors.New("this is not a text capture, but a picture, an archive or other binary data: " +
+		"send the pane's text, as tmux capture-pane -e -p prints it")
 	ErrSize = fmt.Errorf("cols and rows go together, each from 1 to %d: "+
 		"give the terminal's size for a raw PTY stream, and neither for a capture", screen.MaxSize)
 )
 
 // load repairs the input and finds its layout.
 func (r *reading) load(input []byte) error {
-	opts := &r.opts
-	capture, repaired := repair.Encoding(input)
-	if opts.Cols != 0 || opts.Rows != 0 {
-		if min(opts.Cols, opts.Rows) < 1 || max(opts.Cols, opts.Rows) > screen.MaxSize {
-			return ErrSize
-		}
-		r.read(screen.Replay(capture, opts.Cols, opts.Rows))
-	} else {
-		capture = repair.LineEnds(capture)
-		r.read(capture)
-		repaired = r.readWrittenEscapes(capture) || repaired
-		if r.screen.MovesCursor {
-			return ErrRawStream
-		}
-		if r.rowsAreJoined() {
-			return ErrNoLineEnds
-		}
+	if cols, rows := r.opts.Cols, r.opts.Rows; (cols != 0 || rows != 0) && (min(cols, rows) < 1 || max(cols, rows) > screen.MaxSize) {
+		return ErrSize
 	}
-	r.repaired = repaired
+	if repair.IsContainer(input) {
+		return ErrNotText
+	}
+	var text []byte
+	var err error
+	text, r.repaired = repair.Encoding(input)
+	r.choice = choice{}
+	if r.opts.Cols == 0 {
+		err = r.loadCapture(text)
+	} else {
+		err = r.loadSized(text)
+	}
+	// A live screen is believed over stray control characters, such as a log file's padding.
+	if r.certainty < agent.Certain && repair.IsBinary(text) {
+		return ErrNotText
+	}
+	return err
+}
+
+// loadSized replays a raw stream. An ordinary capture that comes with a size is read as it is, since a
+// replay would start each of its rows where the last one ended.
+func (r *reading) loadSized(text []byte) error {
+	// manySteps is more than a program takes that never returns to the left margin.
+	const manySteps = 8
+	survey := screen.SurveyOf(repair.LineEnds(text))
+	hasReturns := bytes.IndexByte(text, '\r') >= 0
+	// A tool may have added a last line end.
+	feedsOnly := !hasReturns && bytes.IndexByte(bytes.TrimRight(text, "\n"), '\n') >= 0
+	switch {
+	case survey.Moves == 0 && (!survey.Edits || feedsOnly):
+		return r.loadCapture(text)
+	case feedsOnly:
+		// A program that paints a screen once goes home first, and moves no more.
+		if r.read(text); survey.Moves > 1 || r.screen.MovesCursor {
+			return ErrPastedStream
+		}
+		return nil
+	case !hasReturns && survey.Steps >= manySteps:
+		return ErrNoLineEnds
+	}
+	r.read(screen.Replay(text, r.opts.Cols, r.opts.Rows))
 	return nil
 }
 
-// readWrittenEscapes reads the capture again with its written-out escapes decoded, and keeps that
-// reading only if it shows more of an agent. A command such as printf '\e[1m' stays as it is.
-func (r *reading) readWrittenEscapes(capture []byte) bool {
-	asItStands := r.certainty
-	if asItStands == agent.Certain || bytes.IndexByte(capture[r.screen.Skipped:], '\x1b') >= 0 {
-		return false
-	}
-	if r.screen.Skipped > 0 {
-		if _, found := repair.WrittenEscapes(capture[max(0, len(capture)-firstWindow):]); !found {
-			return false
-		}
-	}
-	decoded, found := repair.WrittenEscapes(capture)
-	if !found {
-		return false
-	}
-	if r.read(decoded); r.certainty > asItStands || r.screen.MovesCursor {
-		return true
-	}
+func (r *reading) loadCapture(text []byte) error {
+	capture := repair.LineEnds(text)
 	r.read(capture)
-	return false
-}
-
-// rowsAreJoined reports a single row that holds the starts of several.
-func (r *reading) rowsAreJoined() bool {
-	const shortestRule = 8
-	if len(r.screen.Rows) != 1 || r.screen.Skipped > 0 {
-		return false
-	}
-	row, starts := &r.screen.Rows[0], 0
-	for _, glyph := range "❯●⏺⎿" {
-		starts += strings.Count(row.Text, string(glyph))
-	}
-	if strings.HasPrefix(row.Text, "❯") && starts > 1 {
-		return true
-	}
-	for _, glyph := range "─▔━" {
-		if strings.Contains(row.Text, strings.Repeat(string(glyph), shortestRule)) && strings.Trim(row.Text, string(glyph)+" ") != "" {
-			return true
+	if stream := r.readWrittenEscapes(capture); stream != nil {
+		r.repaired = true
+		if r.opts.Cols == 0 {
+			return ErrRawStream
 		}
+		return r.loadSized(stream)
 	}
-	return starts > 1 && row.Indent > 0 || starts > 2
+	switch {
+	case r.screen.MovesCursor && bytes.IndexByte(capture, '\x1b') >= 0:
+		return ErrRawStream
+	case r.rowsAreJoined():
+		return ErrNoLineEnds
+	}
+	return nil
 }

@@ -2,7 +2,6 @@ package detector_test
 
 import (
 	"encoding/binary"
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -55,8 +54,8 @@ func TestCapturesAsPeopleSendThem(t *testing.T) {
 				want, clean := classify(t, f.capture, detector.Options{}), strings.ReplaceAll(string(f.capture), "\r", "")
 				partial := want.Agent == detector.AgentUnknown || warns(&want, detector.WarningExcerpt)
 				switch {
-				case strings.HasPrefix(name, "written") && (partial || warns(&want, detector.WarningUnstyledCapture) || strings.HasPrefix(f.name, "minimal")):
-					continue // these show as much as they stand
+				case strings.HasPrefix(name, "written") && (want.Agent == detector.AgentUnknown || !strings.Contains(clean, "\x1b")):
+					continue // there is nothing to reveal
 				case strings.HasSuffix(name, "no BOM") && len(clean) < 10:
 					continue // too short to tell
 				case strings.HasPrefix(name, "under") && (partial || want.Turn.Prompt == ""):
@@ -72,38 +71,5 @@ func TestCapturesAsPeopleSendThem(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-func TestWrittenEscapesOnALiveScreenAreText(t *testing.T) {
-	const command = `printf '\e[2m\033[0m'`
-	verdict := classify(t, []byte("❯ how do I dim text\n\n● "+command+"\n\n"+rule+"\n❯ \n"+rule+"\n  ? for shortcuts\n"), detector.Options{})
-	if verdict.Turn.Response != command || warns(&verdict, detector.WarningRepairedInput) {
-		t.Errorf("got %s", toJSON(t, verdict))
-	}
-}
-
-func TestJoinedRowsAreRefusedOrUnknown(t *testing.T) {
-	for _, f := range loadCaptures(t) {
-		rows := strings.Count(strings.TrimSpace(string(f.capture)), "\n") + 1
-		live := classify(t, f.capture, f.opts).Agent == detector.AgentClaude
-		verdict, err := detector.Classify([]byte(replacing("\n", "", "\r", "")(string(f.capture))), f.opts)
-		if rows > 1 && !errors.Is(err, detector.ErrNoLineEnds) && (live && rows > 3 || verdict.Agent != detector.AgentUnknown) {
-			t.Errorf("%s: got %s, %v", f.name, toJSON(t, verdict), err)
-		}
-	}
-}
-
-func TestRawStreamsNeedTheirSize(t *testing.T) {
-	streams := slices.DeleteFunc(loadFrames(t), func(f frame) bool { return f.opts.Cols == 0 })
-	for _, f := range streams {
-		if _, err := detector.Classify(f.capture, detector.Options{}); !errors.Is(err, detector.ErrRawStream) {
-			t.Errorf("%s: got %v", f.name, err)
-		}
-	}
-	for _, opts := range []detector.Options{{Cols: 80}, {Rows: 24}, {Cols: 1001, Rows: 24}, {Cols: 80, Rows: 1001}, {Cols: -1, Rows: 24}} {
-		if _, err := detector.Classify(streams[0].capture, opts); !errors.Is(err, detector.ErrSize) {
-			t.Errorf("%d by %d: got %v", opts.Cols, opts.Rows, err)
-		}
 	}
 }

@@ -148,7 +148,9 @@ func FuzzClassify(f *testing.F) {
 	for _, frame := range loadCaptures(f) {
 		f.Add(frame.capture)
 	}
-	f.Fuzz(func(t *testing.T, capture []byte) { checkSound(t, capture, detector.Options{Agents: detector.AllAgents()}) })
+	f.Fuzz(func(t *testing.T, capture []byte) {
+		checkSound(t, capture, detector.Options{Agents: detector.AllAgents()})
+	})
 }
 
 // checkSound asserts what holds for the verdict of any input.

@@ -1399,22 +1399,22 @@ paths:
           schema:
             description: With true, the verdict also has evidence, regions and screen.
             type: boolean
-        - description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
+        - description: The terminal's width, from 1 to 1000, with rows. A raw PTY stream needs both, and an ordinary capture neither.
           explode: false
           in: query
           name: cols
           schema:
-            description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
+            description: The terminal's width, from 1 to 1000, with rows. A raw PTY stream needs both, and an ordinary capture neither.
             format: int64
             maximum: 1000
             minimum: 1
             type: integer
-        - description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
+        - description: The terminal's height, from 1 to 1000, with cols. A raw PTY stream needs both, and an ordinary capture neither.
           explode: false
           in: query
           name: rows
           schema:
-            description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
+            description: The terminal's height, from 1 to 1000, with cols. A raw PTY stream needs both, and an ordinary capture neither.
             format: int64
             maximum: 1000
             minimum: 1
@@ -1466,7 +1466,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The body is empty, has lost its line ends, is a raw stream with no size, or is broken JSON or gzip.
+          description: The body is empty, is not text, has lost its line ends, is a raw stream that was pasted or has no size, or is broken JSON or gzip.
         "401":
           content:
             application/problem+json:
@@ -1894,22 +1894,22 @@ paths:
           schema:
             description: With true, the verdict also has evidence, regions and screen.
             type: boolean
-        - description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
+        - description: The terminal's width, from 1 to 1000, with rows. A raw PTY stream needs both, and an ordinary capture neither.
           explode: false
           in: query
           name: cols
           schema:
-            description: Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream.
+            description: The terminal's width, from 1 to 1000, with rows. A raw PTY stream needs both, and an ordinary capture neither.
             format: int64
             maximum: 1000
             minimum: 1
             type: integer
-        - description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
+        - description: The terminal's height, from 1 to 1000, with cols. A raw PTY stream needs both, and an ordinary capture neither.
           explode: false
           in: query
           name: rows
           schema:
-            description: Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream.
+            description: The terminal's height, from 1 to 1000, with cols. A raw PTY stream needs both, and an ordinary capture neither.
             format: int64
             maximum: 1000
             minimum: 1
@@ -1976,7 +1976,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The body is empty, has lost its line ends, is a raw stream with no size, or is broken JSON or gzip.
+          description: The body is empty, is not text, has lost its line ends, is a raw stream that was pasted or has no size, or is broken JSON or gzip.
         "401":
           content:
             application/problem+json:

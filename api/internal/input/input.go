@@ -36,8 +36,8 @@ func (e *Exchange) Writer() http.ResponseWriter { return e.writer }
 type Capture struct {
 	Exchange
 	Explain bool   `query:"explain" doc:"With true, the verdict also has evidence, regions and screen."`
-	Cols    int    `query:"cols" minimum:"1" maximum:"1000" doc:"Give the terminal's width, from 1 to 1000, with rows, only when the body is a raw PTY stream."`
-	Rows    int    `query:"rows" minimum:"1" maximum:"1000" doc:"Give the terminal's height, from 1 to 1000, with cols, only when the body is a raw PTY stream."`
+	Cols    int    `query:"cols" minimum:"1" maximum:"1000" doc:"The terminal's width, from 1 to 1000, with rows. A raw PTY stream needs both, and an ordinary capture neither."`
+	Rows    int    `query:"rows" minimum:"1" maximum:"1000" doc:"The terminal's height, from 1 to 1000, with cols. A raw PTY stream needs both, and an ordinary capture neither."`
 	Agents  string `query:"agents" doc:"The agents to read: all, or names with commas between, such as claude,codex. By default, those of the server's --agents."`
 	Title   string `query:"title" doc:"The pane's title, which is #{pane_title} in tmux. It can show that a turn runs, and never that a pane is ready."`
 }

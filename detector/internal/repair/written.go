@@ -2,6 +2,7 @@ package repair
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -33,19 +34,46 @@ func escapePairs() []string {
 	return append(pairs, "^M\n", "\n")
 }
 
-// WrittenEscapes decodes escapes that are written out as text, and reports whether there are any.
-func WrittenEscapes(capture []byte) (decoded []byte, found bool) {
-	for _, spelling := range escSpellings {
-		found = found || bytes.Contains(capture, []byte(spelling+"["))
-	}
-	if !found {
-		return capture, false
-	}
+// HasWrittenEscapes reports whether any escape is written out as text.
+func HasWrittenEscapes(capture []byte) bool {
+	return bytes.IndexByte(capture, '[') >= 0 &&
+		slices.ContainsFunc(escSpellings, func(spelling string) bool { return bytes.Contains(capture, []byte(spelling+"[")) })
+}
+
+// WrittenEscapes decodes every escape that is written out as text.
+func WrittenEscapes(capture []byte) []byte {
 	decoder := escapeDecoder
 	if bytes.IndexByte(bytes.TrimSpace(capture), '\n') < 0 {
 		decoder = literalDecoder
 	}
 	out := bytes.NewBuffer(make([]byte, 0, len(capture))) // decoding only shortens
 	_, _ = decoder.WriteString(out, string(capture))      // never fails
-	return out.Bytes(), true
+	return out.Bytes()
+}
+
+// WrittenStyles decodes only the escapes that set a style. Unlike a title or a link, those can hide no words.
+func WrittenStyles(capture []byte) []byte {
+	out := make([]byte, 0, len(capture))
+	for len(capture) > 0 {
+		if spelled := writtenStyleAt(capture); spelled > 0 {
+			out = append(out, esc)
+			capture = capture[spelled:]
+		}
+		out = append(out, capture[0])
+		capture = capture[1:]
+	}
+	return out
+}
+
+// writtenStyleAt is the length of the spelling of ESC with which a written-out style starts, or 0.
+func writtenStyleAt(text []byte) int {
+	if text[0] != '\\' && text[0] != '^' {
+		return 0
+	}
+	for _, spelling := range escSpellings {
+		if params, found := bytes.CutPrefix(text, []byte(spelling+"[")); found && bytes.HasPrefix(bytes.TrimLeft(params, "0123456789;:"), []byte("m")) {
+			return len(spelling)
+		}
+	}
+	return 0
 }

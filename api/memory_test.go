@@ -1,0 +1,116 @@
+package api_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// BenchmarkMemory puts three loads on the program at once, and reports the most memory that it held and
+// how an ordinary client fared meanwhile. It fails at 400 MB. Run it with -benchtime 1x.
+func BenchmarkMemory(b *testing.B) {
+	const mostMB = 400
+	if _, err := os.Stat("/proc/self/status"); err != nil {
+		b.Skip("the peak is read from Linux's /proc")
+	}
+	for b.Loop() {
+		server := startProgram(b)
+		ctx, stop := context.WithCancel(b.Context())
+		var others sync.WaitGroup
+		var waits []time.Duration
+		// Verdicts that are made for a reply, and then sessions and turns that a reply keeps alive.
+		others.Go(func() { server.stall(ctx, 100, encode("POST /classify?explain=true", zipped(tabHeavy))) })
+		for _, line := range []string{"GET /events", "GET /sessions", "GET /sessions/0/turns"} {
+			others.Go(func() { server.stall(ctx, 10, encode(line, "")) })
+		}
+		others.Go(func() { waits = server.useNormally(ctx) })
+		posted := server.fillHistory()
+		stop()
+		others.Wait()
+
+		peak := server.peakMB()
+		if peak >= mostMB {
+			b.Errorf("the peak is %.0f MB", peak)
+		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(peak, "peak-MB")
+		b.ReportMetric(float64(posted)/1e6, "replies-MB")
+		b.ReportMetric(float64(len(waits)), "served")
+		b.ReportMetric(waits[len(waits)*99/100].Seconds()*1e3, "p99-served-ms")
+	}
+}
+
+// tabHeavy is about 1 MB, and under 4 KB when gzipped. Its tabs stand for 8 MB of spaces.
+var tabHeavy = "❯ go\n\n● a\n" + strings.Repeat("  "+strings.Repeat("\t", 120)+"x\n", 8000) + "\n" + idle
+
+// stall keeps clients connected that have sent the request and read nothing. New ones keep coming, as the
+// server drops some, and as each holds on only to what there was when it came.
+func (p program) stall(ctx context.Context, clients int, request []byte) {
+	const stay = 3 * time.Second
+	for ctx.Err() == nil {
+		var conns []net.Conn
+		for range clients {
+			conns = append(conns, dialStalled(p.b, p.address, request))
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(stay):
+		}
+		// The last ones stay while the next ones come.
+		time.AfterFunc(stay, func() {
+			for _, conn := range conns {
+				_ = conn.Close()
+			}
+		})
+	}
+}
+
+// useNormally asks for a verdict 50 times a second, and returns the times that each took, in order of size.
+func (p program) useNormally(ctx context.Context) (waits []time.Duration) {
+	for pace := time.Tick(20 * time.Millisecond); ctx.Err() == nil || len(waits) == 0; <-pace {
+		began := time.Now()
+		if verdict := p.fetch("POST /classify", done); !strings.Contains(string(verdict), `"can_send":true`) {
+			p.b.Errorf("an ordinary client got %s", verdict)
+		}
+		waits = append(waits, time.Since(began))
+	}
+	slices.Sort(waits)
+	return waits
+}
+
+// fillHistory finishes turns with long replies in many sessions, and returns the size of all those replies.
+func (p program) fillHistory() (posted int) {
+	const sessions, turnsEach, rows = 161, 8, 9000
+	for turn := range turnsEach {
+		for session := range sessions {
+			frames, prompt := fmt.Sprintf("POST /sessions/%d/frames?settle=0s", session), fmt.Sprintf("❯ step %d\n\n", turn)
+			reply := strings.Repeat(fmt.Sprintf("  %-100s.\n", fmt.Sprint("a row of reply ", turn, " in session ", session)), rows)
+			finished := prompt + "● It begins.\n" + reply + "\n✻ Worked for 2s\n\n" + idle
+			p.feed(frames, strings.Replace(busy, "❯ go\n\n", prompt, 1), finished, finished)
+			posted += len(reply)
+		}
+	}
+	if want := fmt.Sprintf(`panesense_turns_total{result="success"} %d`, sessions*turnsEach); !strings.Contains(string(p.fetch("GET /metrics", "")), want) {
+		p.b.Errorf("the metrics have no %s", want)
+	}
+	return posted
+}
+
+var peakResident = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+func (p program) peakMB() float64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.pid))
+	if err != nil {
+		p.b.Fatal(err)
+	}
+	kibibytes, _ := strconv.ParseFloat(string(peakResident.FindSubmatch(status)[1]), 64)
+	return kibibytes * 1024 / 1e6
+}

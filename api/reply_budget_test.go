@@ -1,0 +1,138 @@
+package api_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/panesense/panesense/api"
+)
+
+// pipes is a listener whose connections have no buffer, so that a client that reads nothing stalls at once.
+type pipes chan net.Conn
+
+func (p pipes) Accept() (net.Conn, error) {
+	if conn, open := <-p; open {
+		return conn, nil
+	}
+	return nil, net.ErrClosed
+}
+
+func (p pipes) Close() error { close(p); return nil }
+func (pipes) Addr() net.Addr { return &net.UnixAddr{} }
+
+// served is a client's server behind net/http, whose deadlines are what drops a reader.
+type served struct {
+	client
+	listener pipes
+}
+
+func newServed(t *testing.T) served {
+	t.Helper()
+	s := served{newClient(t, api.Config{}), make(pipes)}
+	server := &http.Server{Handler: s.server, ReadHeaderTimeout: time.Minute}
+	go func() { _ = server.Serve(s.listener) }()
+	t.Cleanup(func() {
+		s.sessions.Close()
+		_ = server.Shutdown(context.WithoutCancel(t.Context()))
+	})
+	return s
+}
+
+// stall sends a request from each of several clients, which then read nothing.
+func (s served) stall(clients int, line, body string) (conns []net.Conn) {
+	for range clients {
+		conn, theirs := net.Pipe()
+		s.t.Cleanup(func() { _ = conn.Close() })
+		s.listener <- theirs
+		_, _ = conn.Write(encode(line, body))
+		synctest.Wait()
+		conns = append(conns, conn)
+	}
+	return conns
+}
+
+// dropped counts the connections that the server has closed. It takes a byte from each of the others.
+func dropped(conns []net.Conn) (count int) {
+	synctest.Wait()
+	for _, conn := range conns {
+		if _, err := io.ReadFull(conn, make([]byte, 1)); err != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// longReply is a screen whose reply has about that many kilobytes.
+func longReply(kilobytes int) string {
+	return "❯ go\n\n● a\n" + strings.Repeat("  "+strings.Repeat("x", 997)+"\n", kilobytes) + "\n✻ Worked for 2s\n\n" + idle
+}
+
+func TestLargeVerdictsShareABudgetThatStalledReadersLose(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, large := newServed(t), longReply(1000)
+		stalled := s.stall(33, "POST /classify", large)
+		s.do("POST /classify?explain=true", sample(t, "permission")).has(200)
+		s.do("POST /classify", large).has(503, "32 MiB")
+		s.do("POST /sessions/a/frames", large).has(503, "32 MiB")
+		s.do("GET /sessions/a", "").has(404) // a refused frame has not been observed
+		time.Sleep(time.Second)
+		s.do("POST /classify", large).has(200)
+		if count := dropped(stalled); count != len(stalled) {
+			t.Errorf("%d were dropped", count)
+		}
+	})
+}
+
+func TestStalledReadersOfSessionsAreDroppedOnlyWhenMemoryIsShort(t *testing.T) {
+	for _, line := range []string{"GET /sessions", "GET /events"} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newServed(t)
+			for id := range mostSessions {
+				s.do(fmt.Sprintf("POST /sessions/%d/frames", id), longReply(60)).has(200)
+			}
+			few := s.stall(10, line, "")
+			time.Sleep(10 * time.Second)
+			if count := dropped(few); count > 0 {
+				t.Errorf("%s: %d were dropped while there was room", line, count)
+			}
+			many := s.stall(70, line, "")
+			s.do("GET /sessions", "").has(200)
+			time.Sleep(2 * time.Second)
+			// Those that are left fit.
+			if count := dropped(append(few, many...)); count < len(few) {
+				t.Errorf("%s: only %d were dropped", line, count)
+			}
+		})
+	}
+}
+
+func TestAReaderThatKeepsReadingIsNotDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, large := newServed(t), longReply(1000)
+		slow := s.stall(1, "POST /classify", large)[0]
+		for range 5 {
+			s.stall(34, "POST /classify", large)
+			time.Sleep(600 * time.Millisecond)
+			if _, err := io.CopyN(io.Discard, slow, 100_000); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+}
+
+func TestAnyStalledReaderIsDroppedInTheEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stalled := newServed(t).stall(1, "POST /classify", done)
+		time.Sleep(30 * time.Second)
+		if dropped(stalled) != 1 {
+			t.Error("it is still connected")
+		}
+	})
+}
