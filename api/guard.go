@@ -44,7 +44,8 @@ func (s *Server) refusal(r *http.Request, level access) *problem {
 	switch {
 	case hasToken && !carriesToken(r, s.config.Token):
 		return newProblem(http.StatusUnauthorized,
-			`the token is missing or wrong: send the header "Authorization: Bearer TOKEN" with the server's PANESENSE_TOKEN or --token-file`)
+			`the token is missing or wrong: send the header "Authorization: Bearer TOKEN" with the server's PANESENSE_TOKEN or --token-file, `+
+				"or the token in the file that its log names")
 	case level == typing:
 		return s.inputRefusal(r)
 	case hasToken || level != private:
