@@ -1,6 +1,6 @@
-// Package herdr reads the panes of a herdr server over its socket. Whoever connects to that socket can
-// also type, so this package sends only ping, pane.list and pane.read in the ANSI format, which has no
-// side effect. It was written from herdr's source and schema, and has not met a live herdr.
+// Package herdr reads the panes of a herdr server over its socket, and can type into them. To read, it sends
+// only ping, pane.list and pane.read in the ANSI format, which has no side effect. It was written from herdr's
+// source and schema, and has not met a live herdr.
 package herdr
 
 import (
@@ -8,25 +8,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/panesense/panesense/service"
 )
 
-const (
-	// herdr can sleep 100 ms on a connection, so panes are read side by side.
-	parallelReads = 64
-	readTimeout   = 1500 * time.Millisecond
-	// hungPause keeps a pane that does not answer from slowing every poll of the others.
-	hungPause = 5 * time.Second
-)
-
-// Source is a herdr server. It serves one watcher: Poll is not safe for concurrent use.
+// Source is a herdr server. It serves one watcher: its other methods can be called beside Poll, but not Poll itself.
 type Source struct {
 	// Socket is the path of the server's socket. See [DefaultSocket].
 	Socket string
@@ -35,8 +27,16 @@ type Source struct {
 
 	greeted bool
 	version string
-	hungAt  map[string]time.Time // by terminal
+
+	mu sync.Mutex
+	// overdue has the terminals whose reads herdr keeps back.
+	overdue map[string]*overdueRead
 }
+
+var (
+	_ service.Typist        = (*Source)(nil)
+	_ service.HistoryReader = (*Source)(nil)
+)
 
 // DefaultSocket is where herdr itself puts its socket, given the environment.
 func DefaultSocket(getenv func(string) string) string {
@@ -50,82 +50,75 @@ func DefaultSocket(getenv func(string) string) string {
 // Origin is herdr.
 func (*Source) Origin() service.Origin { return service.OriginHerdr }
 
-// Poll reads every pane whose agent is claude.
+// Poll reads every pane, as herdr does not know of an agent that runs under a wrapper.
 func (s *Source) Poll(ctx context.Context) ([]service.Pane, error) {
 	if !s.greeted {
-		pong, err := s.call(ctx, "ping", struct{}{}, "pong")
-		if err != nil {
+		if err := s.greet(ctx); err != nil {
 			return nil, err
 		}
-		// The protocol number changes often, so it is logged and not checked.
-		if version := fmt.Sprint(pong.Version, " ", pong.Protocol); version != s.version {
-			s.version = version
-			s.Log.Info().Str("version", pong.Version).Int("protocol", pong.Protocol).Msg("reached herdr")
-		}
 	}
+	panes, err := s.look(ctx, nil, 0)
+	s.greeted = err == nil
+	return panes, err
+}
+
+// greet logs the protocol number and does not check it, as it changes often.
+func (s *Source) greet(ctx context.Context) error {
+	pong, err := s.call(ctx, "ping", struct{}{}, "pong")
+	if version := fmt.Sprint(pong.Version, " ", pong.Protocol); err == nil && version != s.version {
+		s.version = version
+		s.Log.Info().Str("version", pong.Version).Int("protocol", pong.Protocol).Msg("reached herdr")
+	}
+	return err
+}
+
+// ReadPanes reads some panes. It lists them first, as only the list says whether a person has scrolled one.
+func (s *Source) ReadPanes(ctx context.Context, ids []string) ([]service.Pane, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return s.look(ctx, ids, 0)
+}
+
+// ReadHistory reads a pane's last 1,000 rows, which is the most that herdr gives.
+func (s *Source) ReadHistory(ctx context.Context, id string) (service.Pane, error) {
+	const rows = 1000
+	panes, err := s.look(ctx, []string{id}, rows)
+	switch {
+	case err != nil:
+		return service.Pane{}, err
+	case len(panes) == 0 || panes[0].Unread:
+		return service.Pane{}, errors.New("herdr: the pane has closed, or its reads are held back")
+	}
+	return panes[0], nil
+}
+
+// look lists and reads the panes with these ids, or all if ids is nil. Rows, unless 0, reaches into history.
+func (s *Source) look(ctx context.Context, ids []string, rows int) ([]service.Pane, error) {
+	began := time.Now()
 	list, err := s.call(ctx, "pane.list", struct{}{}, "pane_list")
-	if s.greeted = err == nil; err != nil {
+	if err != nil {
 		return nil, err
 	}
-	var listed []listedPane
-	for _, pane := range list.Panes {
-		if pane.Agent == "claude" {
-			listed = append(listed, pane)
-		}
+	listed := list.Panes
+	if ids == nil {
+		s.forgetAllBut(listed)
+	} else {
+		listed = slices.DeleteFunc(listed, func(pane listedPane) bool { return !slices.Contains(ids, pane.ID) })
 	}
-	return s.readAll(ctx, listed)
+	// The list shows how quick herdr is just now.
+	patience := min(leastPatience+5*time.Since(began), mostPatience)
+	panes, err := s.readAll(ctx, listed, rows, patience)
+	for i := range panes {
+		panes[i].At = began // its title is from the list
+	}
+	return panes, err
 }
 
-// readAll leaves a pane that fails unread. Only if all do is the source at fault.
-func (s *Source) readAll(ctx context.Context, listed []listedPane) ([]service.Pane, error) {
-	panes, failures := make([]service.Pane, len(listed)), make([]error, len(listed))
-	hungAt := map[string]time.Time{}
-	var reads errgroup.Group
-	reads.SetLimit(parallelReads)
-	for i, pane := range listed {
-		panes[i] = service.Pane{
-			ID: pane.ID, Instance: pane.TerminalID, IsClaude: true, Unread: true,
-			Location: service.Location{Name: cmp.Or(pane.Label, pane.ID), Directory: pane.Directory},
-		}
-		if since := s.hungAt[pane.TerminalID]; time.Since(since) < hungPause {
-			hungAt[pane.TerminalID] = since
-			continue
-		}
-		reads.Go(func() error {
-			panes[i].Screen, failures[i] = s.read(ctx, pane)
-			panes[i].Unread = failures[i] != nil
-			return nil
-		})
+func (pane *listedPane) unread() service.Pane {
+	return service.Pane{
+		ID: pane.ID, Instance: pane.TerminalID, Terminal: pane.TerminalID, Unread: true,
+		IsClaude: pane.Agent == "claude", Title: pane.Title, HasHistory: pane.Scroll.HistoryRows > 0,
+		Location: service.Location{Name: cmp.Or(pane.Label, pane.ID), Directory: cmp.Or(pane.Directory, pane.ShellDirectory)},
 	}
-	_ = reads.Wait() // each read keeps its own error
-	var failure error
-	anyRead := false
-	for i, err := range failures {
-		anyRead = anyRead || !panes[i].Unread
-		if errors.Is(err, os.ErrDeadlineExceeded) {
-			hungAt[panes[i].Instance] = time.Now()
-		}
-		// A pane that has closed since the list is missing from the next one.
-		if refusal, refused := errors.AsType[*refusalError](err); err != nil && (!refused || refusal.Code != "pane_not_found") {
-			failure = err
-		}
-	}
-	if !anyRead && failure != nil {
-		s.hungAt = nil
-		return nil, failure
-	}
-	s.hungAt = hungAt
-	return panes, nil
-}
-
-func (s *Source) read(ctx context.Context, pane listedPane) ([]byte, error) {
-	params := readParams{PaneID: pane.ID, Source: "visible", Format: "ansi"}
-	// "visible" follows a person who has scrolled up.
-	if pane.Scroll.OffsetFromBottom > 0 {
-		params.Source, params.Lines = "recent", pane.Scroll.ViewportRows
-	}
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
-	defer cancel()
-	result, err := s.call(ctx, "pane.read", params, "pane_read")
-	return []byte(result.Read.Text), err
 }

@@ -12,7 +12,10 @@ import (
 	"time"
 )
 
-const longestReply = 32 << 20
+const (
+	longestRequest = 1 << 20
+	longestReply   = 32 << 20
+)
 
 type request struct {
 	ID     string `json:"id"`
@@ -27,7 +30,13 @@ type readParams struct {
 	Lines  int    `json:"lines,omitempty"`
 }
 
-// result holds the fields of all three results. Those that herdr adds are ignored.
+type inputParams struct {
+	PaneID string   `json:"pane_id"`
+	Text   string   `json:"text,omitempty"`
+	Keys   []string `json:"keys,omitempty"`
+}
+
+// result holds the fields of every result. Those that herdr adds are ignored.
 type result struct {
 	Type     string       `json:"type"`
 	Version  string       `json:"version"`
@@ -44,9 +53,13 @@ type listedPane struct {
 	TerminalID string `json:"terminal_id"`
 	Agent      string `json:"agent"`
 	Label      string `json:"label"`
-	Directory  string `json:"cwd"`
-	Scroll     struct {
+	Title      string `json:"terminal_title"`
+	// ShellDirectory does not follow a program that was started elsewhere.
+	ShellDirectory string `json:"cwd"`
+	Directory      string `json:"foreground_cwd"`
+	Scroll         struct {
 		OffsetFromBottom int `json:"offset_from_bottom"`
+		HistoryRows      int `json:"max_offset_from_bottom"`
 		ViewportRows     int `json:"viewport_rows"`
 	} `json:"scroll"`
 }
@@ -85,6 +98,9 @@ func (s *Source) exchange(ctx context.Context, req request, reply any) error {
 	line, err := json.Marshal(req)
 	if err != nil {
 		return err
+	}
+	if len(line) >= longestRequest {
+		return errors.New("the request is over herdr's limit of 1 MiB")
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", s.Socket)
 	if err != nil {
