@@ -1,23 +1,46 @@
 // Package opencode reads the screens of OpenCode.
+//
+// OpenCode draws prompts, tool output, errors, dialogs and its box alike, as panels: rows behind a bar.
+// Any of them can hold any words, so a reading starts from the bottom, where only the live one can be:
+//
+//	┃  fix the sign                   the transcript (blocks.go, turn.go)
+//
+//	   It is fixed.
+//
+//	   ▣  Build · Model · 3.3s
+//
+//	┃  a draft                        the box (box.go), or a permission or a question in its place
+//	┃  Build · Model Provider
+//	╹▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀
+//	 ⬝⬝■■■■⬝⬝  esc interrupt          the footer (footer.go), which alone says that a turn runs
+//
+// layout.go finds those regions, and lines.go takes the sidebar, the scrollbar and a toast off their rows.
+// Colours are compared only with others on the same screen, as there are dozens of themes. The words and
+// glyphs that the rules look for are in vocabulary.toml.
 package opencode
 
 import (
+	_ "embed"
+
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/internal/verdict"
 )
 
-// Agent is OpenCode. Its reader claims no screen yet.
+//go:embed vocabulary.toml
+var vocabulary string
+
+// Agent is OpenCode.
 var Agent = agent.Agent{
-	Name:      verdict.AgentOpenCode,
-	Table:     struct{ Glyphs, Phrases struct{} }{},
-	NewReader: func() agent.Reader { return reader{} },
+	Name:       verdict.AgentOpenCode,
+	Vocabulary: vocabulary,
+	Table:      table{},
+	NewReader:  func() agent.Reader { return new(reader) },
 	Habits: agent.Habits{
 		Title:      "OpenCode",
-		Command:    agent.CommandByMark,
-		ReadReport: func([]byte) (agent.Report, bool) { return agent.Report{}, false },
+		Command:    command,
+		Folds:      folds,
+		Hooks:      plugin,
+		ReadReport: readReport,
+		Keyboard:   keyboard,
 	},
 }
-
-type reader struct{ agent.Reader }
-
-func (reader) Find(agent.Page) agent.Claim { return agent.Claim{} }

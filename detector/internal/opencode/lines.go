@@ -1,0 +1,207 @@
+package opencode
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+// Columns of a session's screen.
+const (
+	sessionMargin = 2 // left of every bar
+	panelIndent   = 2 // from a bar to its text
+	replyIndent   = 3 // from the margin to a reply
+	sidebarWidth  = 42
+	sidebarIndent = 2
+	// narrowest is the widest pane in which the sidebar is laid over the session, and not beside it.
+	narrowest = 120
+)
+
+// line is a row less what is drawn beside the session or over it. Its offsets are those of the row.
+type line struct {
+	text string
+	// start is the offset of its words, and indent their distance from the bar, or else from the margin.
+	start, indent int
+	barred        bool
+	scrollbar     bool
+	// hidden says that a toast may cover some of its words.
+	hidden bool
+}
+
+func (l *line) words() string { return l.text[l.start:] }
+
+// blank reports a line with no words. It may still have a bar.
+func (l *line) blank() bool { return l.start == len(l.text) }
+
+// edges is where the session ends on the right.
+type edges struct {
+	// sidebar is its first column, or 0.
+	sidebar int
+	// covers says that it lies over the session.
+	covers bool
+	// right is the column past the box, as near as the screen tells.
+	right int
+}
+
+// cutLines makes a line of each row. lowest is the last row with a bar, if there is one.
+func (r *reader) cutLines(lowest int, found bool) {
+	r.margin = sessionMargin
+	if found {
+		r.margin = r.rows[lowest].Indent
+	}
+	r.findEdges(lowest)
+	r.lines = slices.Grow(r.lines[:0], len(r.rows))[:len(r.rows)]
+	clear(r.lines[:r.top])
+	for row := r.top; row < len(r.rows); row++ {
+		text := r.rows[row].Text
+		if r.edges.sidebar > 0 {
+			text = leftOf(&r.rows[row], r.edges.sidebar)
+		}
+		bare := r.withoutScrollbar(text)
+		r.setLine(row, bare)
+		r.lines[row].scrollbar = len(bare) < len(text)
+	}
+}
+
+func (r *reader) setLine(row int, text string) {
+	l := line{text: text, start: min(r.rows[row].Indent, len(text))}
+	l.indent = l.start - r.margin
+	if size := r.glyphs.Bar.Size(text[l.start:]); size > 0 && l.indent == 0 {
+		l.barred = true
+		l.indent = spaces(text[l.start+size:])
+		l.start += size + l.indent
+	}
+	r.lines[row] = l
+}
+
+// findEdges finds the sidebar by its foot, since no rule parts it from the session:
+//
+//	╹▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀
+//	 /home/dev/demo  ctrl+p commands    • OpenCode 1.19.5
+func (r *reader) findEdges(lowest int) {
+	const footRows = 3
+	foot := r.rows[max(r.top, len(r.rows)-footRows):]
+	for i := range foot {
+		text := foot[i].Text
+		if at := strings.LastIndex(text, "  ") + len("  "); at <= len(text) && r.phrases.Sidebar.Open(text[at:]) {
+			r.edges.sidebar = max(0, width(text[:at])-sidebarIndent)
+			r.edges.covers = r.edges.sidebar+sidebarWidth <= narrowest
+			r.edges.right = r.edges.sidebar - sessionMargin
+			return
+		}
+	}
+	if floor := r.floorWidth(lowest); floor > 0 {
+		r.edges.right = r.margin + floor
+		if r.margin <= sessionMargin {
+			r.edges.sidebar = r.edges.right + sessionMargin // in case its foot reads otherwise
+		}
+		return
+	}
+	for i := range foot {
+		r.edges.right = max(r.edges.right, width(foot[i].Text))
+	}
+}
+
+// floorWidth is the columns of the box's lower edge, or 0 if the row is not that.
+func (r *reader) floorWidth(row int) int {
+	text := r.rows[row].Trimmed()
+	size := r.glyphs.Corner.Size(text)
+	if count, _ := r.glyphs.Floor.Run(text[size:]); size > 0 && count > 0 {
+		return 1 + count
+	}
+	return 0
+}
+
+func (r *reader) withoutScrollbar(text string) string {
+	// A diff in a dialog has its scrollbar a few columns in.
+	const slack = 4
+	rest, last := cutLastChar(text)
+	if len(last) > 1 && strings.HasSuffix(rest, " ") && r.glyphs.Scrollbar.Open(last) && width(text) >= r.edges.right-slack {
+		return trimEnd(rest)
+	}
+	return text
+}
+
+// leftOf is the row's text before a column.
+func leftOf(row *screen.Row, column int) string {
+	switch {
+	case len(row.Text) <= column:
+		return row.Text
+	case row.Indent >= column:
+		return ""
+	}
+	return trimEnd(row.Text[:row.Indent+offsetOf(row.Trimmed(), column-row.Indent)])
+}
+
+// trimBlank drops the lines with no words from both ends.
+func (r *reader) trimBlank(rows span) span {
+	for !rows.empty() && r.lines[rows.from].blank() {
+		rows.from++
+	}
+	for !rows.empty() && r.lines[rows.to-1].blank() {
+		rows.to--
+	}
+	return rows
+}
+
+// firstParagraph is the lines with words at the start of the rows.
+func (r *reader) firstParagraph(rows span) span {
+	end := rows.from
+	for end < rows.to && !r.lines[end].blank() {
+		end++
+	}
+	return span{rows.from, end}
+}
+
+// lastParagraph is the lines with words at the end of the rows.
+func (r *reader) lastParagraph(rows span) span {
+	start := rows.to
+	for start > rows.from && !r.lines[start-1].blank() {
+		start--
+	}
+	return span{start, rows.to}
+}
+
+// asDrawn is the lines' words, with whatever indent they have beyond the given one.
+func (r *reader) asDrawn(rows span, indent int) string {
+	size := 0
+	for row := rows.from; row < rows.to; row++ {
+		size += len(r.lines[row].text) + 1
+	}
+	var out strings.Builder
+	out.Grow(size)
+	for row := rows.from; row < rows.to; row++ {
+		if row > rows.from {
+			out.WriteByte('\n')
+		}
+		if l := &r.lines[row]; !l.blank() {
+			out.WriteString(l.text[l.start-max(0, l.indent-indent):])
+		}
+	}
+	return lex.Valid(out.String())
+}
+
+// sentence joins lines that have wrapped. It can share memory with the page.
+func (r *reader) sentence(rows span) string {
+	if rows.size() == 1 {
+		return r.lines[rows.from].words()
+	}
+	var out strings.Builder
+	for row := rows.from; row < rows.to; row++ {
+		if l := &r.lines[row]; !l.blank() {
+			if out.Len() > 0 {
+				out.WriteByte(' ')
+			}
+			out.WriteString(l.words())
+		}
+	}
+	return out.String()
+}
+
+func cutLastChar(text string) (rest, last string) {
+	_, size := utf8.DecodeLastRuneInString(text)
+	return text[:len(text)-size], text[len(text)-size:]
+}

@@ -1,0 +1,144 @@
+package opencode
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+func (r *reader) Observe(seen *verdict.Observation) {
+	input := &seen.Verdict.Input
+	switch r.view {
+	case viewBox:
+		seen.BoxText = input.Draft + input.Unattributed
+		seen.BoxCut = r.boxIsFull()
+		if r.inShellMode() && seen.BoxText != "" {
+			seen.BoxText = "!" + seen.BoxText
+		}
+		// A toast soon goes, and until then what it hides would seem to have changed.
+		seen.Readable = r.showsEnd() && !r.isHidden(&r.latest) && (r.footer.state == footerIdle || r.footer.state == footerBusy)
+		if seen.Readable {
+			seen.Transcript = r.seenTurns()
+		}
+	case viewPermission, viewQuestion:
+		seen.Transcript = r.seenTurns()
+		seen.DialogPlace = r.dialogPlace()
+	case viewNone, viewPicker, viewSubagent:
+	}
+}
+
+func (r *reader) isHidden(t *turn) bool {
+	return len(t.blocks) > 0 && r.anyHidden(r.withGaps(span{t.blocks[0].rows.from, t.blocks[len(t.blocks)-1].rows.to}))
+}
+
+// seenTurns is the turns on screen, up to the first that a toast lies on.
+func (r *reader) seenTurns() []verdict.SeenTurn {
+	var turns []verdict.SeenTurn
+	blocks, _ := r.cutWaiting()
+	whole := r.transcript.roomy && (len(blocks) == 0 || !blocks[0].cut)
+	for len(blocks) > 0 {
+		earlier, last := cutLastTurn(blocks)
+		running := len(turns) == 0 && r.turnIsOpen()
+		t := r.readTurn(last, !running)
+		if r.isHidden(&t) {
+			whole = false
+			break
+		}
+		seen := r.seenTurn(&t, running)
+		// Prompts with nothing between them go out together.
+		seen.Joined = len(earlier) > 0 && earlier[len(earlier)-1].kind == blockPrompt
+		if seen.Prompt != "" || seen.PromptEnd != "" || seen.Content != 0 || seen.Ended {
+			turns = append(turns, seen)
+		}
+		blocks = earlier
+	}
+	if whole {
+		turns = append(turns, verdict.SeenTurn{Banner: true, Result: verdict.ResultNone})
+	}
+	slices.Reverse(turns)
+	return turns
+}
+
+func (r *reader) seenTurn(t *turn, running bool) verdict.SeenTurn {
+	seen := verdict.SeenTurn{Prompt: r.promptText(t), Result: t.result, Failure: r.failure(t)}
+	if t.prompt != nil && t.prompt.cut {
+		seen.PromptEnd = seen.Prompt
+		seen.Prompt = ""
+	}
+	seen.Response, seen.ResponseTruncated = r.response(t, false)
+	seen.Ended = t.end != nil && !running || t.result != verdict.ResultNone
+	for i := range t.blocks {
+		b := &t.blocks[i]
+		if part, found := r.seenBlock(b); found {
+			seen.Blocks = append(seen.Blocks, part)
+		}
+		mark, lasting := r.mark(b)
+		if lasting {
+			seen.Marks = append(seen.Marks, mark)
+		}
+		if mark != 0 && b.kind != blockEnd {
+			seen.Content = mark
+		}
+	}
+	return seen
+}
+
+func (r *reader) seenBlock(b *block) (part verdict.SeenBlock, found bool) {
+	switch b.kind {
+	case blockReply:
+		return verdict.SeenBlock{Kind: verdict.BlockReply, Text: r.asDrawn(b.text, replyIndent), Cut: b.cut}, true
+	case blockTool, blockThought, blockCompaction:
+		return verdict.SeenBlock{Kind: verdict.BlockWork, Cut: b.cut}, true
+	case blockError:
+		return verdict.SeenBlock{Kind: verdict.BlockStop, Cut: b.cut}, true
+	case blockEnd:
+		// After a summary the same turn goes on.
+		return verdict.SeenBlock{Kind: verdict.BlockStop}, b.ending.last != "" && !b.ending.summary
+	default:
+		return part, false
+	}
+}
+
+// mark fingerprints a block, or is 0 for one that is not content. lasting says that OpenCode will neither
+// redraw it in other words, as it does a tool's, nor take it away, as it does an end with no time.
+func (r *reader) mark(b *block) (mark uint64, lasting bool) {
+	switch b.kind {
+	case blockReply, blockError:
+		mark, whole := agent.MarkEnd(r.asDrawn(b.text, replyIndent))
+		return mark, whole || !b.cut
+	case blockEnd:
+		return agent.Hash(b.ending.last), b.ending.last != ""
+	case blockTool, blockThought, blockCompaction:
+		mark, _ = agent.MarkEnd(r.withoutSpinners(b))
+	default:
+	}
+	return mark, false
+}
+
+func (r *reader) withoutSpinners(b *block) string {
+	var out strings.Builder
+	for row := b.text.from; row < b.text.to; row++ {
+		words, _ := r.glyphs.OnlyTool.Cut(r.lines[row].words())
+		out.WriteString(words)
+	}
+	return out.String()
+}
+
+// dialogPlace fingerprints the turn's prompt, and the rows of its tool calls less their spinners.
+func (r *reader) dialogPlace() uint64 {
+	var out strings.Builder
+	for i := range r.latest.blocks {
+		b := &r.latest.blocks[i]
+		if b.kind == blockEnd || b.kind == blockQueued || r.anyHidden(b.rows) {
+			continue
+		}
+		for row := b.text.from; row < b.text.to; row++ {
+			words, _ := r.glyphs.OnlyTool.Cut(r.lines[row].words())
+			words, _ = r.glyphs.Tool.Cut(words)
+			out.WriteString(words)
+		}
+	}
+	return agent.Hash(out.String())
+}

@@ -1,0 +1,168 @@
+package opencode
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+)
+
+// readPanel tells the transcript's panels apart. With colour, that takes none of their words:
+//
+//	┃  fix the sign         a prompt: a bright bar, and the theme's text
+//	┃  invalid x-api-key    an error: a bright bar, and muted text
+//	┃  $ make test          a tool's output: a bar in the background's colour
+func (r *reader) readPanel(b *block) {
+	if b.text.empty() {
+		if b.kind = blockTool; !r.anyHidden(b.rows) && b.cut {
+			// Only its last row is left, which still shows that what follows is whole.
+			b.kind = blockThought
+		}
+		return
+	}
+	first, last := r.lines[b.text.from].words(), r.lines[b.text.to-1].words()
+	style := r.leadStyle(b.text.from)
+	switch {
+	case b.text.size() <= 3 && r.phrases.Aside.In(last) && !r.colors.isText(style):
+		b.kind = blockAside
+	case b.text == b.rows && r.phrases.Thought.Open(first): // as versions before 1.15 draw one
+		b.kind = blockThought
+	case r.colors.known && unseen(r.barStyle(b.text.from)), !r.colors.known && r.readsLikeOutput(b, first, last):
+		b.kind = blockTool
+	case r.colors.isMuted(style) && !(b.cut && isClock(first)):
+		b.kind = blockError
+	default:
+		r.readPrompt(b)
+	}
+}
+
+// readsLikeOutput stands in for the bar's colour. What follows a turn's end is a prompt, unless it is a
+// command that was typed in shell mode.
+func (r *reader) readsLikeOutput(b *block, first, last string) bool {
+	_, running := r.glyphs.OnlyTool.Cut(first)
+	if running || strings.HasPrefix(first, "$ ") || r.phrases.MoreOutput.Equal(last) {
+		return true
+	}
+	if r.lastKind() == blockEnd || len(r.blocks) == 0 && !b.cut && b.rows.from <= r.transcript.rows.from+1 && !r.glyphs.Tool.Open(first) {
+		return false
+	}
+	words, marked := r.glyphs.Tool.Cut(first)
+	return strings.HasPrefix(first, "# ") || marked && r.phrases.Tool.OpenAsWords(words)
+}
+
+// readBarlessPanel reads a tool's output in a transparent theme, where its bar has no colour to be drawn
+// in. Its blank first and last rows are left, so two blank rows stand on either side of it.
+func (r *reader) readBarlessPanel(b *block) bool {
+	bounds, row := r.transcript.rows, b.rows.from
+	bare := func(row int) bool { return row >= bounds.to || row < bounds.from || r.lines[row].text == "" }
+	first := r.lines[row].words()
+	if _, running := r.glyphs.OnlyTool.Cut(first); !running && !r.phrases.Output.Open(first) ||
+		!bare(row-1) || !bare(row-2) || r.leadStyle(row).BG != 0 || r.floorWidth(r.panel.to-1) > 0 {
+		return false
+	}
+	for !(bare(row) && bare(row+1)) {
+		if row++; row < bounds.to && r.lines[row].barred {
+			return false
+		}
+	}
+	*b = block{kind: blockTool, rows: span{b.rows.from, row}, text: span{b.rows.from, row}}
+	return true
+}
+
+// readPrompt leaves out what OpenCode adds under a prompt's own words.
+//
+//	┃  look at @src/calc.py
+//	┃
+//	┃   File  src/calc.py
+//	┃
+//	┃   QUEUED               or the time, if times are shown
+func (r *reader) readPrompt(b *block) {
+	b.kind = blockPrompt
+	last := b.text.to - 1
+	l := &r.lines[last]
+	words := l.words()
+	switch badge := words[strings.LastIndexByte(words, ' ')+1:]; {
+	case r.phrases.Queued.Equal(badge) && l.text[len(l.text)-len(badge)-2] == ' ' && last > b.text.from && !r.colors.isText(r.styleOf(last, badge)):
+		b.kind = blockQueued
+		b.text.to--
+	case isClock(words) && (r.colors.isMuted(r.leadStyle(last)) || !r.colors.known && last > b.text.from):
+		b.text.to--
+	}
+	b.text = r.trimBlank(b.text)
+	if files := r.lastParagraph(b.text); files.from > b.text.from {
+		if l := &r.lines[files.from]; l.indent > panelIndent && r.phrases.Attachment.Open(l.text[l.start-1:]) {
+			b.text = r.trimBlank(span{b.text.from, files.from})
+		}
+	}
+}
+
+// underHeader is the first row under the panel with the session's title, which versions before 1.3 keep
+// at the top while the transcript scrolls.
+//
+//	┃  # Fix the sign               12,345  6% ($0.01)
+func (r *reader) underHeader(rows span) int {
+	const mostRows = 3
+	text := r.firstParagraph(r.trimBlank(rows))
+	if text.empty() || text.size() > mostRows || text.from > rows.from+2 || !r.lines[text.from].barred {
+		return rows.from
+	}
+	first, style := r.lines[text.from].words(), r.leadStyle(text.from)
+	if !strings.HasPrefix(first, "# ") || r.colors.known && !style.Has(bold) {
+		return rows.from
+	}
+	under := text.to
+	if under < rows.to && r.lines[under].barred {
+		under++
+	}
+	if under < rows.to && r.lines[under].barred {
+		return rows.from // more follows in the same panel, as in a tool's
+	}
+	return min(under+1, rows.to)
+}
+
+// settleByPlace corrects, in a capture without colour, what only its place tells from something else.
+func (r *reader) settleByPlace() {
+	for i := range r.blocks {
+		b := &r.blocks[i]
+		before, after := blockAside, blockAside
+		if i > 0 {
+			before = r.blocks[i-1].kind
+		}
+		if i+1 < len(r.blocks) {
+			after = r.blocks[i+1].kind
+		}
+		switch b.kind {
+		case blockEnd:
+			// Only a summary's end is followed by more of the same turn. Any other is quoted.
+			if !b.ending.summary && (after == blockReply || after == blockEnd) {
+				b.kind = blockReply
+			}
+		case blockPrompt:
+			if r.isErrorByPlace(b, before, after) {
+				b.kind = blockError
+			}
+		case blockReply:
+			// A command that has not run is a tool's row only at the end of a turn that has not finished.
+			if strings.HasPrefix(r.lines[b.rows.from].words(), "$ ") && after == blockEnd && !r.blocks[i+1].ending.timed {
+				b.kind = blockTool
+			}
+		default:
+		}
+	}
+}
+
+// isErrorByPlace reports a panel that ends a turn which has begun. Under a prompt it could also be a
+// second prompt that went out with the first, so there its words decide.
+func (r *reader) isErrorByPlace(b *block, before, after blockKind) bool {
+	if after != blockEnd && after != blockPrompt || after == blockEnd && r.turnIsOpen() && b == &r.blocks[len(r.blocks)-2] {
+		return false
+	}
+	switch before {
+	case blockCompaction:
+		return true
+	case blockReply, blockThought, blockTool, blockPrompt:
+		text := r.sentence(b.text)
+		return r.phrases.Failure.In(lex.Lower(text)) || r.phrases.Aborted.Open(text) || before == blockReply && after == blockEnd
+	default:
+		return false
+	}
+}

@@ -1,0 +1,150 @@
+package opencode
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+const bold = screen.Bold
+
+// ending is what the row under a turn says.
+type ending struct {
+	// timed says that the model has finished. A turn that runs, failed or was refused has the row, and no time.
+	timed, interrupted bool
+	// summary says that it is a compaction's.
+	summary bool
+	// last is its time or its word for an interrupt.
+	last string
+}
+
+// readParagraph tells what stands between panels. A reply has no marker, so it is whatever is nothing
+// else, and in doubt a paragraph is left to it: that adds a row to a reply, and never cuts one short.
+//
+//	──────── Compaction ────────
+//	   + Thought: Checking the sign · 1.0s
+//	   → Read src/calc.py
+//	   It is fixed.
+//	   ▣  Build · Model · 3.3s
+func (r *reader) readParagraph(b *block) {
+	row := b.rows.from
+	l := &r.lines[row]
+	switch first := l.words(); {
+	case l.indent == 0 && r.glyphs.Rule.Open(first):
+		b.kind = blockCompaction
+	case l.indent != replyIndent:
+		b.kind = r.replyOrThought(b)
+	case r.glyphs.End.Open(first) && r.readEnd(b):
+		b.kind = blockEnd
+	case r.isThoughtHeading(row):
+		b.kind = blockThought
+	case r.isToolRow(row):
+		b.kind = blockTool
+		for ; row < b.rows.to; row++ {
+			b.struck = b.struck || r.leadStyle(row).Has(screen.Strike)
+		}
+	case r.lastKind() == blockTool && b.rows.size() == 1 && r.phrases.Aside.In(first):
+		b.kind = blockAside
+	default:
+		b.kind = r.replyOrThought(b)
+	}
+}
+
+// readEnd reads the row under a turn, which can wrap. It is false for one that a reply quotes, which has
+// one colour throughout.
+func (r *reader) readEnd(b *block) bool {
+	row := b.rows.from
+	first := r.lines[row].words()
+	names, alone := r.glyphs.End.Cut(first)
+	if !alone {
+		return false
+	}
+	name, glyph := r.styleOf(row, names), r.leadStyle(row)
+	if at := strings.Index(names, dot); r.colors.known && (name.FG == glyph.FG && name.FG != r.colors.text || at >= 0 && r.styleOf(row, names[at:]).FG == name.FG) {
+		return false
+	}
+	_, last := cutLastPart(r.sentence(b.rows))
+	b.ending = ending{timed: isDuration(last), interrupted: r.phrases.Interrupted.Equal(last), summary: r.phrases.Compaction.OpenAsWords(names)}
+	// A model's name can read like a time, but a time is the third part.
+	b.ending.timed = b.ending.timed && strings.Count(r.sentence(b.rows), dot) > 1
+	if b.ending.timed || b.ending.interrupted {
+		b.ending.last = last
+	}
+	return true
+}
+
+func (r *reader) isThoughtHeading(row int) bool {
+	words, folded := r.glyphs.Fold.Cut(r.lines[row].words())
+	size := r.phrases.Thought.Size(words)
+	if size == 0 {
+		return false
+	}
+	rest := words[size:]
+	if rest != "" && rest[0] != ':' && !strings.HasPrefix(rest, " "+dot) {
+		return false
+	}
+	if r.colors.known {
+		style := r.styleOf(row, words)
+		return !r.colors.isText(style) && !style.Has(bold)
+	}
+	_, last := cutLastPart(rest)
+	return isDuration(last) || isDuration(strings.TrimPrefix(rest, ": ")) || folded && strings.HasPrefix(r.lines[row].words(), "+")
+}
+
+// replyOrThought knows the body of a thought that is unfolded: it is faded, and follows its heading.
+func (r *reader) replyOrThought(b *block) blockKind {
+	if len(r.blocks) == 0 || !r.colors.known {
+		return blockReply
+	}
+	if before := &r.blocks[len(r.blocks)-1]; before.kind != blockThought || r.lines[before.rows.from].barred ||
+		strings.HasPrefix(r.lines[before.rows.from].words(), "+ ") {
+		return blockReply
+	}
+	for row := b.rows.from; row < b.rows.to; row++ {
+		left := len(r.lines[row].words())
+		for text, style := range r.rows[row].Spans(r.lines[row].start) {
+			if left > 0 && spaces(text) < len(text) && (!r.colors.faded(style) || style.Has(bold) && style.FG.Tinted()) {
+				return blockReply
+			}
+			left -= len(text)
+		}
+	}
+	return blockThought
+}
+
+// isToolRow reports a tool call of one row. A reply can open a paragraph with the same glyphs.
+func (r *reader) isToolRow(row int) bool {
+	first := r.lines[row].words()
+	if words, found := r.glyphs.Pending.Cut(first); found {
+		return trailsOff(words)
+	}
+	glyph := r.leadStyle(row)
+	if _, found := r.glyphs.OnlyTool.Cut(first); found {
+		return !r.colors.isText(glyph) || r.isSetApart(row) || r.turnIsOpen()
+	}
+	words, found := r.glyphs.Tool.Cut(first)
+	if !found || words == "" {
+		return false
+	}
+	// A subagent's row can open with the bar of a quotation.
+	named := r.phrases.Tool.OpenAsWords(words) && !strings.HasPrefix(first, "│") || r.phrases.Task.In(lex.Lower(words))
+	if !r.colors.known {
+		return named
+	}
+	// A quotation's bar is muted too, but not its words.
+	label := r.styleOf(row, words)
+	return label.Has(screen.Strike) || r.isSetApart(row) || r.colors.isMuted(label) && r.colors.isMuted(glyph) ||
+		named && !r.colors.isText(label) && label.FG == glyph.FG
+}
+
+// isSetApart reports a glyph and words of one colour, with a gap between them that belongs to neither.
+func (r *reader) isSetApart(row int) bool {
+	first := r.lines[row].words()
+	at := strings.IndexByte(first, ' ')
+	if at < 0 {
+		return false
+	}
+	glyph, gap, label := r.leadStyle(row), r.styleOf(row, first[at:]), r.styleOf(row, first[at+1:])
+	return glyph.FG == label.FG && gap.FG != glyph.FG && !r.colors.isText(gap)
+}

@@ -1,0 +1,168 @@
+package opencode
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// readPermission reads the live panel as a permission, or as one of the two steps that can follow it.
+//
+//	┃  △ Permission required          ┃  △ Always allow               ┃  △ Reject permission
+//	┃    # Shell command              ┃                               ┃
+//	┃                                 ┃  This will allow…             ┃  Tell OpenCode what to do…
+//	┃  $ touch out.txt                ┃                               ┃
+//	┃                                 ┃   Confirm   Cancel            ┃  a reason     enter confirm
+//	┃   Allow once   Allow always   Reject   ⇆ select  enter confirm
+func (r *reader) readPermission() *verdict.Dialog {
+	text := r.trimBlank(r.panel)
+	head := r.firstParagraph(text)
+	title, _ := r.glyphs.Alert.Cut(r.lines[head.from].words())
+	dialog := &verdict.Dialog{Kind: verdict.DialogPermission, Title: lex.Copy(title), Options: []verdict.Option{}}
+
+	rest := r.trimBlank(span{head.to, text.to})
+	if r.phrases.Deny.Open(title) {
+		r.readReason(dialog, rest)
+		return dialog
+	}
+	if hints := r.lastParagraph(rest); r.phrases.Key.Open(r.lines[hints.from].words()) {
+		rest = r.trimBlank(span{rest.from, hints.from}) // a narrow pane has them on a row of their own
+	}
+	if rest.empty() {
+		return dialog
+	}
+	buttons := rest.to - 1
+	r.readButtons(dialog, buttons)
+	r.readRequest(dialog, span{head.from + 1, head.to}, r.trimBlank(span{rest.from, buttons}), buttons)
+	if r.panel.from <= r.top+1 && r.colors.known && r.barStyle(buttons).BG == 0 {
+		// It fills the screen, and in a transparent theme the transcript shows through its words.
+		dialog.SubjectTruncated = true
+		dialog.DetailTruncated = true
+	}
+	return dialog
+}
+
+// readButtons reads options that share a row. The pointer is a background in the bar's colour.
+func (r *reader) readButtons(dialog *verdict.Dialog, row int) {
+	const gap = 3
+	rest := r.lines[row].words()
+	for rest != "" && !r.phrases.Key.Open(rest) {
+		label, _, _ := strings.Cut(rest, "  ")
+		dialog.Options = append(dialog.Options, verdict.Option{Label: lex.Copy(label), Role: r.roleOf(label), Keys: []string{}})
+		if back := r.styleOf(row, rest).BG; back != 0 && back == r.barStyle(row).FG {
+			dialog.Selected = len(dialog.Options)
+		}
+		if rest = rest[len(label):]; spaces(rest) != gap {
+			break
+		}
+		rest = rest[gap:]
+	}
+	for i := range dialog.Options {
+		switch option, steps := &dialog.Options[i], i+1-dialog.Selected; {
+		case option.Role == verdict.RoleDeny:
+			option.Keys = []string{"Escape"} // the same from anywhere, so a moved pointer cannot turn it into a grant
+		case dialog.Selected > 0:
+			option.Keys = slices.Concat(slices.Repeat([]string{"Right"}, max(0, steps)), slices.Repeat([]string{"Left"}, max(0, -steps)), []string{"Enter"})
+		}
+	}
+}
+
+func (r *reader) roleOf(label string) verdict.Role {
+	switch {
+	case r.phrases.AllowOnce.Open(label):
+		return verdict.RoleAllowOnce
+	case r.phrases.Allow.Open(label):
+		return verdict.RoleAllowAlways
+	case r.phrases.Deny.Open(label):
+		return verdict.RoleDeny
+	}
+	return verdict.RoleOther
+}
+
+// readRequest reads what is asked for from the heading under the title, and the body under that.
+func (r *reader) readRequest(dialog *verdict.Dialog, heading, body span, buttons int) {
+	if heading.empty() && !body.empty() && r.hasIcon(body.from) { // before 1.2 the heading is in the body
+		heading = r.firstParagraph(body)
+		body = r.trimBlank(span{heading.to, body.to})
+	}
+	clipped := r.isClipped(body, buttons)
+	dialog.Detail = r.asDrawn(body, panelIndent)
+	dialog.DetailTruncated = clipped
+	if heading.empty() {
+		return
+	}
+	_, words, _ := strings.Cut(r.lines[heading.from].words(), " ")
+	var rows []string
+	for row := heading.from + 1; row < heading.to; row++ {
+		rows = append(rows, r.lines[row].words())
+	}
+	words = lex.Copy(strings.Join(slices.Insert(rows, 0, words), "\n"))
+	tool := r.phrases.Tool.Size(words)
+	switch command, isCommand := strings.CutPrefix(dialog.Detail, "$ "); {
+	case isCommand && strings.HasPrefix(r.lines[heading.from].words(), "#"):
+		dialog.Subject = command
+		dialog.SubjectTruncated = clipped
+		dialog.Detail = ""
+		dialog.DetailTruncated = false
+		if r.phrases.Tool.Equal(words) {
+			dialog.Tool = words // older versions have the model's description here, which proves nothing
+		}
+	case r.phrases.UnnamedCall.Open(words):
+		dialog.Tool = strings.TrimSpace(words[r.phrases.UnnamedCall.Size(words):])
+		dialog.SubjectTruncated = true
+	case r.phrases.Tool.OpenAsWords(words):
+		dialog.Tool = words[:tool]
+		dialog.Subject = strings.TrimSpace(words[tool:])
+		dialog.SubjectTruncated = dialog.Subject == ""
+	default:
+		dialog.Tool = words
+	}
+}
+
+func (r *reader) hasIcon(row int) bool {
+	words := r.lines[row].words()
+	return strings.HasPrefix(words, "# ") || r.glyphs.Tool.Open(words) || r.glyphs.OnlyTool.Open(words)
+}
+
+// isClipped reports a body that fills a panel which can grow no more. Nothing marks what is left out.
+func (r *reader) isClipped(body span, buttons int) bool {
+	const tallest, padding = 15, 2
+	atLimit := r.panel.size() >= tallest || r.panel.from <= r.top+padding
+	return atLimit && !body.empty() && buttons-body.to <= padding
+}
+
+// readReason reads the step at which a subagent's refusal can be given a reason.
+func (r *reader) readReason(dialog *verdict.Dialog, rows span) {
+	question := r.firstParagraph(rows)
+	dialog.Question = lex.Copy(r.sentence(question))
+	field := r.sentence(r.trimBlank(span{question.to, rows.to}))
+	at := strings.LastIndex(field, "enter ")
+	if at < 0 {
+		return
+	}
+	confirm, _, _ := strings.Cut(field[at+len("enter "):], " ")
+	dialog.Selected = 1
+	dialog.Options = []verdict.Option{
+		{Label: lex.Copy(trimEnd(field[:at])), Role: verdict.RoleFreeText, Keys: []string{}},
+		{Label: lex.Copy(confirm), Role: verdict.RoleDeny, Keys: []string{"Enter"}},
+	}
+}
+
+// learnDialogColors takes the palette from the first of the live panel's hints.
+func (r *reader) learnDialogColors() {
+	hints := r.lastParagraph(r.trimBlank(r.panel))
+	for row := hints.from; row < hints.to; row++ {
+		l := &r.lines[row]
+		for at := l.start; at < len(l.text); at++ {
+			if l.text[at-1] != ' ' || !r.phrases.Key.Open(l.text[at:]) {
+				continue
+			}
+			if gap := strings.IndexByte(l.text[at:], ' '); gap >= 0 {
+				r.learnHint(row, at+gap+1)
+				return
+			}
+		}
+	}
+}
