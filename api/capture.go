@@ -25,12 +25,14 @@ const sampleCapture = "❯ fix the sign\n\n● It is fixed.\n\n✻ Crunched for 
 func (s *Server) captureBody() *huma.RequestBody {
 	object := schemaOf[captureJSON](s)
 	s.api.OpenAPI().Components.Schemas.SchemaFromRef(object.Ref).Properties["text"].Examples = []any{sampleCapture}
+	// RapiDoc would wrap an example that has no name in JSON, and send that.
+	examples := map[string]*huma.Example{"finished": {Summary: "Claude Code after a reply", Value: sampleCapture}}
 	return &huma.RequestBody{
 		Required: true,
 		Description: "The capture, as `tmux capture-pane -e -p` or `herdr pane read --format ansi` prints it, under any " +
 			"content type or none. Only with `application/json` is it an object. It may be gzip.",
 		Content: map[string]*huma.MediaType{
-			"text/plain":       {Schema: &huma.Schema{Type: huma.TypeString}, Example: sampleCapture},
+			"text/plain":       {Schema: &huma.Schema{Type: huma.TypeString}, Examples: examples},
 			"application/json": {Schema: object},
 		},
 	}

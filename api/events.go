@@ -21,7 +21,7 @@ const heartbeat = 15 * time.Second
 
 type eventsRequest struct {
 	input.Exchange
-	Session string `query:"session" example:"tmux:3" doc:"Follow only this session, which need not exist yet."`
+	Session string `query:"session" doc:"Follow only this session, such as tmux:3. It need not exist yet."`
 }
 
 type turnEvent struct {
@@ -56,9 +56,10 @@ func (s *Server) addEvents() {
 	}}}
 	register(s, private, huma.Operation{
 		OperationID: "streamEvents", Method: http.MethodGet, Path: "/events", Tags: []string{tagSessions},
-		Summary:     "Follow sessions as server-sent events",
-		Description: "The current state comes first, and a reconnect starts again from it. Ignore events that you do not know.",
-		Responses:   okWith("The stream.", "text/event-stream", stream),
+		Summary: "Follow sessions as server-sent events",
+		Description: "The current state comes first, and a reconnect starts again from it. Ignore events that you do not know. " +
+			"The reply never ends, so a client that waits for all of it shows nothing: follow it with `curl -N`.",
+		Responses: okWith("The stream.", "text/event-stream", stream),
 	}, problems{http.StatusBadRequest: "The session's id is not valid."}, s.streamEvents)
 }
 

@@ -23,12 +23,13 @@ const (
 	tagOperations = "Operations"
 )
 
-const overview = `panesense reads the screen of a Claude Code pane. It only reads: it never sends a key.
+const overview = `panesense reads the screens of coding agents in terminal panes: Claude Code, and Codex CLI and OpenCode if they
+are asked for. It sends keys only through ask, answer and interrupt, which are off without --allow-input.
 
 A wrong "go ahead" is the worst answer, so what the screen does not settle is ` + "`unknown`" + `.
 
 Times are RFC 3339, and durations are Go durations such as 250ms or 10m. Errors are RFC 9457 problem documents
-whose detail names the cause and the cure. Lists are never null. Fields may be added, and so may the values of
+whose detail names the cause and the cure. HEAD works wherever GET does, and never waits. Lists are never null. Fields may be added, and so may the values of
 any set that is not an enum. Nothing is renamed or dropped.`
 
 var documentNames = []string{"openapi.json", "openapi.yaml", "openapi-3.0.json", "openapi-3.0.yaml"}
@@ -49,7 +50,9 @@ func humaConfig() huma.Config {
 			Components: &huma.Components{
 				Schemas: newSchemas(),
 				SecuritySchemes: map[string]*huma.SecurityScheme{bearerScheme: {
-					Type: "http", Scheme: "bearer", Description: "Needed when the server has PANESENSE_TOKEN or --token-file.",
+					Type: "http", Scheme: "bearer",
+					Description: "Needed when the server has PANESENSE_TOKEN, --token-file or --allow-input. " +
+						"It is sent as the header `Authorization: Bearer TOKEN`.",
 				}},
 			},
 		},

@@ -70,6 +70,14 @@ func TestEveryFieldAndParameterIsDescribed(t *testing.T) {
 	}
 }
 
+func TestTheExampleCapturesShowClaudeCode(t *testing.T) {
+	c, document := newClient(t, api.Config{}), loadDocument(t, "openapi.json")
+	bodies := document.Paths.Find("/classify").Post.RequestBody.Value.Content
+	c.do("POST /classify", bodies["text/plain"].Examples["finished"].Value.Value.(string)).has(200, `"agent":"claude"`, `"can_send":true`)
+	text := bodies["application/json"].Schema.Value.Properties["text"].Value.Examples[0].(string)
+	c.do("POST /classify", wrapped(text), asJSON).has(200, `"agent":"claude"`, `"can_send":true`)
+}
+
 // A new value in a closed set would break generated clients.
 func TestTheClosedSetsAreTheReleasedOnes(t *testing.T) {
 	var closed []string

@@ -1371,17 +1371,18 @@ components:
         - agent_not_enabled
   securitySchemes:
     bearer:
-      description: Needed when the server has PANESENSE_TOKEN or --token-file.
+      description: "Needed when the server has PANESENSE_TOKEN, --token-file or --allow-input. It is sent as the header `Authorization: Bearer TOKEN`."
       scheme: bearer
       type: http
 info:
   description: |-
-    panesense reads the screen of a Claude Code pane. It only reads: it never sends a key.
+    panesense reads the screens of coding agents in terminal panes: Claude Code, and Codex CLI and OpenCode if they
+    are asked for. It sends keys only through ask, answer and interrupt, which are off without --allow-input.
 
     A wrong "go ahead" is the worst answer, so what the screen does not settle is `unknown`.
 
     Times are RFC 3339, and durations are Go durations such as 250ms or 10m. Errors are RFC 9457 problem documents
-    whose detail names the cause and the cure. Lists are never null. Fields may be added, and so may the values of
+    whose detail names the cause and the cure. HEAD works wherever GET does, and never waits. Lists are never null. Fields may be added, and so may the values of
     any set that is not an enum. Nothing is renamed or dropped.
   title: panesense
   version: "1"
@@ -1439,17 +1440,20 @@ paths:
             schema:
               $ref: "#/components/schemas/Capture"
           text/plain:
-            example: |
-              ❯ fix the sign
+            examples:
+              finished:
+                summary: Claude Code after a reply
+                value: |
+                  ❯ fix the sign
 
-              ● It is fixed.
+                  ● It is fixed.
 
-              ✻ Crunched for 2s
+                  ✻ Crunched for 2s
 
-              ────────────────────────
-              ❯ 
-              ────────────────────────
-                ? for shortcuts
+                  ────────────────────────
+                  ❯ 
+                  ────────────────────────
+                    ? for shortcuts
             schema:
               type: string
         description: The capture, as `tmux capture-pane -e -p` or `herdr pane read --format ansi` prints it, under any content type or none. Only with `application/json` is it an object. It may be gzip.
@@ -1523,16 +1527,15 @@ paths:
         - Classify
   /events:
     get:
-      description: The current state comes first, and a reconnect starts again from it. Ignore events that you do not know.
+      description: "The current state comes first, and a reconnect starts again from it. Ignore events that you do not know. The reply never ends, so a client that waits for all of it shows nothing: follow it with `curl -N`."
       operationId: streamEvents
       parameters:
-        - description: Follow only this session, which need not exist yet.
+        - description: Follow only this session, such as tmux:3. It need not exist yet.
           explode: false
           in: query
           name: session
           schema:
-            description: Follow only this session, which need not exist yet.
-            example: tmux:3
+            description: Follow only this session, such as tmux:3. It need not exist yet.
             type: string
       responses:
         "200":
@@ -1949,17 +1952,20 @@ paths:
             schema:
               $ref: "#/components/schemas/Capture"
           text/plain:
-            example: |
-              ❯ fix the sign
+            examples:
+              finished:
+                summary: Claude Code after a reply
+                value: |
+                  ❯ fix the sign
 
-              ● It is fixed.
+                  ● It is fixed.
 
-              ✻ Crunched for 2s
+                  ✻ Crunched for 2s
 
-              ────────────────────────
-              ❯ 
-              ────────────────────────
-                ? for shortcuts
+                  ────────────────────────
+                  ❯ 
+                  ────────────────────────
+                    ? for shortcuts
             schema:
               type: string
         description: The capture, as `tmux capture-pane -e -p` or `herdr pane read --format ansi` prints it, under any content type or none. Only with `application/json` is it an object. It may be gzip.
