@@ -22,7 +22,7 @@ func loadSet(tb testing.TB, name string) *corpus.Set {
 
 // TestCorpus prints the accuracy on Claude Code's frames, with -v.
 func TestCorpus(t *testing.T) {
-	for _, name := range []string{"recorded", "examples"} {
+	for _, name := range []string{"recorded", "edges", "examples"} {
 		set := loadSet(t, name)
 		t.Run(name, func(t *testing.T) { score(t, set, detector.Agents{}) })
 		t.Run(name+"_with_all_agents", func(t *testing.T) { score(t, set, detector.AllAgents()) })

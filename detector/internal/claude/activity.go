@@ -27,7 +27,7 @@ func (r *reader) activity(out *outcome) activity {
 	switch {
 	case out.spinner != nil:
 		now.kind, now.statusText = r.readSpinner(out.spinner)
-	case now.greyMarker:
+	case now.greyMarker, !r.colored && !r.footer.idle && r.endsOnRunningTool():
 		now.kind = verdict.ActivityWorking
 	case r.hintShowsRunning(out):
 		now.kind, now.byHint = verdict.ActivityWorking, true
@@ -64,6 +64,20 @@ func (r *reader) hintShowsRunning(out *outcome) bool {
 	}
 	// A draft hides the real hint, so beside one those words are a status line's.
 	return r.footer.busy && (r.box.firstLine() == "" || r.boxStyle().generated() || r.boxOffersQueue())
+}
+
+// endsOnRunningTool reports the offer to move a tool to the background, which goes when the tool ends.
+func (r *reader) endsOnRunningTool() bool {
+	const tallestOffer = 3
+	if len(r.blocks) == 0 {
+		return false
+	}
+	last := &r.blocks[len(r.blocks)-1]
+	if last.kind != blockTool && last.kind != blockAside {
+		return false
+	}
+	end := span{max(last.rows.from, last.rows.to-tallestOffer), last.rows.to}
+	return r.phrases.ToolRunning.In(lex.Lower(r.sentence(r.rows[end.from].Text, end)))
 }
 
 // retryHangsLast reports the "⎿ … Retrying in 3 seconds" that older versions draw above the spinner.

@@ -12,7 +12,7 @@ import (
 func (r *reader) background(out *outcome, running bool) verdict.Background {
 	work := r.countBackground(r.footer.hints)
 	if out.end != nil {
-		told := r.countBackground(lex.Lower(out.end.text))
+		told := r.countBackground(r.lowered(out.end))
 		work.Running = work.Running || told.Running || out.end.kind == blockWaiting
 		work.Shells, work.Agents = max(work.Shells, told.Shells), max(work.Agents, told.Agents)
 	}
@@ -22,6 +22,14 @@ func (r *reader) background(out *outcome, running bool) verdict.Background {
 	}
 	return work
 }
+
+// awaitsWaking reports an end-of-turn row that counts work which will wake the agent. A shell may run for ever.
+func (r *reader) awaitsWaking(end *block) bool {
+	text := r.lowered(end)
+	return r.countBackground(text).Agents > 0 || r.phrases.BackgroundWaking.In(text)
+}
+
+func (r *reader) lowered(b *block) lex.Lowered { return lex.Lower(r.sentence(b.text, b.rows)) }
 
 // countBackground reads counts such as "1 shell, 2 local agents".
 func (r *reader) countBackground(text lex.Lowered) verdict.Background {

@@ -1,7 +1,8 @@
 package claude
 
 import (
-	"github.com/panesense/panesense/detector/internal/lex"
+	"strings"
+
 	"github.com/panesense/panesense/detector/screen"
 )
 
@@ -15,7 +16,8 @@ type block struct {
 type blockKind uint8
 
 const (
-	blockPrompt blockKind = iota
+	blockPrompt    blockKind = iota
+	blockCutPrompt           // a prompt whose first row has scrolled off
 	blockQueued
 	blockReply
 	blockCutReply // a reply whose first row has scrolled off
@@ -25,6 +27,7 @@ const (
 	blockWaiting // the end-of-turn row while background work goes on
 	blockInterrupt
 	blockFailure
+	blockRefusal // a hook's refusal, until it is split into a prompt and a failure
 	blockSurvey
 	blockAside      // says nothing of the outcome: a notice, a hook's or a command's output
 	blockUnfamiliar // a status that the vocabulary does not have
@@ -48,7 +51,11 @@ func (r *reader) appendBlocks(blocks []block, turn span, start turnStart) []bloc
 	flush := func() {
 		// With no prompt on screen, what stands above Claude Code's first row is the shell's.
 		known = known || current.kind != blockUnfamiliar && current.kind != blockAside
-		if known && !current.rows.empty() {
+		switch {
+		case !known || current.rows.empty():
+		case current.kind == blockRefusal:
+			blocks = append(blocks, r.splitRefusal(current)...)
+		default:
 			blocks = append(blocks, current)
 		}
 	}
@@ -69,36 +76,7 @@ func (r *reader) appendBlocks(blocks []block, turn span, start turnStart) []bloc
 
 // takesRow reports whether an indented row is part of the block's text.
 func (b *block) takesRow(i int) bool {
-	return b.kind == blockPrompt || b.kind == blockTool || b.kind.isReply() || i == b.rows.to
-}
-
-// cutBlock is the block that the top of the capture cuts through. Only a reply's rows are indented by
-// just two columns.
-func (r *reader) cutBlock(turn span) block {
-	cut := block{kind: blockAside, rows: span{turn.from, turn.from}}
-	for i := turn.from; i < turn.to; i++ {
-		row := &r.rows[i]
-		if row.Blank() {
-			continue
-		}
-		text := row.Trimmed()
-		if row.Indent < bodyIndent || leadStyle(row).BG != 0 || r.glyphs.Banner.Open(text) && !r.glyphs.Task.Open(text) {
-			return cut
-		}
-		if cut.rows.empty() {
-			cut.rows.from, cut.text = i, row.Text[bodyIndent:]
-		}
-		if r.glyphs.Result.Open(text) || r.startsToolRows(i, turn) {
-			break
-		}
-		cut.rows.to = i + 1
-		if row.Indent == bodyIndent {
-			cut.kind = blockCutReply
-			break
-		}
-	}
-	cut.rows.to = max(cut.rows.to, cut.rows.from)
-	return cut
+	return b.kind == blockPrompt || b.kind == blockTool || b.kind.isReply() || b.kind == blockRefusal || i == b.rows.to
 }
 
 // blockAt is the block that starts at a row, if one does.
@@ -112,7 +90,11 @@ func (r *reader) blockAt(i int, turn span, current *block) (block, bool) {
 		text, _ := r.cutPrompt(row.Text)
 		return block{blockPrompt, here, text}, true
 	}
-	if current.kind == blockPrompt && r.continuesPrompt(i, current) {
+	if row.Indent == 0 && r.isRefusal(i) {
+		_, words, _ := strings.Cut(row.Text, " ")
+		return block{blockRefusal, here, words}, true
+	}
+	if current.kind == blockPrompt && r.continuesPrompt(i, current) || current.kind == blockRefusal && row.Indent > 0 {
 		return block{}, false
 	}
 	if row.Indent == 0 {
@@ -164,10 +146,13 @@ func (r *reader) resultBlock(i int, words string, parent *block) (kind blockKind
 		return blockInterrupt, true
 	case !printed && r.phrases.Failure.Open(words):
 		return blockFailure, true
+	case parent.kind == blockPrompt && r.phrases.Refusal.Open(words),
+		parent.kind == blockPrompt && strings.HasPrefix(parent.text, "/") && r.phrases.CommandFailure.Open(words):
+		return blockFailure, true
 	case parent.kind == blockTool:
 		return 0, false
 	case (parent.kind == blockPrompt && !isCommand(parent.text) || parent.kind.isReply()) &&
-		isAlarm(wordStyle) && !r.phrases.Hook.In(lex.Lower(words)) && !r.isRetry(i):
+		isAlarm(wordStyle) && r.statusKind(words) == blockUnfamiliar && !r.isRetry(i):
 		return blockUnfamiliar, true
 	}
 	return blockAside, true

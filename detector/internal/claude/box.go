@@ -49,7 +49,8 @@ func (r *reader) readBox(turn turnState) boxReading {
 
 // attribute decides whose the text is. The first case that applies decides.
 func (r *reader) attribute(text string, style boxStyle, turn turnState, fits bool) (verdict.InputKind, []verdict.Basis) {
-	running, placeholder := turn.running, r.phrases.Placeholder.Open(text)
+	running := turn.running
+	placeholder := r.phrases.Placeholder.Open(text) || r.phrases.AgentsPlaceholder.Open(text) || r.phrases.SubagentPlaceholder.Open(text)
 	generated := func(cue verdict.Basis) (verdict.InputKind, []verdict.Basis) {
 		switch {
 		case placeholder:
@@ -99,5 +100,6 @@ func (r *reader) attribute(text string, style boxStyle, turn turnState, fits boo
 // missesIdleHint reports the default mode without the hint that it shows beside every placeholder. The
 // same words may then have been typed.
 func (r *reader) missesIdleHint(running bool) bool {
-	return !r.footer.idle && !running && (r.footer.mode == verdict.ModeDefault || r.footer.mode == verdict.ModeUnknown)
+	hidden := running || r.phrases.HintExit.In(r.footer.hints)
+	return !r.footer.idle && !hidden && (r.footer.mode == verdict.ModeDefault || r.footer.mode == verdict.ModeUnknown)
 }

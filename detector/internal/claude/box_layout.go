@@ -63,7 +63,8 @@ func (r *reader) findBox() bool {
 	}
 	r.colored = hasColor(leadStyle(&r.rows[r.box.rows.from])) || hasColor(leadStyle(&r.rows[bottom])) ||
 		r.box.marked && hasColor(leadStyle(&r.box.body[0]))
-	r.findTurn(r.aboveNotices(end))
+	r.findTurn(r.aboveSidePanel(r.aboveNotices(end)))
+	r.findOtherConversation()
 	return r.boxIsClaudes()
 }
 

@@ -61,6 +61,7 @@ func (r *reader) withoutPreview(text string) string {
 func (r *reader) withoutTick(label string) string {
 	at := strings.LastIndexByte(label, ' ')
 	if tick := label[at+1:]; at > 0 && len(tick) > 1 && r.glyphs.Checked.Size(tick) == len(tick) {
+		r.dialog.ticked = true
 		return label[:at]
 	}
 	return label

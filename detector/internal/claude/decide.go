@@ -26,12 +26,16 @@ func (r *reader) Verdict() verdict.Verdict {
 		v.Agent = verdict.AgentUnknown
 		v.Input = r.readBox(turnState{}).Input
 	case viewViewer:
-		v.Surface.Overlay = verdict.OverlayTranscript
-		f.overlayRow = r.footer.rows.from
+		v.Surface.Overlay = r.footer.overlay
+		f.overlayRow = min(r.footer.overlayRow, len(r.rows)-1)
 	case viewDialog:
 		r.decideDialog(&v, f)
 	case viewBox, viewExcerpt:
-		r.decideBox(&v, f)
+		if r.footer.showsOtherConversation() {
+			r.decideOtherConversation(&v, f)
+		} else {
+			r.decideBox(&v, f)
+		}
 	}
 	agent.Conclude(&v, agent.Doubts{ShellMode: r.box.shellMode, Uncertain: f.ambiguousEnd || f.otherDoubt})
 	v.Warnings = r.warnings(f)
@@ -48,7 +52,8 @@ func (r *reader) decideBox(v *verdict.Verdict, f *findings) {
 	running := f.activity.running()
 	f.box = r.readBox(turnState{running, out.result == verdict.ResultFailure})
 
-	v.Input, v.Background = f.box.Input, r.background(out, running)
+	v.Input = f.box.Input
+	v.Background = r.background(out, running)
 	v.Turn = verdict.Turn{Phase: verdict.PhaseReady, Activity: f.activity.kind, StatusText: f.activity.statusText, Prompt: r.promptText(out)}
 	v.Turn.Response, v.Turn.ResponseTruncated = r.response(out, running)
 	v.Surface = verdict.Surface{AcceptingInput: verdict.Yes, EditingInput: verdict.No, ReadyPosture: verdict.Yes, Mode: r.footer.mode}
@@ -61,14 +66,25 @@ func (r *reader) decideBox(v *verdict.Verdict, f *findings) {
 	default:
 	}
 	if running {
-		v.Turn.Phase, v.Surface.ReadyPosture = verdict.PhaseActive, verdict.No
+		v.Turn.Phase = verdict.PhaseActive
+		v.Surface.ReadyPosture = verdict.No
 		return
 	}
+	out.continues = out.continues || r.footer.continues
+	v.Turn.Continues = out.continues
 	// A draft is a newer turn, which clears a success but not a problem that still needs attention.
 	if out.result != verdict.ResultSuccessCandidate || v.Input.Kind != verdict.InputDraft {
 		v.LastTurn.Result, v.LastTurn.Failure = out.result, r.failure(out)
 	}
 	f.ambiguousEnd, f.otherDoubt = r.endIsAmbiguous(f), r.hasOtherDoubt(f)
+}
+
+// decideOtherConversation leaves the phase unknown, since the pane's own turn is not on screen.
+func (r *reader) decideOtherConversation(v *verdict.Verdict, f *findings) {
+	f.box = r.readBox(turnState{})
+	f.overlayRow = r.footer.overlayRow
+	v.Input = f.box.Input
+	v.Surface.Overlay = r.footer.overlay
 }
 
 func (r *reader) decideDialog(v *verdict.Verdict, f *findings) {
@@ -77,7 +93,8 @@ func (r *reader) decideDialog(v *verdict.Verdict, f *findings) {
 	if v.Dialog.Kind == verdict.DialogUsageLimit {
 		r.backToFailure(&f.outcome)
 		if failure := r.failure(&f.outcome); failure != nil {
-			v.LastTurn.Result, v.LastTurn.Failure = verdict.ResultFailure, failure
+			v.LastTurn = verdict.LastTurn{Result: verdict.ResultFailure, Failure: failure}
+			v.Turn.Continues = f.outcome.continues
 		}
 	}
 	v.Turn.Phase, v.Turn.Prompt = verdict.PhaseBlocked, r.promptText(&f.outcome)
@@ -122,7 +139,7 @@ func (r *reader) hasOtherDoubt(f *findings) bool {
 	// An unfamiliar row may be a new kind of spinner, unless a coloured marker shows that nothing runs.
 	maybeSpinner := out.unfamiliarOpen && out.result == verdict.ResultNone && (!r.colored || trailsOff(out.unfamiliar.text))
 	return r.view == viewExcerpt || f.box.Kind == verdict.InputUnknown || f.box.drift && !f.box.confirmed ||
-		maybeSpinner || len(f.box.Queued) > 0 || r.footer.busy && !r.colored
+		maybeSpinner || len(f.box.Queued) > 0 || r.footer.busy && !r.colored || r.addressesAnother(&f.box.Input)
 }
 
 func (r *reader) warnings(f *findings) []verdict.Warning {

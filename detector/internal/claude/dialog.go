@@ -15,24 +15,33 @@ func (r *reader) readDialog(behind *outcome) *verdict.Dialog {
 	if title >= 0 {
 		dialog.Title = lex.Copy(r.rows[title].Trimmed())
 	}
-	question := r.questionRows(title)
-	if !question.empty() {
-		dialog.Question = r.sentence(r.rows[question.from].Trimmed(), question)
-	}
 	asks := r.asksUser(dialog.Title)
 	for i := range dialog.Options {
 		dialog.Options[i] = r.readOption(&r.dialog.options[i], asks)
 	}
+	if !asks && r.isForm(dialog.Title) {
+		r.readForm(dialog, title)
+		return dialog
+	}
+	question := r.questionRows(title)
+	if !question.empty() {
+		dialog.Question = r.sentence(r.rows[question.from].Trimmed(), question)
+	}
 	dialog.Kind = r.dialogKind(dialog, asks, behind)
 	if dialog.Kind != verdict.DialogQuestion && !strings.Contains(dialog.Question, "?") {
-		dialog.Question, question = "", span{r.dialog.head.to, r.dialog.head.to}
+		question.from = r.dialog.head.to
+		dialog.Question = ""
 		if strings.HasSuffix(dialog.Title, "?") {
 			dialog.Question = dialog.Title
 		}
 	}
-	if dialog.Kind == verdict.DialogPermission {
-		dialog.Subject, dialog.SubjectTruncated = r.subject(title, span{max(title+1, r.dialog.head.from), question.from})
-	}
+	body := r.findBody(dialog, title, question.from)
+	asked := r.readRequest(dialog.Kind, &body)
+	dialog.Tool = asked.tool
+	dialog.Subject = asked.subject
+	dialog.SubjectTruncated = asked.subjectCut
+	dialog.Detail = asked.detail
+	dialog.DetailTruncated = asked.detailCut
 	r.assignRoles(dialog)
 	r.assignKeys(dialog)
 	dialog.Fingerprint = agent.Fingerprint(dialog)
@@ -42,7 +51,7 @@ func (r *reader) readDialog(behind *outcome) *verdict.Dialog {
 // titleRow is the first row of text under the top edge, or -1.
 func (r *reader) titleRow() int {
 	// The first-run screens have the banner where other dialogs have an edge.
-	if r.dialog.edge < 0 && !r.turn.underBanner {
+	if r.dialog.edge < 0 && !r.turn.underBanner && !r.hidesOnlyEdge() {
 		return -1
 	}
 	for i := r.dialog.head.from; i < r.dialog.head.to; i++ {
@@ -93,20 +102,23 @@ func (r *reader) dialogKind(dialog *verdict.Dialog, asks bool, behind *outcome) 
 	for _, option := range dialog.Options {
 		labels.WriteString(option.Label + "\n" + option.Description + "\n")
 		role := r.roleOf(option.Label)
-		allows, denies = allows || role == verdict.RoleAllowOnce || role == verdict.RoleAllowAlways, denies || role == verdict.RoleDeny
+		allows = allows || role == verdict.RoleAllowOnce || role == verdict.RoleAllowAlways
+		denies = denies || role == verdict.RoleDeny
 	}
 	heading, options := lex.Lower(dialog.Title+"\n"+dialog.Question), lex.Lower(labels.String())
 	byCommand := r.openedByCommand(behind)
 	// A permission names a command or a file, in its question and its options, and those can hold any phrase.
 	asksLeave := allows && (r.phrases.DialogPermission.Open(dialog.Question) || r.phrases.DialogFile.Open(dialog.Title))
 	switch p := r.phrases; {
-	case p.DialogSetup.In(lex.Lower(dialog.Title)):
+	case p.DialogSetup.In(lex.Lower(dialog.Title)), r.dialog.signIn:
 		return verdict.DialogSetup
 	case p.DialogPlan.In(lex.Lower(dialog.Title)), !asksLeave && (p.DialogPlan.In(heading) || p.DialogPlan.In(options)),
 		p.OptionFeedback.In(options) && !asksLeave:
 		return verdict.DialogPlanApproval
 	case asksLeave:
 		return verdict.DialogPermission
+	case p.DialogMenu.Open(dialog.Title):
+		return verdict.DialogMenu
 	case p.DialogUsageLimit.In(options):
 		return verdict.DialogUsageLimit
 	case !byCommand && (p.DialogSetup.In(heading) || p.DialogSetup.In(options)):
@@ -125,10 +137,10 @@ func (r *reader) openedByCommand(behind *outcome) bool {
 }
 
 // looksLikePicker is for a picker whose command is not on screen. What Claude Code raises by itself has
-// numbered options under a rule.
+// numbered options under a rule, and none of them is ticked as the current value.
 func (r *reader) looksLikePicker() bool {
 	d := &r.dialog
-	return d.edge < 0 || !r.isRule(&r.rows[d.edge]) || len(d.options) == 0 || d.options[0].number == 0
+	return d.edge < 0 || !r.isRule(&r.rows[d.edge]) || len(d.options) == 0 || d.options[0].number == 0 || d.ticked
 }
 
 func (r *reader) headText() lex.Lowered {

@@ -20,6 +20,8 @@ type dialogLayout struct {
 	selected int // from 1; 0 if none
 	// inOneRow says that the options stand side by side, and preview that a pane is drawn beside them.
 	inOneRow, preview bool
+	// ticked says that an option is marked as the current value, and signIn that this is a sign-in screen.
+	ticked, signIn bool
 }
 
 // findDialog looks for a dialog at the bottom of the screen:
@@ -31,7 +33,8 @@ type dialogLayout struct {
 //	   2. No
 //	 Esc to cancel                 key hints
 func (r *reader) findDialog() bool {
-	r.box, r.footer = boxLayout{}, footer{}
+	r.box = boxLayout{}
+	r.footer = footer{}
 	end := r.aboveAttachedRows()
 	floor, underTranscript := r.dialogFloor(end)
 	rows := span{floor, end}
@@ -39,9 +42,9 @@ func (r *reader) findDialog() bool {
 		return false
 	}
 	hints := r.findHints(rows)
-	unframed := r.unframeDialog(rows)
 	d := &r.dialog
 	*d = dialogLayout{anchor: hints.from}
+	r.unframeDialog(rows)
 	optionRows := r.findOptions(span{floor, hints.from})
 	if len(d.options) == 0 {
 		optionRows = span{hints.from, hints.from}
@@ -50,20 +53,32 @@ func (r *reader) findDialog() bool {
 	if d.anchor == end {
 		d.anchor = d.edge
 	}
-	d.rows, d.head = span{max(d.edge, floor), end}, span{max(d.edge+1, floor), optionRows.from}
-	if !r.dialogIsLive(optionRows, hints, underTranscript) {
-		unframed.undo(r.rows)
+	d.rows = span{max(d.edge, floor), end}
+	d.head = span{max(d.edge+1, floor), optionRows.from}
+	if !r.dialogIsLive(optionRows, hints, underTranscript) && !r.findSignIn(rows) {
 		return false
+	}
+	if d.edge >= 0 && r.endsPlan(d.edge, floor) { // the plan's top has scrolled off, and the dialog's with it
+		d.edge = -1
+		d.rows.from = floor
+		d.head.from = floor
 	}
 	for i := d.rows.from; i < end && !r.colored; i++ {
 		r.colored = hasColor(leadStyle(&r.rows[i]))
 	}
 	r.findTurn(d.rows.from)
+	if r.isSubagentsRule(len(r.rows) - 1) {
+		r.dropTurn()
+	}
 	return true
 }
 
-// aboveAttachedRows skips what can be drawn under a dialog: a spinner, with its tips, and the task list.
+// aboveAttachedRows skips what can be drawn under a dialog: a spinner with its tips, the task list, and
+// in a subagent's view the top rule of its box.
 func (r *reader) aboveAttachedRows() int {
+	if last := len(r.rows) - 1; r.isSubagentsRule(last) {
+		return r.textAbove(last) + 1
+	}
 	end := r.aboveTaskList(len(r.rows))
 	if end == 0 {
 		return 0
@@ -74,6 +89,12 @@ func (r *reader) aboveAttachedRows() int {
 		}
 	}
 	return end
+}
+
+// isSubagentsRule reports a rule that bears a name, right under a dialog's key hints.
+func (r *reader) isSubagentsRule(i int) bool {
+	_, label := r.glyphs.Rule.Run(r.rows[i].Text)
+	return i > 0 && label != "" && r.isRule(&r.rows[i]) && !r.findHints(span{0, r.textAbove(i) + 1}).empty()
 }
 
 // dialogFloor is the row under the transcript's last row at the margin. No dialog starts above it.
@@ -176,102 +197,34 @@ func (r *reader) topEdge(rows span) int {
 	found := -1
 	for i := rows.to - 1; i >= rows.from; i-- {
 		row := &r.rows[i]
-		if !r.isEdge(row) || row.Indent > bodyIndent || row.Indent > 0 && found >= 0 {
+		if !r.isEdge(row) || row.Indent > bodyIndent {
 			continue
 		}
-		found = i
-		if above := r.textAbove(i); row.Indent == 0 && (above < rows.from || !r.isDivider(&r.rows[above])) {
+		if row.Indent > 0 && found >= 0 && (row.Indent != r.rows[found].Indent || !r.endsPlan(found, rows.from)) {
+			continue
+		}
+		if found = i; row.Indent == 0 && !r.endsPlan(i, rows.from) {
 			break
 		}
 	}
 	return found
 }
 
-// dialogIsLive rules out a dialog that a reply quotes, one that a shell has written under, and the menus
-// of other programs.
-func (r *reader) dialogIsLive(options, hints span, underTranscript bool) bool {
-	d := &r.dialog
-	for i := options.from; i < hints.from; i++ {
-		row := &r.rows[i]
-		_, isOption := r.optionAt(i)
-		if atMargin(row) && !isOption && !r.isEdge(row) && !r.isDivider(row) && !strings.HasPrefix(row.Text, frameBottom) {
-			return false
-		}
-	}
-	if !r.hintsAreLast(hints) {
+// endsPlan reports an edge under a plan's closing divider, or under the arrow of a plan that goes on.
+func (r *reader) endsPlan(edge, floor int) bool {
+	above := r.textAbove(edge)
+	if above < floor {
 		return false
 	}
-	for _, option := range d.options {
-		if r.phrases.OtherProgram.In(lex.Lower(option.label)) {
-			return false
-		}
-	}
-	hasEdge := d.edge >= 0 && (r.rows[d.edge].Indent < bodyIndent || !underTranscript)
-	switch {
-	case len(d.options) == 0:
-		// A tall panel pushes its hints off the screen, but only a dialog has an edge that is not a rule.
-		ownEdge := hasEdge && r.glyphs.DialogEdge.Open(r.rows[d.edge].Text) && !r.isRule(&r.rows[d.edge]) && !d.head.empty()
-		return (!hints.empty() || ownEdge) && r.isClaudesPanel(hasEdge, underTranscript)
-	case hasEdge:
-		return len(d.options) > 1 || !hints.empty()
-	case underTranscript: // a quote is indented by two columns or more
-		return r.rows[d.anchor].Indent < bodyIndent && (!hints.empty() || r.rows[d.anchor].Indent == 1)
-	}
-	return !hints.empty() || len(d.options) > 1 && (d.options[0].number > 0 || d.inOneRow) && r.rows[d.anchor].Indent > 0
-}
-
-// hintsAreLast tells a wrapped hint at the margin from a shell's row under the hints.
-func (r *reader) hintsAreLast(hints span) bool {
-	if hints.empty() {
-		return true
-	}
-	for i := hints.from + 1; i < hints.to; i++ {
-		if atMargin(&r.rows[i]) && !atMargin(&r.rows[hints.from]) {
-			return false
-		}
-	}
-	if hints.to-hints.from == 1 || !atMargin(&r.rows[hints.from]) {
-		return true
-	}
-	text := r.sentence(r.rows[hints.from].Text, hints)
-	last := lex.Lower(text[strings.LastIndex(text, "·")+1:])
-	return r.phrases.DialogHint.End(last) == len(last)
-}
-
-// isClaudesPanel judges a dialog that shows key hints and no pointer. Claude Code indents its panels.
-func (r *reader) isClaudesPanel(hasEdge, underTranscript bool) bool {
-	if !hasEdge && underTranscript {
-		return false
-	}
-	for i := r.dialog.head.from; i < r.dialog.rows.to; i++ {
-		row := &r.rows[i]
-		if atMargin(row) && !r.isEdge(row) && !r.isDivider(row) && !strings.HasPrefix(row.Text, frameBottom) &&
-			(!hasEdge || !underTranscript) {
-			return false
-		}
-	}
-	return true
-}
-
-// replacedRows is rows as they were before unframeDialog.
-type replacedRows map[int]screen.Row
-
-func (old replacedRows) undo(rows []screen.Row) {
-	for i, row := range old {
-		rows[i] = row
-	}
+	_, scrolls := r.cutScrollArrow(r.rows[above].Text)
+	return r.isDivider(&r.rows[above]) || scrolls && r.rows[edge].Indent > 0
 }
 
 // unframeDialog takes the sides off a dialog that an older version draws in a frame.
-func (r *reader) unframeDialog(rows span) replacedRows {
-	var old replacedRows
+func (r *reader) unframeDialog(rows span) {
 	for i := rows.from; i < rows.to; i++ {
 		if row := &r.rows[i]; strings.HasPrefix(row.Text, frameSide) && strings.HasSuffix(row.Text[1:], frameSide) {
-			if old == nil {
-				old = replacedRows{}
-			}
-			old[i], *row = *row, unframe(row, 0)
+			r.replaceRow(i, unframe(row, 0))
 		}
 	}
-	return old
 }

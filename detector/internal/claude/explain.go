@@ -1,12 +1,15 @@
 package claude
 
 import (
+	"slices"
+
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/internal/verdict"
 )
 
 var blockSignals = map[blockKind]verdict.Signal{
-	blockPrompt: verdict.SignalPrompt, blockReply: verdict.SignalReply, blockCutReply: verdict.SignalReply, blockTool: verdict.SignalTool,
+	blockPrompt: verdict.SignalPrompt, blockCutPrompt: verdict.SignalPrompt,
+	blockReply: verdict.SignalReply, blockCutReply: verdict.SignalReply, blockTool: verdict.SignalTool,
 	blockSpinner: verdict.SignalSpinner, blockEnd: verdict.SignalEndOfTurn, blockWaiting: verdict.SignalEndOfTurn,
 	blockInterrupt: verdict.SignalInterrupt, blockFailure: verdict.SignalFailure, blockUnfamiliar: verdict.SignalUnrecognized,
 }
@@ -24,7 +27,8 @@ func (r *reader) Explain(v *verdict.Verdict) agent.Explanation {
 		return e
 	}
 	if len(r.blocks) > 0 && !r.turn.scrolledUp {
-		e.LatestTurn = region(span{r.blocks[0].rows.from, r.turn.rows.to})
+		first := slices.MinFunc(r.blocks, func(a, b block) int { return a.rows.from - b.rows.from })
+		e.LatestTurn = region(span{first.rows.from, r.turn.rows.to})
 	}
 	return e
 }
@@ -80,7 +84,7 @@ func (f *findings) weigh(b *block) verdict.Weight {
 	switch {
 	case b == out.spinner, b == out.unfamiliar && out.unfamiliarOpen, b == out.decider && !f.activity.running():
 		return verdict.Authoritative
-	case b == out.prompt, b == out.reply, b == out.end, b.kind == blockTool:
+	case b == out.prompt, b == out.promptEnd, b == out.reply, b == out.end, b.kind == blockTool:
 		return verdict.Supporting
 	}
 	return verdict.Stale

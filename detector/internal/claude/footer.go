@@ -18,9 +18,11 @@ type footer struct {
 	// familiar says that some row is Claude Code's, and foreignIndent that one is indented as its never are.
 	familiar, foreignIndent bool
 	idle, busy, vimInsert   bool
-	overlay                 verdict.Overlay // "" if none
-	overlayRow              int
-	panelAgents             int
+	// continues says that a turn which a limit has stopped will go on by itself.
+	continues   bool
+	overlay     verdict.Overlay // "" if none
+	overlayRow  int
+	panelAgents int
 }
 
 // How surely a footer row is Claude Code's own.
@@ -46,14 +48,18 @@ func (r *reader) readFooter(rows span) {
 		}
 		text := lex.Lower(row.Trimmed())
 		if rank, mode := r.rankHints(text, best); rank > noHint {
-			best, f.hintRow, f.hints, f.mode = rank, i, text, mode
+			best = rank
+			f.hintRow = i
+			f.hints = text
+			f.mode = mode
 		}
-		if overlay := r.footerOverlay(text, i > rows.from); overlay != "" && f.overlay == "" {
-			f.overlay, f.overlayRow = overlay, i
+		if overlay := r.footerOverlay(text, i > rows.from); overlay != "" {
+			f.open(overlay, i)
 		}
 		if entry, _ := r.glyphs.Prompt.Cut(text); r.glyphs.Agent.Open(entry) && best > noHint {
 			f.panelAgents++
 		}
+		f.continues = f.continues || r.phrases.Continues.Open(text)
 		f.vimInsert = f.vimInsert || r.phrases.VimInsert.Open(text)
 	}
 	f.familiar = best > noHint
@@ -63,6 +69,19 @@ func (r *reader) readFooter(rows span) {
 		f.mode = verdict.ModeDefault
 	}
 	r.footer = f
+}
+
+// open notes an overlay. Another conversation outranks whatever is open within it, and a named overlay
+// one that is only known to take keys.
+func (f *footer) open(overlay verdict.Overlay, row int) {
+	if f.overlay == "" || f.overlay == verdict.OverlayOther || overlay == verdict.OverlayAgents || overlay == verdict.OverlaySubagent {
+		f.overlay = overlay
+		f.overlayRow = row
+	}
+}
+
+func (f *footer) showsOtherConversation() bool {
+	return f.overlay == verdict.OverlayAgents || f.overlay == verdict.OverlaySubagent
 }
 
 // rankHints is noHint for a row that ranks under atLeast. Of equal rows the lowest wins, as a status
@@ -113,10 +132,52 @@ func (r *reader) footerOverlay(text lex.Lowered, belowFirstRow bool) verdict.Ove
 		return verdict.OverlaySearch
 	case belowFirstRow && r.phrases.Help.Open(text):
 		return verdict.OverlayHelp
+	case r.leavesMainAgent(text):
+		return verdict.OverlaySubagent
 	case r.isPanelPointer(text):
+		return verdict.OverlayOther
+	case r.modeOf(text) == verdict.ModeUnknown && r.phrases.AgentsHint.In(text):
+		return verdict.OverlayAgents
+	case r.rebindsKey(text):
 		return verdict.OverlayOther
 	}
 	return ""
+}
+
+// leavesMainAgent reports "◯ main" in the agents panel, where the conversation on screen has the full dot.
+func (r *reader) leavesMainAgent(text string) bool {
+	entry, _ := r.glyphs.Prompt.Cut(text)
+	name, hollow := r.glyphs.Agent.Cut(entry)
+	name, _, _ = strings.Cut(name, "  ")
+	return hollow && r.phrases.MainAgent.Equal(name)
+}
+
+// rebindsKey reports a hint such as "x to stop", which gives another meaning to a key that a prompt needs.
+func (r *reader) rebindsKey(text lex.Lowered) bool {
+	for rest := text; ; {
+		before, after, found := strings.Cut(rest, " to ")
+		if !found {
+			return false
+		}
+		at := strings.LastIndexByte(before, ' ') + 1
+		key, lead := before[at:], strings.TrimSuffix(before[:at], "press ")
+		opensHint := lead == "" && len(rest) == len(text) || strings.HasSuffix(lead, "· ") || strings.HasSuffix(lead, "  ")
+		if opensHint && isPromptKey(key) && !r.phrases.HintSend.Open(rest[at:]) {
+			return true
+		}
+		rest = after
+	}
+}
+
+// isPromptKey reports the name of a key with which a prompt is typed or sent. Arrows count as a pair,
+// since they then move a pointer that has taken the focus.
+func isPromptKey(key string) bool {
+	for name := range strings.SplitSeq(key, "/") {
+		if name == "enter" || name == "return" || name == "space" || len(name) == 1 && lex.IsLetter(name[0]) {
+			return true
+		}
+	}
+	return key == "↑/↓" || key == "↑↓"
 }
 
 // isPanelPointer reports the row that has the focus in the agents panel: "❯ ● main".

@@ -2,11 +2,8 @@ package claude
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/screen"
 )
 
 const ellipsis = "…"
@@ -38,10 +35,16 @@ func (r *reader) statusKind(words string) blockKind {
 		return blockInterrupt
 	case r.phrases.Failure.Open(words):
 		return blockFailure
-	case r.phrases.Notice.Open(words):
+	case r.phrases.GoesOn.Open(words):
+		return blockTool
+	case r.phrases.Notice.Open(words), r.commentsOnLimit(words), r.phrases.Hook.In(lex.Lower(words)):
 		return blockAside
 	}
 	return blockUnfamiliar
+}
+
+func (r *reader) commentsOnLimit(words string) bool {
+	return r.phrases.LimitNotice.Open(words) || r.phrases.ContinueStopped.Open(words)
 }
 
 // spinnerKind tells "✻ Pondering… (3s)" from "✻ Crunched for 9s". The words of both are arbitrary.
@@ -97,7 +100,7 @@ func (r *reader) bulletKind(i int, words string, turn span) blockKind {
 	switch {
 	case words == "":
 		return blockAside
-	case r.phrases.Survey.Open(words) && (!r.colored || painted(bullet) || r.surveyOptionsAt(i+1, turn)):
+	case r.isSurvey(i, words, turn):
 		return blockSurvey
 	case r.isDeclined(words):
 		return blockInterrupt
@@ -107,8 +110,6 @@ func (r *reader) bulletKind(i int, words string, turn span) blockKind {
 		return r.plainBulletKind(i, words, turn)
 	case !painted(bullet):
 		return blockReply
-	case r.surveyOptionsAt(i+1, turn):
-		return blockSurvey
 	case !painted(styleOf(row, words)):
 		return blockTool
 	}
@@ -132,6 +133,8 @@ func (r *reader) plainBulletKind(i int, words string, turn span) blockKind {
 	}
 	verb, detail, _ := strings.Cut(words, ellipsis)
 	switch {
+	case r.commentsOnLimit(words) && strings.ContainsAny(words, "·—"):
+		return blockAside
 	case r.hangsUnder(i, turn),
 		looksLikeCall(words) && strings.HasSuffix(r.rows[r.paragraph(i, turn).to-1].Text, ")"),
 		r.phrases.ToolMark.In(lex.Lower(words)) && strings.HasSuffix(words, ")"):
@@ -146,81 +149,4 @@ func (r *reader) plainBulletKind(i int, words string, turn span) blockKind {
 // isDeclined tells "User declined to answer questions" from a reply that merely opens with such words.
 func (r *reader) isDeclined(words string) bool {
 	return r.phrases.Interrupt.Open(words) && r.phrases.Declined.In(lex.Lower(words))
-}
-
-func (r *reader) surveyOptionsAt(i int, turn span) bool {
-	return i < turn.to && r.phrases.Survey.In(lex.Lower(r.rows[i].Text))
-}
-
-// hangsUnder reports a tool's output directly under the paragraph that starts at a row.
-func (r *reader) hangsUnder(i int, turn span) bool {
-	const tallestCall = 12
-	for next := i + 1; next < min(turn.to, i+tallestCall) && r.rows[next].Indent > 0; next++ {
-		if words, hangs := r.glyphs.Result.Cut(r.rows[next].Trimmed()); hangs {
-			return r.statusKind(words) == blockUnfamiliar && !r.phrases.Hook.In(lex.Lower(words))
-		}
-	}
-	return false
-}
-
-// startsToolRows reports a tool that is drawn with no bullet: a summary, or a call whose bullet blinks.
-func (r *reader) startsToolRows(i int, turn span) bool {
-	row := &r.rows[i]
-	if row.Indent != bodyIndent || i > turn.from && !r.rows[i-1].Blank() {
-		return false
-	}
-	if r.isToolSummary(row) {
-		return true
-	}
-	if r.colored && leadStyle(row).Has(screen.Bold) && looksLikeCall(row.Trimmed()) {
-		return true
-	}
-	return !r.glyphs.Result.Open(row.Trimmed()) && r.hangsUnder(i, turn)
-}
-
-// isToolSummary reports a row such as "Read 2 files, ran 1 shell command".
-func (r *reader) isToolSummary(row *screen.Row) bool {
-	text := row.Trimmed()
-	if text == "" || !lex.IsUpper(text[0]) || strings.HasSuffix(text, ".") {
-		return false
-	}
-	if r.colored {
-		style := leadStyle(row)
-		return muted(style) && !style.Has(screen.Italic) && strings.ContainsAny(text, "0123456789")
-	}
-	if size := r.phrases.Thinking.Size(text); size > 0 {
-		return size < len(text) && lex.IsDigit(text[size])
-	}
-	if !r.phrases.ToolVerb.Open(text) {
-		return false
-	}
-	at := strings.IndexAny(text, "0123456789")
-	if at < 0 {
-		return false
-	}
-	_, noun, _ := lex.CutNumber(text[at:])
-	return len(strings.Fields(text[:at])) <= 4 && !strings.HasSuffix(text, ":") &&
-		r.phrases.ToolNoun.Open(strings.TrimPrefix(noun, " "))
-}
-
-// looksLikeCall reports the start of "Bash(ls)" or "Web Search("go")".
-func looksLikeCall(text string) bool {
-	name, _, found := strings.Cut(text, "(")
-	return found && name != "" && lex.IsUpper(name[0]) && !strings.HasSuffix(name, " ") && strings.Count(name, " ") <= 1
-}
-
-func isOneWord(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(char rune) bool {
-		return !unicode.IsLetter(char) && !unicode.IsMark(char) && char != '-' && char != '\''
-	})
-}
-
-func trailsOff(words string) bool {
-	return strings.Contains(words, ellipsis) || strings.Contains(words, "...")
-}
-
-// startsWithSymbol reports text that opens with one non-letter and a space, as a status row does.
-func startsWithSymbol(text string) bool {
-	char, size := utf8.DecodeRuneInString(text)
-	return !unicode.IsLetter(char) && !unicode.IsDigit(char) && char != '-' && strings.HasPrefix(text[size:], " ")
 }

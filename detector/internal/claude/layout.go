@@ -6,6 +6,7 @@ import (
 
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
 )
 
 // view is what the bottom of the screen shows.
@@ -15,7 +16,7 @@ const (
 	viewNone    view = iota // not Claude Code, or not alive
 	viewBox                 // the input box
 	viewDialog              // a dialog in place of the box
-	viewViewer              // the transcript viewer
+	viewViewer              // the transcript viewer, or the agents list without its box
 	viewExcerpt             // pasted rows with a marker and no rules
 	viewLoneRow             // nothing but a marker and generated text
 )
@@ -23,15 +24,16 @@ const (
 // findLayout decides the view and finds its regions. Each search starts at the bottom, since whatever
 // is live is drawn last, and stops at the first row that rules its view out.
 func (r *reader) findLayout() {
-	switch {
+	switch page := r.rows; {
 	case !r.reaches(len(r.rows) - 1):
 	case r.findBox():
 		r.view = viewBox
-	case r.findViewer():
+	case r.findViewer(), r.findAgentsList():
 		r.view = viewViewer
 	case r.findDialog():
 		r.view = viewDialog
 	default:
+		r.rows = page
 		r.view = r.findExcerpt()
 	}
 }
@@ -55,6 +57,7 @@ func (r *reader) findViewer() bool {
 	for i := len(r.rows) - 1; i >= max(0, len(r.rows)-1-tallestBar); i-- {
 		if row := &r.rows[i]; atMargin(row) {
 			r.footer = footer{rows: span{i + 1, len(r.rows)}}
+			r.footer.open(verdict.OverlayTranscript, i+1)
 			r.colored = hasColor(leadStyle(row))
 			return r.isRule(row) && r.phrases.Viewer.In(lex.Lower(r.sentence("", span{i, len(r.rows)})))
 		}

@@ -125,9 +125,10 @@ func (r *reader) wrappedUnder(pointer optionLayout, bounds span) (optionLayout, 
 
 // pointAt reads the options as if the pointer were on the given one's first row.
 func (r *reader) pointAt(option, pointer optionLayout, bounds span) []optionLayout {
-	row := &r.rows[pointer.rows.from]
+	row := r.rows[pointer.rows.from]
 	row.Indent = len(row.Text) - len(pointer.label)
 	row.Text = strings.Repeat(" ", row.Indent) + pointer.label
+	r.replaceRow(pointer.rows.from, row)
 	options := r.numberedOptions(option, bounds)
 	for i := range options {
 		options[i].pointed = options[i].number == option.number

@@ -20,6 +20,10 @@ type outcome struct {
 	unfamiliar     *block
 	unfamiliarOpen bool
 	endsOnTool     bool
+	// promptEnd is the last rows of a prompt whose first row has scrolled off.
+	promptEnd *block
+	// continues says that the agent will go on by itself, after background work or a usage limit.
+	continues bool
 }
 
 func (r *reader) outcomeOf(blocks []block) outcome {
@@ -28,6 +32,8 @@ func (r *reader) outcomeOf(blocks []block) outcome {
 		switch b := &blocks[i]; b.kind {
 		case blockPrompt:
 			out.prompt = b
+		case blockCutPrompt:
+			out.promptEnd = b
 		case blockReply, blockCutReply:
 			out.goOn()
 			out.result, out.decider, out.reply = verdict.ResultSuccessCandidate, b, b
@@ -35,25 +41,31 @@ func (r *reader) outcomeOf(blocks []block) outcome {
 			out.goOn()
 			out.endsOnTool = true
 		case blockSpinner:
-			out.spinner, out.end = b, nil
+			out.spinner = b
+			out.end = nil
 		case blockEnd, blockWaiting:
-			out.spinner, out.end = nil, b
+			out.spinner = nil
+			out.end = b
+			out.continues = out.continues && out.result == verdict.ResultFailure || r.awaitsWaking(b)
 		case blockInterrupt:
 			out.stop(verdict.ResultInterrupted, b)
 		case blockFailure:
 			out.stop(verdict.ResultFailure, b)
+			r.readLimitRow(&out, b)
+		case blockAside:
+			r.readLimitRow(&out, b)
 		case blockSurvey:
 			out.survey = b
 		case blockUnfamiliar:
 			r.readUnfamiliar(&out, b)
-		case blockQueued, blockAside:
+		case blockQueued, blockRefusal:
 		}
 	}
 	return out
 }
 
 func (out *outcome) goOn() {
-	*out = outcome{result: verdict.ResultNone, prompt: out.prompt, reply: out.reply, unfamiliar: out.unfamiliar}
+	*out = outcome{result: verdict.ResultNone, prompt: out.prompt, promptEnd: out.promptEnd, reply: out.reply, unfamiliar: out.unfamiliar}
 }
 
 func (out *outcome) stop(result verdict.Result, b *block) {
@@ -61,7 +73,21 @@ func (out *outcome) stop(result verdict.Result, b *block) {
 	if result != verdict.ResultFailure || out.result != verdict.ResultFailure || out.end != nil {
 		out.result, out.decider = result, b
 	}
-	out.spinner, out.end, out.survey = nil, nil, nil
+	out.continues = out.continues && result == verdict.ResultFailure
+	out.spinner = nil
+	out.end = nil
+	out.survey = nil
+}
+
+// readLimitRow follows what the rows after a failure say of going on when a limit lifts.
+func (r *reader) readLimitRow(out *outcome, b *block) {
+	switch {
+	case out.result != verdict.ResultFailure:
+	case r.phrases.ContinueStopped.Open(b.text):
+		out.continues = false
+	case r.phrases.Continues.In(r.lowered(b)):
+		out.continues = true
+	}
 }
 
 // readUnfamiliar never lets a success stand. Familiar words behind a new glyph still say how the turn ended.

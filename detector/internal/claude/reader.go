@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"slices"
+
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/screen"
 )
@@ -16,6 +18,8 @@ type reader struct {
 // reading is what one pass over the rows finds.
 type reading struct {
 	rows []screen.Row
+	// ownsRows says that rows is a copy of the page's, which the other agents' readers share.
+	ownsRows bool
 	// ranOut says that a search went past the first decoded row.
 	ranOut bool
 
@@ -38,6 +42,15 @@ func (r *reader) Find(page agent.Page) agent.Claim {
 	r.blocks = r.blocks[:0]
 	r.findLayout()
 	return agent.Claim{Certainty: r.certainty(), WantsMore: r.ranOut}
+}
+
+// replaceRow changes how a row reads, for this reader alone.
+func (r *reader) replaceRow(i int, row screen.Row) {
+	if !r.ownsRows {
+		r.rows = slices.Clone(r.rows)
+		r.ownsRows = true
+	}
+	r.rows[i] = row
 }
 
 // reaches is the condition of every search upwards: whether the row has been decoded.

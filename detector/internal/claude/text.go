@@ -1,6 +1,10 @@
 package claude
 
 import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/screen"
 )
@@ -22,4 +26,20 @@ func (r *reader) below(rows span) []screen.Row {
 		return nil
 	}
 	return r.rows[rows.from+1 : rows.to]
+}
+
+func isOneWord(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(char rune) bool {
+		return !unicode.IsLetter(char) && !unicode.IsMark(char) && char != '-' && char != '\''
+	})
+}
+
+func trailsOff(words string) bool {
+	return strings.Contains(words, ellipsis) || strings.Contains(words, "...")
+}
+
+// startsWithSymbol reports text that opens with one non-letter and a space, as a status row does.
+func startsWithSymbol(text string) bool {
+	char, size := utf8.DecodeRuneInString(text)
+	return !unicode.IsLetter(char) && !unicode.IsDigit(char) && char != '-' && strings.HasPrefix(text[size:], " ")
 }

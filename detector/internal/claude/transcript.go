@@ -25,7 +25,7 @@ type turnStart uint8
 
 const (
 	startCut    turnStart = iota // the top of the capture
-	startPrompt                  // it is the prompt
+	startPrompt                  // it is the prompt, or the refusal that quotes it
 	startBanner                  // the welcome banner
 	startOther                   // a rule, or another program's text
 )
@@ -60,7 +60,7 @@ func (r *reader) turnAbove(end int) (span, turnStart) {
 		row := &r.rows[i]
 		switch {
 		case !atMargin(row) || r.queuedAt(i) != nil:
-		case r.isPrompt(i):
+		case r.isPrompt(i), r.isRefusal(i):
 			return span{i, end}, startPrompt
 		case leadStyle(row).BG != 0 && !r.glyphs.Banner.Open(row.Text): // a prompt's wrapped row
 		case r.glyphs.Banner.Open(row.Text):

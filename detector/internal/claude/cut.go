@@ -1,0 +1,128 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+// outputIndent is where text starts behind a "⎿".
+const outputIndent = 5
+
+// cutBlock is the block that the top of the capture cuts through. It has lost its glyph, so its indent,
+// its style and its last row have to say what it is.
+func (r *reader) cutBlock(turn span) block {
+	rows := r.cutRows(turn)
+	if rows.empty() {
+		return block{kind: blockAside, rows: span{turn.from, turn.from}}
+	}
+	first, last := &r.rows[rows.from], &r.rows[rows.to-1]
+	cut := block{blockAside, rows, first.Text[min(bodyIndent, first.Indent):]}
+	switch {
+	case r.isCutRefusal(rows):
+		cut.kind = blockRefusal
+	case leadStyle(first).BG != 0 && first.Indent <= bodyIndent, r.closesPaste(rows):
+		cut.kind = blockCutPrompt
+	case r.holdsReply(rows):
+		cut.kind = blockCutReply
+	case r.endsRejection(last) || r.isRejectedPlan(rows, turn):
+		cut = block{blockInterrupt, span{rows.to - 1, rows.to}, last.Trimmed()}
+	}
+	return cut
+}
+
+// cutRows is the rows with text from the top of a turn down to the first that starts a block.
+func (r *reader) cutRows(turn span) span {
+	from := turn.from
+	for from < turn.to && r.rows[from].Blank() {
+		from++
+	}
+	rows := span{from, from}
+	inPrompt := from < turn.to && r.rows[from].Indent <= bodyIndent && r.hasPromptStyle(&r.rows[from])
+	for i := from; i < turn.to; i++ {
+		row := &r.rows[i]
+		switch {
+		case row.Blank():
+			continue
+		case inPrompt && !r.hasPromptStyle(row), !inPrompt && r.endsCutRows(i, turn):
+			return rows
+		}
+		rows.to = i + 1
+	}
+	return rows
+}
+
+func (r *reader) hasPromptStyle(row *screen.Row) bool {
+	return leadStyle(row).BG != 0 && !r.glyphs.Banner.Open(row.Trimmed()) && !r.glyphs.Prompt.Open(row.Text)
+}
+
+func (r *reader) endsCutRows(i int, turn span) bool {
+	row := &r.rows[i]
+	text := row.Trimmed()
+	inBanner := i == turn.from && r.glyphs.Banner.Open(text) && !strings.HasPrefix(text, frameBottom)
+	return row.Indent < bodyIndent || inBanner || r.glyphs.Result.Open(text) && row.Indent <= bodyIndent+1 || r.startsToolRows(i, turn)
+}
+
+// holdsReply reports a row that is indented by just two columns, as only a reply's and a notice's are.
+// A notice is grey and in italics throughout.
+func (r *reader) holdsReply(rows span) bool {
+	for i := rows.from; i < rows.to; i++ {
+		row := &r.rows[i]
+		if style := leadStyle(row); row.Indent == bodyIndent && style.BG == 0 && (!muted(style) || !style.Has(screen.Italic)) {
+			return true
+		}
+	}
+	return false
+}
+
+// closesPaste reports the tag that follows pasted text in a prompt. Without colour, nothing else tells
+// the end of a prompt from that of a reply.
+func (r *reader) closesPaste(rows span) bool {
+	for i := rows.from; i < rows.to && !r.colored; i++ {
+		if r.phrases.PasteEnd.Open(r.rows[i].Trimmed()) {
+			return true
+		}
+	}
+	return false
+}
+
+// endsRejection reports the words that Claude Code repeats under a rejected edit which is taller than the pane.
+func (r *reader) endsRejection(row *screen.Row) bool {
+	style := leadStyle(row)
+	return row.Indent == outputIndent && r.phrases.Interrupt.Open(row.Trimmed()) && (!r.colored || painted(style) || style.Has(screen.Bold))
+}
+
+// isRejectedPlan reports a frame with which the turn stops. An approved plan has none, and a tool that
+// prints one is followed by a spinner or a reply.
+func (r *reader) isRejectedPlan(rows, turn span) bool {
+	for i := rows.from; i < rows.to; i++ {
+		row := &r.rows[i]
+		if row.Indent != outputIndent || strings.IndexAny(row.Trimmed(), frameTop+frameSide+frameBottom) != 0 {
+			return false
+		}
+	}
+	if !strings.HasPrefix(r.rows[rows.to-1].Trimmed(), frameBottom) {
+		return false
+	}
+	next := rows.to
+	for next < turn.to && r.rows[next].Blank() {
+		next++
+	}
+	if next == turn.to {
+		return true
+	}
+	kind, _ := r.marginBlock(next, turn)
+	return kind == blockEnd && painted(leadStyle(&r.rows[rows.to-1]))
+}
+
+// isCutRefusal reports a hook's refusal whose first row has scrolled off.
+func (r *reader) isCutRefusal(rows span) bool {
+	at := r.refusedPromptRow(rows)
+	if at < 0 || r.colored {
+		return at >= 0 && muted(leadStyle(&r.rows[at]))
+	}
+	// The refused prompt is put back in the box.
+	shown := lex.OneLine(r.refusedPrompt(span{at, at + 1}).text)
+	return len(r.box.body) > 0 && shown != "" && strings.HasPrefix(r.box.firstLine(), shown)
+}

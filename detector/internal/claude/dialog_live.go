@@ -1,0 +1,100 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+)
+
+// dialogIsLive rules out a dialog that a reply quotes, one that a shell has written under, and the menus
+// of other programs.
+func (r *reader) dialogIsLive(options, hints span, underTranscript bool) bool {
+	d := &r.dialog
+	for i := options.from; i < hints.from; i++ {
+		row := &r.rows[i]
+		_, isOption := r.optionAt(i)
+		if atMargin(row) && !isOption && !r.isEdge(row) && !r.isDivider(row) && !strings.HasPrefix(row.Text, frameBottom) {
+			return false
+		}
+	}
+	if !r.hintsAreLast(hints) {
+		return false
+	}
+	for _, option := range d.options {
+		if r.phrases.OtherProgram.In(lex.Lower(option.label)) {
+			return false
+		}
+	}
+	hasEdge := d.edge >= 0 && (r.rows[d.edge].Indent < bodyIndent || !underTranscript)
+	switch {
+	case len(d.options) == 0:
+		// A tall panel pushes its hints off the screen, but only a dialog has an edge that is not a rule.
+		ownEdge := hasEdge && r.glyphs.DialogEdge.Open(r.rows[d.edge].Text) && !r.isRule(&r.rows[d.edge]) && !d.head.empty()
+		return (!hints.empty() || ownEdge) && r.isClaudesPanel(hasEdge, underTranscript)
+	case hasEdge:
+		return len(d.options) > 1 || !hints.empty()
+	case underTranscript: // a quote is indented by two columns or more
+		return r.rows[d.anchor].Indent < bodyIndent && (!hints.empty() || r.rows[d.anchor].Indent == 1)
+	}
+	return !hints.empty() || len(d.options) > 1 && (d.options[0].number > 0 || d.inOneRow) && r.rows[d.anchor].Indent > 0
+}
+
+// hintsAreLast tells a wrapped hint at the margin from a shell's row under the hints.
+func (r *reader) hintsAreLast(hints span) bool {
+	if hints.empty() {
+		return true
+	}
+	for i := hints.from + 1; i < hints.to; i++ {
+		if atMargin(&r.rows[i]) && !atMargin(&r.rows[hints.from]) {
+			return false
+		}
+	}
+	if hints.to-hints.from == 1 || !atMargin(&r.rows[hints.from]) {
+		return true
+	}
+	text := r.sentence(r.rows[hints.from].Text, hints)
+	last := lex.Lower(text[strings.LastIndex(text, "·")+1:])
+	return r.phrases.DialogHint.End(last) == len(last)
+}
+
+// isClaudesPanel judges a dialog that shows key hints and no pointer. Claude Code indents its panels.
+func (r *reader) isClaudesPanel(hasEdge, underTranscript bool) bool {
+	if !hasEdge && underTranscript && !r.isCommandRow(r.dialog.rows.from-1) {
+		return false
+	}
+	for i := r.dialog.head.from; i < r.dialog.rows.to; i++ {
+		row := &r.rows[i]
+		if atMargin(row) && !r.isEdge(row) && !r.isDivider(row) && !strings.HasPrefix(row.Text, frameBottom) &&
+			(!hasEdge || !underTranscript) {
+			return false
+		}
+	}
+	return true
+}
+
+// isCommandRow reports a submitted slash command. Some draw their panel right under it, with no edge.
+func (r *reader) isCommandRow(i int) bool {
+	text, found := r.glyphs.Prompt.Cut(r.rows[i].Text)
+	return found && strings.HasPrefix(text, "/")
+}
+
+// findSignIn looks for the screens that wait for a browser. Their address is drawn at the margin, where it
+// can be copied whole.
+//
+//	 Browser didn't open? Use the url below to sign in
+//
+//	https://claude.com/cai/oauth/authorize?code=true
+//
+//	 Paste code here if prompted >
+func (r *reader) findSignIn(rows span) bool {
+	const tallestEnd = 6
+	for i := rows.to - 1; i >= max(rows.from, rows.to-tallestEnd) && !atMargin(&r.rows[i]); i-- {
+		text, _ := r.glyphs.Spinner.Cut(r.rows[i].Trimmed())
+		if r.phrases.DialogSignIn.Open(text) && (r.dialog.edge >= 0 || r.rows[i].Indent < bodyIndent) {
+			r.dialog.anchor = i
+			r.dialog.signIn = true
+			return true
+		}
+	}
+	return false
+}

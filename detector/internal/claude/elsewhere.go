@@ -1,0 +1,134 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// findOtherConversation looks for the signs that a prompt in the box would not go to this pane's own
+// conversation. Small panes hide most of them, so any one is enough. The transcript is then not the pane's
+// own either, and is dropped.
+//
+//	❯ describe a task for a new session         ❯ Message @general-purpose…
+//	───────────────────────────────────         ───────────────────────────
+//	  enter to return · space to reply            ◯ main
+//	                                              ● general-purpose
+func (r *reader) findOtherConversation() {
+	text := r.box.firstLine()
+	addresses := func(phrases lex.Phrases) bool {
+		return phrases.Open(text) && (!r.colored || r.boxStyle().generated())
+	}
+	switch {
+	case r.footer.showsOtherConversation():
+	case addresses(r.phrases.AgentsPlaceholder), !r.footer.familiar && r.underAgentsBanner():
+		r.footer.open(verdict.OverlayAgents, r.box.rows.from+1)
+	case addresses(r.phrases.SubagentPlaceholder), r.promptIsFromMain():
+		r.footer.open(verdict.OverlaySubagent, r.box.rows.from+1)
+	default:
+		return
+	}
+	r.dropTurn()
+}
+
+func (r *reader) dropTurn() {
+	r.turn = turnLayout{familiar: true}
+	r.blocks = r.blocks[:0]
+}
+
+// promptIsFromMain reports the "› From main" above the task that a subagent was given.
+func (r *reader) promptIsFromMain() bool {
+	above := r.turn.rows.from - 1
+	if r.turn.start != startPrompt || above < 0 {
+		return false
+	}
+	_, words, _ := strings.Cut(r.rows[above].Text, " ")
+	return atMargin(&r.rows[above]) && !r.glyphs.Reply.Open(r.rows[above].Text) && r.phrases.SubagentTask.Equal(words)
+}
+
+// underAgentsBanner reports that the nearest banner is that of the agents list, which counts its sessions.
+func (r *reader) underAgentsBanner() bool {
+	const tallestList = 200
+	for i := len(r.rows) - 1; i >= max(0, len(r.rows)-tallestList); i-- {
+		if row := &r.rows[i]; row.Indent <= bodyIndent && r.glyphs.Banner.Open(row.Trimmed()) && !strings.HasPrefix(row.Text, frameBottom) {
+			return r.phrases.AgentsBanner.In(lex.Lower(row.Text))
+		}
+	}
+	return false
+}
+
+// findAgentsList looks for the agents list where it has no whole box: a session's preview has taken its
+// place, a small pane has pushed it off, or a draft has left no footer to know it by.
+func (r *reader) findAgentsList() bool {
+	const tallestEnd = 6
+	end := span{max(0, len(r.rows)-tallestEnd), len(r.rows)}
+	for i := end.to - 1; i >= end.from; i-- {
+		row := &r.rows[i]
+		if !r.isRule(row) && !strings.HasPrefix(row.Text, frameBottom) {
+			continue
+		}
+		r.readFooter(span{i + 1, end.to})
+		text := ""
+		if i+1 < end.to {
+			text, _ = r.glyphs.Prompt.Cut(r.rows[i+1].Text)
+		}
+		if r.footer.overlay != verdict.OverlayAgents && !r.phrases.AgentsPlaceholder.Open(text) {
+			return false
+		}
+		r.footer.open(verdict.OverlayAgents, i+1)
+		return true
+	}
+	return false
+}
+
+// addressesAnother reports generated words that may invite a message to someone else, in a wording that
+// the vocabulary lacks. A suggestion mentions only files, and trails off only where the pane cuts it.
+func (r *reader) addressesAnother(box *verdict.Input) bool {
+	const rightMargin = 8
+	text := box.Suggestion + box.Placeholder
+	if text == "" || r.phrases.Placeholder.Open(text) {
+		return false
+	}
+	for word := range strings.FieldsSeq(text) {
+		if strings.HasPrefix(word, "@") && !strings.ContainsAny(strings.TrimRight(word, "."), "/.") {
+			return true
+		}
+	}
+	trails := strings.HasSuffix(text, ellipsis) || strings.HasSuffix(text, "...")
+	return trails && lex.Width(text) < r.box.width-rightMargin || r.phrases.Elsewhere.In(lex.Lower(text))
+}
+
+// aboveSidePanel skips the answer to a /btw, which takes the keys while the box stays under it:
+//
+//	/btw what is this
+//
+//	  A side answer.
+//
+//	c to copy · f to fork · esc to close
+func (r *reader) aboveSidePanel(end int) int {
+	last := r.textAbove(end)
+	if last < 0 || r.rows[last].Indent != bodyIndent || r.colored && !muted(leadStyle(&r.rows[last])) {
+		return end
+	}
+	const tallestHints = 3
+	hints := r.paragraph(last, span{max(0, last+1-tallestHints), last + 1})
+	if !r.phrases.SidePanelHint.In(lex.Lower(r.sentence(r.rows[hints.from].Text, hints))) {
+		return end
+	}
+	for i := hints.from - 1; r.reaches(i) && !atMargin(&r.rows[i]); i-- {
+		if row := &r.rows[i]; row.Indent == bodyIndent {
+			if !strings.HasPrefix(row.Trimmed(), "/") {
+				continue
+			}
+			r.footer.open(verdict.OverlayOther, last)
+			return i
+		}
+	}
+	// A tall panel has lost its first row. Without colour, a reply that ends in the same words has a bullet above.
+	if r.colored || !r.glyphs.Reply.Open(r.rows[r.marginAbove(last)].Text) {
+		r.footer.open(verdict.OverlayOther, last)
+		return r.marginAbove(last)
+	}
+	return end
+}

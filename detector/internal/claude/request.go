@@ -1,0 +1,181 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// request is what a dialog asks a person to judge. Every row between its title and its question ends up
+// in one of these texts, so that two dialogs which show different things never share a fingerprint.
+type request struct {
+	tool, subject, detail string
+	// subjectCut and detailCut say that some of each is hidden.
+	subjectCut, detailCut bool
+}
+
+// dialogBody is the rows between a dialog's title and its question.
+type dialogBody struct {
+	rows span
+	// title is empty if it has scrolled off.
+	title, question string
+	// margin is the column at which the dialog's own text starts.
+	margin int
+	// dividers is the rows that the dialog draws around its content, as against any that the content holds.
+	dividers []int
+}
+
+// findBody takes the row of the title, or -1, and the first row of the question.
+func (r *reader) findBody(dialog *verdict.Dialog, title, question int) dialogBody {
+	body := dialogBody{title: dialog.Title, question: dialog.Question}
+	body.rows = span{max(title+1, r.dialog.head.from), question}
+	body.margin = r.rows[min(question, len(r.rows)-1)].Indent
+	if title >= 0 {
+		body.margin = r.rows[title].Indent
+	}
+	for i := body.rows.from; i < body.rows.to; i++ {
+		if row := &r.rows[i]; r.isDivider(row) && row.Indent < max(body.margin, 1) {
+			body.dividers = append(body.dividers, i)
+		}
+	}
+	return body
+}
+
+func (r *reader) readRequest(kind verdict.DialogKind, body *dialogBody) request {
+	switch {
+	case kind == verdict.DialogPermission:
+		return r.permissionRequest(body)
+	case kind == verdict.DialogPlanApproval:
+		return r.planRequest(body)
+	case kind == verdict.DialogMenu, len(r.dialog.options) == 0: // what these show follows the pointer or the clock
+		return request{}
+	case kind == verdict.DialogQuestion && body.title != "": // its title is a row of tabs, which can wrap, and ticks itself
+		body.rows.from = r.paragraph(body.rows.from-1, span{body.rows.from - 1, body.rows.to}).to
+	}
+	cut := r.hidesRows(body)
+	return request{detail: r.drawn(body, body.rows), detailCut: cut, subjectCut: cut && kind == verdict.DialogOther}
+}
+
+// planRequest reads a plan, which is whole only if both of its dividers show:
+//
+//	 Ready to code?          Ready to code?
+//	╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌        ╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌
+//	 1. Flip the sign        1. Flip the sign   ↓
+//	╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌        ────────────────
+//	────────────────         Would you like to proceed?
+func (r *reader) planRequest(body *dialogBody) request {
+	rows, fenced := body.rows, len(body.dividers) > 0
+	if len(body.dividers) >= 2 || fenced && body.title != "" {
+		rows.from = body.dividers[0]
+	}
+	lines := strings.Split(r.drawn(body, rows), "\n")
+	scrolls := false
+	for _, i := range []int{0, len(lines) - 1} {
+		if text, found := r.cutScrollArrow(lines[i]); found {
+			lines[i] = text
+			scrolls = true
+		}
+	}
+	whole := len(body.dividers) >= 2 || !fenced && !r.hidesRows(body)
+	return request{detail: strings.Trim(strings.Join(lines, "\n"), "\n"), detailCut: scrolls || !whole || r.elides(rows)}
+}
+
+// cutScrollArrow cuts the arrow at the right edge of a plan that goes on above or below.
+func (r *reader) cutScrollArrow(line string) (text string, found bool) {
+	at := strings.LastIndexByte(line, ' ') + 1
+	if arrow := line[at:]; arrow == "" || r.glyphs.Scroll.Size(arrow) != len(arrow) {
+		return line, false
+	}
+	return strings.TrimRight(line[:at], " "), true
+}
+
+// drawn is the text of some of a body's rows. The dialog's own lines part it into pieces, and each piece
+// loses its indent.
+func (r *reader) drawn(body *dialogBody, parts ...span) string {
+	var pieces []string
+	for _, part := range parts {
+		from := part.from
+		for i := from; i <= part.to; i++ {
+			if i < part.to && !r.isOwnLine(body, i) {
+				continue
+			}
+			if piece := r.unindented(span{from, i}); piece != "" {
+				pieces = append(pieces, piece)
+			}
+			from = i + 1
+		}
+	}
+	return strings.Join(pieces, "\n")
+}
+
+func (r *reader) isOwnLine(body *dialogBody, i int) bool {
+	row := &r.rows[i]
+	return row.Indent < max(body.margin, 1) && (r.isDivider(row) || r.isEdge(row))
+}
+
+// unindented is the rows without their common indent or their gutter, and without blank rows around them.
+func (r *reader) unindented(rows span) string {
+	indent, guttered := -1, true
+	for i := rows.from; i < rows.to; i++ {
+		if row := &r.rows[i]; !row.Blank() {
+			guttered = guttered && r.glyphs.Gutter.Open(row.Trimmed())
+			if indent < 0 || row.Indent < indent {
+				indent = row.Indent
+			}
+		}
+	}
+	if indent < 0 {
+		return ""
+	}
+	var out strings.Builder
+	for i := rows.from; i < rows.to; i++ {
+		row := &r.rows[i]
+		text := row.Text[min(indent, row.Indent):]
+		if guttered {
+			text = strings.TrimPrefix(row.Trimmed()[r.glyphs.Gutter.Size(row.Trimmed()):], " ")
+		}
+		out.WriteString(text)
+		out.WriteByte('\n')
+	}
+	return lex.Valid(strings.Trim(out.String(), "\n"))
+}
+
+// hidesRows reports a dialog that does not fit its pane.
+func (r *reader) hidesRows(body *dialogBody) bool {
+	if body.title == "" {
+		return true
+	}
+	for i := r.dialog.head.to; i < r.dialog.rows.to && !r.hidesOnlyEdge(); i++ {
+		if r.countsHiddenRows(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// countsHiddenRows reports "↑ 46 more lines" or "… +3 lines".
+func (r *reader) countsHiddenRows(i int) bool {
+	text := r.rows[i].Trimmed()
+	return startsWithSymbol(text) && r.phrases.HiddenLines.In(lex.Lower(text))
+}
+
+// hidesOnlyEdge reports the "↑ 1 more line" of a dialog that is one row too tall, and so starts with its title.
+func (r *reader) hidesOnlyEdge() bool {
+	for i := r.dialog.head.to; i < r.dialog.rows.to && r.dialog.edge < 0; i++ {
+		if count, found := r.glyphs.Scroll.Cut(r.rows[i].Trimmed()); found && strings.HasPrefix(count, "1 ") && r.countsHiddenRows(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// elides reports content that Claude Code has shortened, although the dialog may fit: "… [+603 chars]".
+func (r *reader) elides(rows span) bool {
+	for i := rows.from; i < rows.to; i++ {
+		if i < r.dialog.head.to && r.countsHiddenRows(i) || r.phrases.HiddenText.In(lex.Lower(r.rows[i].Text)) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,38 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+)
+
+// isSurvey reports a question above the box that takes single keys for its answer:
+//
+//	● How is Claude doing this session? (optional)
+//	  1: Bad    2: Fine   3: Good   0: Dismiss
+func (r *reader) isSurvey(i int, words string, turn span) bool {
+	const tallestSurvey = 10
+	bullet, known := leadStyle(&r.rows[i]), r.phrases.Survey.Open(words)
+	if known && (!r.colored || painted(bullet)) {
+		return true
+	}
+	if !known && hasColor(bullet) && !painted(bullet) {
+		return false
+	}
+	asks := known || strings.Contains(words, "?")
+	for next := i + 1; next < min(turn.to, i+tallestSurvey) && r.rows[next].Indent >= bodyIndent; next++ {
+		text := r.rows[next].Trimmed()
+		if asks && listsKeys(text) || (known || painted(bullet)) && r.phrases.Survey.In(lex.Lower(text)) {
+			return true
+		}
+		asks = asks || strings.Contains(text, "?")
+	}
+	return false
+}
+
+// listsKeys reports a row that opens with two answers, each behind its key: "y: Yes    n: No".
+func listsKeys(text string) bool {
+	isAnswer := func(text string) bool { return len(text) > 3 && text[1:3] == ": " && lex.IsUpper(text[3]) }
+	_, second, _ := strings.Cut(text, "  ")
+	return isAnswer(text) && isAnswer(strings.TrimLeft(second, " "))
+}

@@ -1,0 +1,65 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
+)
+
+// hangsUnder reports a tool's output directly under the paragraph that starts at a row.
+func (r *reader) hangsUnder(i int, turn span) bool {
+	const tallestCall = 12
+	for next := i + 1; next < min(turn.to, i+tallestCall) && r.rows[next].Indent > 0; next++ {
+		if words, hangs := r.glyphs.Result.Cut(r.rows[next].Trimmed()); hangs {
+			return r.statusKind(words) == blockUnfamiliar
+		}
+	}
+	return false
+}
+
+// startsToolRows reports a tool that is drawn with no bullet: a summary, or a call whose bullet blinks.
+func (r *reader) startsToolRows(i int, turn span) bool {
+	row := &r.rows[i]
+	if row.Indent != bodyIndent || i > turn.from && !r.rows[i-1].Blank() {
+		return false
+	}
+	if r.isToolSummary(row) {
+		return true
+	}
+	if r.colored && leadStyle(row).Has(screen.Bold) && looksLikeCall(row.Trimmed()) {
+		return true
+	}
+	return !r.glyphs.Result.Open(row.Trimmed()) && r.hangsUnder(i, turn)
+}
+
+// isToolSummary reports a row such as "Read 2 files, ran 1 shell command".
+func (r *reader) isToolSummary(row *screen.Row) bool {
+	text := row.Trimmed()
+	if text == "" || !lex.IsUpper(text[0]) || strings.HasSuffix(text, ".") {
+		return false
+	}
+	if r.colored {
+		style := leadStyle(row)
+		return muted(style) && !style.Has(screen.Italic) && strings.ContainsAny(text, "0123456789")
+	}
+	if size := r.phrases.Thinking.Size(text); size > 0 {
+		return size < len(text) && lex.IsDigit(text[size])
+	}
+	if !r.phrases.ToolVerb.Open(text) {
+		return false
+	}
+	at := strings.IndexAny(text, "0123456789")
+	if at < 0 {
+		return false
+	}
+	_, noun, _ := lex.CutNumber(text[at:])
+	return len(strings.Fields(text[:at])) <= 4 && !strings.HasSuffix(text, ":") &&
+		r.phrases.ToolNoun.Open(strings.TrimPrefix(noun, " "))
+}
+
+// looksLikeCall reports the start of "Bash(ls)" or "Web Search("go")".
+func looksLikeCall(text string) bool {
+	name, _, found := strings.Cut(text, "(")
+	return found && name != "" && lex.IsUpper(name[0]) && !strings.HasSuffix(name, " ") && strings.Count(name, " ") <= 1
+}
