@@ -44,6 +44,8 @@ type program struct {
 	parse    func(body []byte) (Request, error)
 	stream   func(*events, Request) stream
 	shell    func(command string) Tool
+	// retriesBadRequest is explained at refusal.
+	retriesBadRequest bool
 }
 
 func (a Agent) program() *program {

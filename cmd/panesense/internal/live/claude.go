@@ -15,7 +15,7 @@ func claude() *program {
 		configure: configureClaude, box: claudeBox, approve: "1",
 		loaded:   func(p *Pane) bool { return len(p.Hooks("SessionStart")) > p.sessionsBefore },
 		prompts:  claudePrompts,
-		endpoint: "/v1/messages", parse: parseClaude, stream: newMessageStream,
+		endpoint: "/v1/messages", parse: parseClaude, stream: newMessageStream, retriesBadRequest: true,
 		shell: func(command string) Tool {
 			return Tool{"Bash", map[string]any{"command": command, "description": "Run a command"}}
 		},

@@ -24,7 +24,7 @@ const (
 	Side       Lane = "side"       // the rest, such as a title
 )
 
-// SubagentMark, in the prompt that a reply gives to a subagent, puts its requests in the Subagent lane.
+// SubagentMark goes in the prompt that a reply gives to a subagent, to put its requests in their own lane.
 const SubagentMark = "[subagent]"
 
 // title is what the model calls every conversation.
@@ -49,16 +49,25 @@ type Request struct {
 // model is a pane's scripted API.
 type model struct {
 	program *program
+	prompts func() []string
 
 	mu         sync.Mutex
 	scripts    map[Lane][]Reply
 	responders map[Lane]func(Request) Reply
 	requests   []Request
 	problems   []string
+	refused    *refusal
 }
 
-func newModel(program *program) *model {
-	return &model{program: program, scripts: map[Lane][]Reply{}, responders: map[Lane]func(Request) Reply{}}
+// refusal is a 400 that ended the conversation's last request. Claude Code answers one by asking again with
+// fewer features, whatever its limit on retries. As a real API would, the model then refuses again.
+type refusal struct {
+	err     Error
+	prompts int // how many the agent had taken
+}
+
+func newModel(p *Pane) *model {
+	return &model{program: p.program, prompts: p.Prompts, scripts: map[Lane][]Reply{}, responders: map[Lane]func(Request) Reply{}}
 }
 
 // Script adds replies for the conversation's next requests, one each.
@@ -126,6 +135,13 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (m *model) replyTo(request Request) Reply {
 	m.mu.Lock()
+	if refused := m.refused; refused != nil && request.Lane == Main && refused.prompts == len(m.prompts()) {
+		m.mu.Unlock()
+		return Reply{refused.err}
+	}
+	if request.Lane == Main || request.Lane == Compact {
+		m.refused = nil
+	}
 	m.requests = append(m.requests, request)
 	script := m.scripts[request.Lane]
 	if len(script) > 0 {
@@ -144,6 +160,15 @@ func (m *model) replyTo(request Request) Reply {
 	}
 	m.complain("no reply was scripted for a %s request (after a tool: %v) with the prompt %.200q", request.Lane, request.AfterTool, request.Prompt)
 	return Say("UNSCRIPTED")
+}
+
+func (m *model) refuse(w http.ResponseWriter, request Request, err Error) {
+	if m.program.retriesBadRequest && err.Status == http.StatusBadRequest && request.Lane == Main {
+		m.mu.Lock()
+		m.refused = &refusal{err, len(m.prompts())}
+		m.mu.Unlock()
+	}
+	err.write(w)
 }
 
 // complain keeps a problem for the end of the test, since a request can outlive it.

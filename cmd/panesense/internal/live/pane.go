@@ -49,7 +49,7 @@ func (f *Fleet) Start(options Options) *Pane {
 	}
 	env, args := p.program.configure(p)
 	p.command = shellLine(append(append([]string{string(options.Agent)}, args...), options.Args...))
-	p.model = newModel(p.program)
+	p.model = newModel(p)
 	f.listen(p.Path("/tmp/api.sock"), p.model)
 	f.listen(p.Path("/tmp/panesense.sock"), http.HandlerFunc(f.relay))
 

@@ -42,7 +42,7 @@ func (m *model) play(w http.ResponseWriter, r *http.Request, request Request, re
 			if step = step.withDefaults(); out.started {
 				stream.fail(step)
 			} else {
-				step.write(w)
+				m.refuse(w, request, step)
 			}
 			return
 		case Pause:
