@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [live]
+
 linters:
   default: standard
   enable:
@@ -34,6 +37,14 @@ linters:
       - path: _test\.go
         linters: [gosec]
         text: "G(204|304|404|702|703)"
+      # So does their support.
+      - path: cmd/panesense/internal/live/
+        linters: [gosec]
+        text: "G(204|304|702|703|704)"
+      # The function given to live.EachRenderer is a test, not a helper.
+      - path: live.*_test\.go
+        linters: [thelper]
+        source: EachRenderer
 
 issues:
   max-issues-per-linter: 0
