@@ -1,23 +1,34 @@
-// Package codex reads the screens of Codex.
+// Package codex reads the screens of Codex CLI.
+//
+// Codex has no frames to go by. What it has is a margin: every entry of the transcript, and the box, opens
+// with a glyph in column 0, and all their other rows are indented. So a reading goes up from the bottom to
+// the first row at the margin (layout.go), which is the box or a dialog's pointer if Codex is alive. Then it
+// cuts the latest turn into blocks (transcript.go), and lets each rule read its own region. The words and
+// glyphs that the rules look for are in vocabulary.toml.
 package codex
 
 import (
+	_ "embed"
+
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/internal/verdict"
 )
 
-// Agent is Codex. Its reader claims no screen yet.
+//go:embed vocabulary.toml
+var vocabulary string
+
+// Agent is Codex CLI.
 var Agent = agent.Agent{
-	Name:      verdict.AgentCodex,
-	Table:     struct{ Glyphs, Phrases struct{} }{},
-	NewReader: func() agent.Reader { return reader{} },
+	Name:       verdict.AgentCodex,
+	Vocabulary: vocabulary,
+	Table:      table{},
+	NewReader:  func() agent.Reader { return new(reader) },
 	Habits: agent.Habits{
 		Title:      "Codex",
 		Command:    agent.CommandByMark,
-		ReadReport: func([]byte) (agent.Report, bool) { return agent.Report{}, false },
+		Folds:      folds,
+		Hooks:      notifySetting,
+		ReadReport: readReport,
+		Keyboard:   keyboard,
 	},
 }
-
-type reader struct{ agent.Reader }
-
-func (reader) Find(agent.Page) agent.Claim { return agent.Claim{} }

@@ -1,0 +1,132 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// boxReading is what the box holds.
+type boxReading struct {
+	verdict.Input
+	// unproven says that the kind rests on the words alone, which anyone can type.
+	unproven bool
+	// disabled says that the box takes no text.
+	disabled bool
+}
+
+// readBox decides whose text is in the box. Codex never leaves it blank, and suggests no prompts: the text is
+// a faint placeholder, or a draft.
+func (r *reader) readBox() boxReading {
+	if r.box.text.empty() {
+		return boxReading{Input: agent.NoInput(verdict.InputAbsent)}
+	}
+	text := r.boxText()
+	row := &r.rows[r.box.text.from]
+	switch {
+	case text == "" && (r.box.shellMode || r.box.bar || r.footer.empty):
+		return boxReading{Input: agent.NoInput(verdict.InputEmpty)}
+	case text == "": // a draft of white space looks like this
+		return boxReading{Input: unattributed("")}
+	case r.styled && muted(styleOf(row, r.box.first)) && !r.box.shellMode:
+		return boxReading{Input: placeholder(text, verdict.BasisFaint), disabled: r.phrases.InputDisabled.In(lex.Lower(text))}
+	case r.footer.empty && r.isPlaceholder(text) && !r.styled:
+		return boxReading{Input: placeholder(text, verdict.BasisKnownPlaceholder, verdict.BasisFooterHint)}
+	case r.styled:
+		return boxReading{Input: draft(text, verdict.BasisUnstyled)}
+	case r.phrases.Placeholder.Equal(text), r.box.bar && r.isPlaceholder(text):
+		return boxReading{Input: placeholder(text, verdict.BasisKnownPlaceholder), unproven: true}
+	case r.isPlaceholder(text), r.footer.empty:
+		return boxReading{Input: unattributed(text)}
+	}
+	return boxReading{Input: draft(text, verdict.BasisUnstyled)}
+}
+
+func (r *reader) boxText() string {
+	if r.box.bar {
+		return r.barLines(r.box.text)
+	}
+	text := r.lines(r.box.first, r.box.text)
+	if r.twinkles() {
+		return withoutDots(text)
+	}
+	return text
+}
+
+// twinkles reports dots in the box's padding, and so between its words too:
+//
+//	⠁   ⠈         ⠄          ⢀
+//	›⠁Ask Codex to do anything   ⠈       ⠂
+//	        ⠐        ⠄
+func (r *reader) twinkles() bool {
+	for _, row := range [...]int{r.box.text.from - 1, r.box.text.to} {
+		if row >= 0 && row < len(r.rows) && !r.rows[row].Blank() && r.vacant(row) {
+			return true
+		}
+	}
+	return false
+}
+
+func withoutDots(text string) string {
+	return strings.TrimSpace(strings.Map(func(char rune) rune {
+		if isBraille(char) {
+			return ' '
+		}
+		return char
+	}, text))
+}
+
+func (r *reader) isPlaceholder(text string) bool {
+	size := max(r.phrases.Placeholder.Size(text), r.phrases.PlaceholderHinted.Size(text))
+	return size > 0 && withoutDots(text[size:]) == ""
+}
+
+// boxIsCut reports a draft so tall that it may have scrolled: the box then fills the pane.
+func (r *reader) boxIsCut() bool {
+	const keptRows = 5 // of the transcript and the box's padding, at most
+	return r.footer.rows.empty() || r.box.text.from <= keptRows && r.box.text.to-r.box.text.from > 1
+}
+
+// overlayUnder knows the popups that older releases draw in the footer's place:
+//
+//	› /st                                        › explain @calc
+//
+//	  /status      show current session…           src/calc.py
+func (r *reader) overlayUnder(draft string) verdict.Overlay {
+	if r.footer.rows.empty() || r.footer.familiar {
+		return verdict.OverlayNone
+	}
+	lastWord := draft[strings.LastIndexAny(draft, " \n")+1:]
+	switch {
+	case strings.HasPrefix(draft, "/"):
+		return verdict.OverlaySlashMenu
+	case strings.HasPrefix(lastWord, "@"), strings.HasPrefix(lastWord, "$"):
+		return verdict.OverlayFileMenu
+	}
+	return verdict.OverlayNone
+}
+
+func draft(text string, basis ...verdict.Basis) verdict.Input {
+	input := agent.NoInput(verdict.InputDraft)
+	input.Provenance = verdict.ProvenanceArrivedAsInput
+	input.Draft = text
+	input.Basis = basis
+	return input
+}
+
+func placeholder(text string, basis ...verdict.Basis) verdict.Input {
+	input := agent.NoInput(verdict.InputPlaceholder)
+	input.Provenance = verdict.ProvenanceGenerated
+	input.Placeholder = text
+	input.Basis = basis
+	return input
+}
+
+func unattributed(text string) verdict.Input {
+	input := agent.NoInput(verdict.InputUnknown)
+	input.Provenance = verdict.ProvenanceUnknown
+	input.Unattributed = text
+	return input
+}

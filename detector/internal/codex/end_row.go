@@ -1,0 +1,68 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+)
+
+// isEndRow knows the faint row that closes a turn in newer releases:
+//
+//	Worked for 2s • 08:07          done 8:07 AM
+//
+// With no styles a reply can quote it, so it must stand alone, last, and fit the rest of the screen.
+func (r *reader) isEndRow(at int, turn span) bool {
+	row := &r.rows[at]
+	if row.Indent != bodyIndent || !r.isEndText(row.Trimmed()) {
+		return false
+	}
+	if r.styled {
+		return muted(leadStyle(row))
+	}
+	next := r.textFrom(span{at + 1, turn.to})
+	alone := at <= turn.from+1 || r.rows[at-1].Blank()
+	return alone && (next == turn.to || atMargin(&r.rows[next])) && r.mayEnd(row.Text, turn)
+}
+
+func (r *reader) isEndText(text string) bool {
+	size := r.phrases.End.Size(text)
+	return size > 0 && size < len(text) && (lex.IsDigit(text[size]) || text[size] == '<')
+}
+
+// mayEnd is false if the release draws no such rows, or if the turn before ended at a later time.
+func (r *reader) mayEnd(text string, turn span) bool {
+	if r.view == viewBox && r.phrases.Placeholder.Equal(r.box.first) {
+		return false
+	}
+	before := r.textAbove(turn.from)
+	if before < 0 {
+		return true
+	}
+	earlier, timed := clock(r.rows[before].Text)
+	now, timedToo := clock(text)
+	const day = 24 * 60
+	backwards := timed && timedToo && r.isEndText(r.rows[before].Trimmed()) && (now-earlier+day)%day > day/2
+	return !backwards && !r.isRule(before)
+}
+
+// clock is the time of day that ends the text, in minutes.
+func clock(text string) (minutes int, found bool) {
+	text, am := strings.CutSuffix(text, " AM")
+	text, pm := strings.CutSuffix(text, " PM")
+	hour, rest, _ := lex.CutNumber(text[strings.LastIndexByte(text, ' ')+1:])
+	rest, parted := strings.CutPrefix(rest, ":")
+	minute, _, counted := lex.CutNumber(rest)
+	if am || pm {
+		hour %= 12
+	}
+	if pm {
+		hour += 12
+	}
+	return hour*60 + minute, parted && counted
+}
+
+// closesTurns reports an end row under the turn before the latest.
+func (r *reader) closesTurns() bool {
+	last := r.textAbove(r.turn.from)
+	return r.styled && last >= 0 && r.isEndRow(last, span{0, r.turn.from})
+}

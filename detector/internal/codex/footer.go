@@ -1,0 +1,99 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// footer is what stands under the box: a status line that users can change or remove, and hints.
+//
+//	gpt-6 default · ~/demo · Fix the sign
+//	← for agents · esc to interrupt            Plan mode (shift+tab to cycle)
+type footer struct {
+	rows span
+	// familiar says that it looks like Codex's.
+	familiar bool
+	// hintRow is the last row with a known hint.
+	hintRow int
+
+	empty bool // the box holds no draft
+	busy  bool // a turn runs
+	// fullScreen says that it is of a release that pins a prompt to the top row.
+	fullScreen bool
+	// armed says that the next key may quit, or edit an earlier prompt.
+	armed      bool
+	scrolledUp bool
+
+	shellMode, planMode  bool
+	vimNormal, vimInsert bool
+
+	overlay    verdict.Overlay
+	overlayRow int
+}
+
+func (r *reader) readFooter(rows span) {
+	f := &r.footer
+	f.rows = rows
+	f.hintRow = rows.from
+	for i := rows.from; i < rows.to; i++ {
+		row := &r.rows[i]
+		for hint, offset := range hints(row) {
+			if r.noteHint(hint, i, offset > row.Indent || row.Indent > bodyIndent) {
+				f.familiar = true
+				f.hintRow = i
+			}
+		}
+	}
+	if !rows.empty() && !f.familiar {
+		row := &r.rows[rows.from]
+		isStatusLine := row.Indent == bodyIndent && strings.Contains(row.Text, " · ")
+		f.familiar = isStatusLine || r.phrases.ContextLeft.In(row.Text)
+	}
+}
+
+// noteHint is false for words that are no hint. A mode never leads its row.
+func (r *reader) noteHint(hint string, row int, trailing bool) bool {
+	f, p := &r.footer, r.phrases
+	open := func(overlay verdict.Overlay) {
+		f.overlay = overlay
+		f.overlayRow = row
+	}
+	f.fullScreen = f.fullScreen || p.HintFullScreen.Open(hint)
+	switch {
+	case p.HintEmpty.Open(hint):
+		f.empty = true
+	case p.HintBusy.Open(hint):
+		f.busy = true
+	case p.HintArmed.Open(hint):
+		f.armed = true
+	case p.HintHelp.Open(hint):
+		open(verdict.OverlayHelp)
+	case p.HintSearch.Open(hint):
+		open(verdict.OverlaySearch)
+	case p.HintMention.Open(hint):
+		open(verdict.OverlayFileMenu)
+	case p.ScrolledUp.In(hint):
+		f.scrolledUp = true
+	case !trailing:
+		return false
+	case p.HintShell.Equal(hint):
+		f.shellMode = true
+	case p.HintVimNormal.Equal(hint):
+		f.vimNormal = true
+	case p.HintVimInsert.Equal(hint):
+		f.vimInsert = true
+	case namesMode(p.ModePlan, hint):
+		f.planMode = true
+	default:
+		return false
+	}
+	return true
+}
+
+// namesMode is false for a thread's name that only starts with the mode's.
+func namesMode(names lex.Phrases, hint string) bool {
+	name, _, _ := strings.Cut(hint, " (")
+	return names.Equal(name)
+}

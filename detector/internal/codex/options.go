@@ -1,0 +1,154 @@
+package codex
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// optionRow is the first row of an option:
+//
+//	› 1. SQLite             Go with SQLite
+type optionRow struct {
+	number  int
+	pointed bool
+	// column is where the number starts, and text what follows it.
+	column int
+	text   string
+}
+
+func (r *reader) optionAt(at int) (option optionRow, found bool) {
+	row := &r.rows[at]
+	text, pointed := r.glyphs.Prompt.Cut(row.Trimmed())
+	if !pointed {
+		text, pointed = r.glyphs.SetupPointer.Cut(text)
+	}
+	number, rest, counted := lex.CutNumber(text)
+	rest, dotted := strings.CutPrefix(rest, ". ")
+	option = optionRow{number: number, pointed: pointed, column: row.Indent, text: strings.TrimLeft(rest, " ")}
+	if pointed {
+		option.column += bodyIndent
+	}
+	return option, counted && dotted
+}
+
+// optionRows is the run of options around the pointer: those in its column whose numbers follow on, and the
+// rows that are set in under each.
+func (r *reader) optionRows(pointer, end int) span {
+	pointed, _ := r.optionAt(pointer)
+	rows := span{pointer, pointer + 1}
+	for row, want := pointer-1, pointed.number-1; row >= 0 && want > 0; row-- {
+		if option, found := r.optionAt(row); found && option.column == pointed.column && option.number == want {
+			rows.from = row
+			want--
+		} else if !r.rows[row].Blank() && !r.underOption(row, pointed.column) {
+			break
+		}
+	}
+	for row, want := pointer+1, pointed.number+1; row < end; row++ {
+		if option, found := r.optionAt(row); found && option.column == pointed.column && option.number == want {
+			want++
+		} else if r.rows[row].Blank() {
+			continue
+		} else if !r.underOption(row, pointed.column) || rows.to < row {
+			break
+		}
+		rows.to = row + 1
+	}
+	return rows
+}
+
+// underOption reports a row that is set in from the options' column, or that has wrapped to the margin.
+func (r *reader) underOption(at, column int) bool {
+	row := &r.rows[at]
+	return row.Indent > column || atMargin(row) && lex.IsLetter(row.Text[0]) && at > 0 && r.rows[at-1].Indent > column
+}
+
+// readOptions returns the options, their numbers as drawn, and which has the pointer, from 1.
+func (r *reader) readOptions() (options []verdict.Option, numbers []int, selected int) {
+	options = []verdict.Option{}
+	rows := r.dialog.options
+	if rows.empty() {
+		return options, nil, 0
+	}
+	first, _ := r.optionAt(rows.from)
+	for from := rows.from; from < rows.to; {
+		head, _ := r.optionAt(from)
+		to := from + 1
+		for to < rows.to && to != r.dialog.anchor && (r.rows[to].Blank() || r.underOption(to, first.column)) {
+			to++
+		}
+		options = append(options, r.readOption(head, span{from, to}))
+		numbers = append(numbers, head.number)
+		if from == r.dialog.anchor {
+			selected = len(options)
+		}
+		from = to
+	}
+	return options, numbers, selected
+}
+
+// readOption parts a label from its description, which stands beside it or, in faint text, under it:
+//
+//  3. None of the above  Optionally, add        2. Sign in with Device Code
+//     details in notes          Sign in from another device
+func (r *reader) readOption(head optionRow, rows span) verdict.Option {
+	label, description, _ := strings.Cut(head.text, "  ")
+	labelColumn := head.column + len(strconv.Itoa(head.number)) + len(". ")
+	for i := rows.from + 1; i < rows.to; i++ {
+		switch row := &r.rows[i]; {
+		case row.Blank():
+		case row.Indent > labelColumn, muted(leadStyle(row)):
+			description += " " + row.Trimmed()
+		default:
+			more, beside, _ := strings.Cut(row.Trimmed(), "  ")
+			label += " " + more
+			description += " " + beside
+		}
+	}
+	return verdict.Option{Label: lex.Copy(label), Description: lex.Copy(lex.OneLine(description)), Role: verdict.RoleOther, Keys: []string{}}
+}
+
+// roleOf says what an option does. The answers to the model's own questions grant nothing, whatever they say.
+func (r *reader) roleOf(label string, kind verdict.DialogKind, last bool) verdict.Role {
+	if key := strings.LastIndex(label, " ("); key >= 0 && strings.HasSuffix(label, ")") && !strings.Contains(label[key+1:], " ") {
+		label = label[:key]
+	}
+	switch p := r.phrases; {
+	case kind == verdict.DialogQuestion && last && p.OptionFreeText.Equal(label):
+		return verdict.RoleFreeText
+	case kind == verdict.DialogQuestion, kind == verdict.DialogMenu, kind == verdict.DialogForm:
+		return verdict.RoleOther
+	case p.OptionAllowOnce.Equal(label):
+		return verdict.RoleAllowOnce
+	case p.OptionAllowAlways.OpenAsWords(label):
+		return verdict.RoleAllowAlways
+	case p.OptionDeny.OpenAsWords(label):
+		return verdict.RoleDeny
+	}
+	return verdict.RoleOther
+}
+
+// keysFor is the keys that choose an option, given its number and how far under the pointer it is.
+func (r *reader) keysFor(kind verdict.DialogKind, role verdict.Role, number, steps int) []string {
+	const lastDigit = 9
+	switch {
+	case r.dialog.typing, kind == verdict.DialogMenu, kind == verdict.DialogOther, kind == verdict.DialogForm:
+		return []string{}
+	case role == verdict.RoleFreeText: // its digit would submit it with no words
+		return append(arrows(steps), "Tab")
+	case kind == verdict.DialogSetup, number > lastDigit: // some first-run screens take no digits
+		return append(arrows(steps), "Enter")
+	}
+	return []string{strconv.Itoa(number)}
+}
+
+func arrows(steps int) []string {
+	if steps < 0 {
+		return slices.Repeat([]string{"Up"}, -steps)
+	}
+	return slices.Repeat([]string{"Down"}, steps)
+}

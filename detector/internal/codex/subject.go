@@ -1,0 +1,125 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/verdict"
+)
+
+// readPermission finds what is to be approved. The model writes the reason, so that can read like a command:
+// the subject runs from the first row that may be one down to the options, and so always holds the real one.
+//
+//	Would you like to run the following command?
+//
+//	Reason: May I?
+//
+//	$ touch out.txt
+func (r *reader) readPermission(dialog *verdict.Dialog, body span) {
+	command := body.from
+	for command < body.to && !strings.HasPrefix(unindented(&r.rows[command]), "$ ") {
+		command++
+	}
+	dialog.Detail = r.body(span{body.from, command})
+	switch {
+	case command < body.to:
+		dialog.Subject = r.lines(unindented(&r.rows[command])[len("$ "):], span{command, body.to})
+	case countsParts(r.phrases.DialogForm, dialog.Title):
+		r.readToolCall(dialog, body)
+	case quoted(dialog.Title) != "": // a host
+		dialog.Subject = quoted(dialog.Title)
+	case !r.dialog.titled:
+		dialog.Subject = dialog.Detail
+		dialog.Detail = ""
+	default:
+		r.readEdit(dialog, body)
+	}
+	hidden := !r.dialog.titled || r.dialog.twoTitles || r.phrases.HiddenLines.In(r.lowered(body))
+	dialog.SubjectTruncated = dialog.SubjectTruncated || hidden || dialog.Subject == "" && dialog.Tool == ""
+	dialog.DetailTruncated = dialog.DetailTruncated || hidden
+}
+
+// readToolCall reads the approval of an MCP call, whose arguments are its subject:
+//
+//	Field 1/1
+//	Allow the files MCP server to run tool "write"?
+//
+//	path: notes.txt
+func (r *reader) readToolCall(dialog *verdict.Dialog, body span) {
+	question := r.paragraph(body.from, body)
+	dialog.Question = lex.Sentence("", r.rows[question.from:question.to])
+	dialog.Tool = quoted(dialog.Question)
+	dialog.Subject = r.body(span{question.to, body.to})
+	dialog.SubjectTruncated = strings.Contains(dialog.Subject, "...") || strings.Contains(dialog.Subject, ellipsis)
+	dialog.Detail = ""
+}
+
+// readEdit takes the diff from the tool call above the dialog, and the files too if the dialog names none:
+//
+//   - Edited src/calc.py (+1 -1)
+//     2 -    return a - b
+//     2 +    return a + b
+//
+//     Would you like to make the following edits?
+//
+//     Destination: /home/dev/demo/src/calc.py
+func (r *reader) readEdit(dialog *verdict.Dialog, body span) {
+	files := r.destinations(body)
+	edit := r.found.outcome.last
+	if edit == nil || edit.kind != blockTool || !r.phrases.Edit.OpenAsWords(edit.text) {
+		dialog.Subject = files
+		dialog.DetailTruncated = dialog.Detail == "" || files != ""
+		if files == "" { // the first releases have the diff in the dialog
+			dialog.Subject = r.changedFiles("", span{body.from - 1, body.to})
+		}
+		return
+	}
+	diff := r.blockText(edit)
+	dialog.Subject = files
+	if files == "" {
+		_, file, _ := strings.Cut(edit.text, " ")
+		dialog.Subject = r.changedFiles(file, edit.rows)
+	}
+	dialog.Detail = strings.TrimSpace(diff + "\n\n" + dialog.Detail)
+	dialog.DetailTruncated = r.phrases.HiddenLines.In(lex.Lower(diff))
+}
+
+// destinations is the files that the dialog names, which are its last rows.
+func (r *reader) destinations(body span) string {
+	var lines []string
+	for i := body.from; i < body.to; i++ {
+		text := r.rows[i].Trimmed()
+		if size := r.phrases.Destination.Size(text); size > 0 || lines != nil {
+			lines = append(lines, strings.TrimSpace(text[size:]))
+		}
+	}
+	return lex.Copy(strings.TrimSpace(strings.Join(lines, "\n")))
+}
+
+// changedFiles lists the files of a diff. One file is in its first row, and several hang under that:
+//
+//   - Edited 2 files (+2 -1)
+//     └ src/calc.py (+1 -1)
+func (r *reader) changedFiles(first string, rows span) string {
+	var files []string
+	for _, row := range r.below(rows) {
+		text, hangs := r.glyphs.Hanger.Cut(row.Trimmed())
+		if file, _, counted := strings.Cut(text, " (+"); row.Indent == bodyIndent && (hangs || counted) {
+			files = append(files, file)
+		}
+	}
+	if files == nil {
+		file, _, _ := strings.Cut(first, " (+")
+		return lex.Copy(file)
+	}
+	return lex.Copy(strings.Join(files, "\n"))
+}
+
+// quoted is the text between the first and the last double quote.
+func quoted(text string) string {
+	from, to := strings.IndexByte(text, '"'), strings.LastIndexByte(text, '"')
+	if from >= to {
+		return ""
+	}
+	return text[from+1 : to]
+}
