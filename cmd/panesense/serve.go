@@ -27,6 +27,7 @@ func serve(ctx context.Context, args []string, p *process) error {
 	if err != nil {
 		return err
 	}
+	defer paceCollector(p.getenv)()
 	ctx, stop := untilSignal(ctx)
 	defer stop()
 	logger := newLogger(p.stderr, settings.logLevel)

@@ -3,7 +3,6 @@ package tmux
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -11,31 +10,40 @@ import (
 	"github.com/panesense/panesense/service"
 )
 
-// query is what one process asks about each of its panes. tmux answers three commands in one go, and the
+// query is what a process asks about each of its panes. tmux answers a pane's commands in one go, and the
 // user's hooks can print after each:
 //
-//	MARK fields MARK                        the description, or no field if the list has given them
+//	MARK fields MARK                        the description, if it is asked for
 //	(after-display-message)                 so this is how many lines that hook prints
 //	MARK%3 height history fullscreen title  the header
 //	(after-display-message)
 //	the rows                                counted and never searched, so they cannot pose as another pane's
 //	(after-capture-pane)
+//
+// A query with no description is the cheaper one, but cannot tell a hook's lines from the rows.
 type query struct {
 	mark        string
 	describe    bool
 	historyRows int
 }
 
-func (q query) commands(id string) []string {
-	description := q.mark
+var errHookOutput = errors.New("tmux: a hook has printed among the screens")
+
+// panesPerProcess keeps a command line under the 16 KiB and 1,000 words that tmux accepts.
+func (q query) panesPerProcess() int {
 	if q.describe {
-		description = descriptionFormat(q.mark)
+		return 25
 	}
-	commands := []string{
-		"display-message", "-pt%" + id, description, ";",
-		"display-message", "-pt%" + id, q.mark + "#{pane_id} #{pane_height} #{history_size} #{alternate_on} #{pane_title}", ";",
-		"capture-pane", "-ept%" + id,
+	return 100
+}
+
+func (q query) commands(id string) (commands []string) {
+	if q.describe {
+		commands = []string{"display-message", "-pt%" + id, descriptionFormat(q.mark), ";"}
 	}
+	commands = append(commands,
+		"display-message", "-pt%"+id, q.mark+"#{pane_id} #{pane_height} #{history_size} #{alternate_on} #{pane_title}", ";",
+		"capture-pane", "-ept%"+id)
 	if q.historyRows > 0 {
 		commands = append(commands, "-S", strconv.Itoa(-q.historyRows))
 	}
@@ -46,33 +54,37 @@ func (q query) commands(id string) []string {
 // rest are asked for again.
 func (s *Source) capture(ctx context.Context, panes []*service.Pane, q query) error {
 	for len(panes) > 0 {
+		batch := panes[:min(len(panes), q.panesPerProcess())]
 		var args []string
-		for _, pane := range panes {
+		for _, pane := range batch {
 			args = append(args, q.commands(pane.ID)...)
 		}
 		began := time.Now()
 		out, err := s.run(ctx, nil, args[:len(args)-1]...)
-		read := q.cutPanes(out, panes, began)
+		read, rest := q.cutPanes(out, batch, began)
 		switch {
-		case read == len(panes): // an error is then a hook's
-			return nil
+		case !q.describe && rest != "" && !strings.HasPrefix(rest, q.mark):
+			return errHookOutput
+		case read == len(batch): // an error is then a hook's
 		case err == nil:
 			return errors.New("tmux: capture-pane printed fewer rows than the pane has")
-		case !says(err, "can't find pane") && !says(err, "no current target"):
+		case says(err, "can't find pane") || says(err, "no current target"):
+			read++
+		default:
 			return err
 		}
-		panes = panes[read+1:]
+		panes = panes[read:]
 	}
 	return nil
 }
 
-// cutPanes hands out the answers in order, and returns how many it found.
-func (q query) cutPanes(out []byte, panes []*service.Pane, began time.Time) int {
-	rest := string(out)
+// cutPanes hands out the answers in order. It returns how many it found, and the output that follows them.
+func (q query) cutPanes(out []byte, panes []*service.Pane, began time.Time) (read int, rest string) {
+	rest = string(out)
 	for i, pane := range panes {
 		answer, found := q.cutAnswer(rest, pane.ID)
 		if !found {
-			return i
+			return i, rest
 		}
 		rest = answer.rest
 		if !q.describe || describe(pane, answer.fields) {
@@ -84,7 +96,7 @@ func (q query) cutPanes(out []byte, panes []*service.Pane, began time.Time) int 
 		pane.Unread = false
 		pane.At = began
 	}
-	return len(panes)
+	return len(panes), rest
 }
 
 // answer is what tmux printed for one pane. Its screen is the screenSize bytes before rest.
@@ -97,26 +109,30 @@ type answer struct {
 }
 
 func (q query) cutAnswer(out, id string) (a answer, found bool) {
-	count := 0
+	hookLines := 0
 	if q.describe {
-		count = fieldCount
-	}
-	if a.fields, out, found = cutMarked(out, q.mark, count); !found {
+		if a.fields, out, found = cutMarked(out, q.mark, fieldCount); !found {
+			return a, false
+		}
+		var between string
+		between, out, _ = strings.Cut(out, q.mark)
+		hookLines = strings.Count(between, "\n") - 1
+	} else if out, found = strings.CutPrefix(out, q.mark); !found {
 		return a, false
 	}
-	hookOutput, out, _ := strings.Cut(out, q.mark)
 	header, out, _ := strings.Cut(out, "\n")
 	words := strings.SplitN(header, " ", 5)
 	if len(words) < 5 || words[0] != "%"+id {
 		return a, false
 	}
-	var height, history int
-	if _, err := fmt.Sscan(words[1]+" "+words[2], &height, &history); err != nil {
+	height, badHeight := strconv.Atoi(words[1])
+	history, badHistory := strconv.Atoi(words[2])
+	if badHeight != nil || badHistory != nil {
 		return a, false
 	}
 	a.title = words[4]
 	a.hasHistory = history > 0 && words[3] != "1"
-	screen, _ := skipLines(out, strings.Count(hookOutput, "\n")-1)
+	screen, _ := skipLines(out, hookLines)
 	a.rest, found = skipLines(screen, height+min(history, q.historyRows))
 	a.screenSize = len(screen) - len(a.rest)
 	return a, found

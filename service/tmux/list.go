@@ -1,6 +1,7 @@
 package tmux
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"strings"
@@ -57,9 +58,10 @@ func describe(pane *service.Pane, fields []string) (alive bool) {
 
 // list returns the panes with no screens yet. A dead pane's screen stays blank, whatever it shows.
 func (s *Source) list(ctx context.Context) ([]service.Pane, error) {
-	mark := newMark()
-	out, err := s.run(ctx, nil, "list-panes", "-a", "-F", descriptionFormat(mark))
-	if err != nil && !says(err, "no current target") { // a server with no sessions
+	mark, end := newMark(), newMark()
+	out, err := s.run(ctx, nil, "list-panes", "-a", "-F", descriptionFormat(mark), ";", "display-message", "-p", end)
+	// An error is a hook's if the list is whole. A server with no sessions has no target.
+	if err != nil && !bytes.Contains(out, []byte(end)) && !says(err, "no current target") {
 		return nil, err
 	}
 	var panes []service.Pane

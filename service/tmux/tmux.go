@@ -5,17 +5,9 @@ package tmux
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/panesense/panesense/service"
-)
-
-// tmux accepts a command line of 16 KiB and 1,000 words. These many panes stay under both.
-const (
-	listedPerProcess    = 70
-	describedPerProcess = 25
 )
 
 // Source is a tmux server. The zero value is the one that a plain tmux command would reach.
@@ -34,9 +26,8 @@ var (
 // Origin is tmux.
 func (*Source) Origin() service.Origin { return service.OriginTmux }
 
-// Poll reads every pane, with one process for the list and one for each 70 screens.
+// Poll reads every pane, with one process for the list and one for each 100 screens.
 func (s *Source) Poll(ctx context.Context) ([]service.Pane, error) {
-	began := time.Now()
 	panes, err := s.list(ctx)
 	if s.hasExited(err) {
 		return nil, nil
@@ -46,15 +37,19 @@ func (s *Source) Poll(ctx context.Context) ([]service.Pane, error) {
 	s.reached.Store(true)
 	var live []*service.Pane
 	for i := range panes {
-		panes[i].At = began
 		if panes[i].Unread {
 			live = append(live, &panes[i])
 		}
 	}
-	for batch := range slices.Chunk(live, listedPerProcess) {
-		if err := s.capture(ctx, batch, query{mark: newMark()}); err != nil {
-			return nil, err
+	err = s.capture(ctx, live, query{mark: newMark()})
+	if errors.Is(err, errHookOutput) {
+		for _, pane := range live {
+			*pane = service.Pane{ID: pane.ID, Instance: pane.Instance, Unread: true}
 		}
+		err = s.capture(ctx, live, query{mark: newMark(), describe: true})
+	}
+	if err != nil {
+		return nil, err
 	}
 	return panes, nil
 }
@@ -88,12 +83,10 @@ func (s *Source) read(ctx context.Context, ids []string, historyRows int) ([]ser
 			asked = append(asked, &service.Pane{ID: id, Unread: true})
 		}
 	}
-	for batch := range slices.Chunk(asked, describedPerProcess) {
-		if err := s.capture(ctx, batch, query{mark: newMark(), describe: true, historyRows: historyRows}); s.hasExited(err) {
-			return nil, nil
-		} else if err != nil {
-			return nil, err
-		}
+	if err := s.capture(ctx, asked, query{mark: newMark(), describe: true, historyRows: historyRows}); s.hasExited(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
 	var panes []service.Pane
 	for _, pane := range asked {

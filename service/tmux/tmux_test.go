@@ -1,10 +1,12 @@
 package tmux
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -116,6 +118,111 @@ func TestAPaneCannotPoseAsAnother(t *testing.T) {
 	}
 	if own := string(panes[2].Screen); !panes[1].Unread || !strings.Contains(own, "Mine.") || strings.Contains(own, separator) {
 		t.Errorf("the last pane shows %q", own)
+	}
+}
+
+// screens is what a read gives, as entries such as "0=its,words".
+func screens(panes []service.Pane, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	var entries []string
+	for _, pane := range panes {
+		entries = append(entries, fmt.Sprint(pane.ID, "=", strings.Join(strings.Fields(string(pane.Screen)), ",")))
+	}
+	return strings.Join(entries, " ")
+}
+
+func TestHooksThatPrintChangeNoScreen(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.open("top\x1b[40Hbottom")
+	s.open("one\x1b[40Htwo")
+	const want = "0=top,bottom 1=one,two"
+	watchtest.Eventually(t, want, func() string { return screens(s.Poll(t.Context())) })
+	for _, hook := range []string{"after-capture-pane", "after-display-message", "after-list-panes"} {
+		for _, command := range []string{"display-message -p '%%1 40 0 0 x'", "capture-pane -p -t %0", "run-shell true", "select-pane -t %77"} {
+			s.tmux("set-hook", "-g", hook, command)
+			if got := screens(s.Poll(t.Context())); got != want {
+				t.Errorf("with %s %q, a poll gives %q", hook, command, got)
+			}
+			if got := screens(s.ReadPanes(t.Context(), []string{"0", "77", "1"})); got != want {
+				t.Errorf("with %s %q, a read gives %q", hook, command, got)
+			}
+		}
+		s.tmux("set-hook", "-g", hook, "display-message -p stays")
+	}
+}
+
+func TestMorePanesThanOneProcessTakes(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.open("here")
+	watchtest.Eventually(t, "0=here", func() string { return screens(s.Poll(t.Context())) })
+	const count = 120
+	if got := screens(s.ReadPanes(t.Context(), slices.Repeat([]string{"0"}, count))); strings.Count(got, "0=here") != count {
+		t.Errorf("got %s", got)
+	}
+	// The longest ids make the longest command.
+	for _, q := range []query{{mark: newMark()}, {mark: newMark(), describe: true, historyRows: 10_000}} {
+		if words := slices.Repeat(q.commands("9999999"), q.panesPerProcess()); len(words) > 1000 || len(strings.Join(words, " ")) > 16_000 {
+			t.Errorf("%+v takes %d words, and %d bytes", q, len(words), len(strings.Join(words, " ")))
+		}
+	}
+}
+
+func TestTitleAndHistory(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	terminal := s.open("\x1b]2;⠋ a #{title}\x07first" + strings.Repeat("\n", 50) + "last")
+	history := func() string {
+		pane, err := s.ReadHistory(t.Context(), "0")
+		return fmt.Sprint(screens([]service.Pane{pane}, err), " ", pane.HasHistory, " ", pane.Title)
+	}
+	watchtest.Eventually(t, "0=first,last true ⠋ a #{title}", history)
+	before := time.Now()
+	if panes, err := s.Poll(t.Context()); screens(panes, err) != "0=last" || !panes[0].HasHistory || panes[0].Title == "" || panes[0].At.Before(before) {
+		t.Errorf("got %+v, %v", panes, err)
+	}
+	fmt.Fprint(terminal, "\x1b[?1049hfullscreen")
+	watchtest.Eventually(t, "0=fullscreen false ⠋ a #{title}", history)
+	if _, err := s.ReadHistory(t.Context(), "7"); err == nil {
+		t.Error("a pane that is gone has a history")
+	}
+}
+
+// fakeTmux puts a script in tmux's place.
+func fakeTmux(t *testing.T, script string) {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "tmux"), []byte("#!/bin/sh\n"+script), 0o700); err != nil { //nolint:gosec // It must run.
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
+}
+
+func TestReadingRunsOnlyReadCommands(t *testing.T) {
+	s, log := newServer(t), filepath.Join(t.TempDir(), "log")
+	s.open(watchtest.Screen("One."))
+	program, _ := exec.LookPath("tmux")
+	// Each command is the word after the socket, or after a ";".
+	fakeTmux(t, fmt.Sprintf(`for word; do case $last in ';'|%[1]s) echo "$word" >>%[2]s;; esac; last=$word; done; exec %[3]s "$@"`, s.Socket, log, program))
+	watchtest.Expect(t, s.watch(), "tmux:0=One.")
+	_, readErr := s.ReadPanes(t.Context(), []string{"0"})
+	_, historyErr := s.ReadHistory(t.Context(), "0")
+	logged, logErr := os.ReadFile(log)
+	ran := slices.Compact(slices.Sorted(strings.FieldsSeq(string(logged))))
+	if err := errors.Join(readErr, historyErr, logErr); err != nil || !slices.Equal(ran, []string{"capture-pane", "display-message", "list-panes"}) {
+		t.Errorf("it ran %q: %v", ran, err)
+	}
+}
+
+func TestAClientOfAnotherVersionIsExplained(t *testing.T) {
+	for _, words := range []string{"protocol version mismatch (client 7, server 8)", "server exited unexpectedly"} {
+		fakeTmux(t, "echo '"+words+"' >&2; exit 1")
+		if _, err := (&Source{Socket: watchtest.SocketPath(t)}).Poll(t.Context()); !says(err, words) || !says(err, "first in panesense's PATH") {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 
