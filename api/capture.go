@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"strings"
-	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -49,8 +48,6 @@ func captureProblems() problems {
 	}
 }
 
-var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
 // detect reads the request's capture and hands it to the detector. Nothing keeps the bytes.
 func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Options) (T, error)) (result T, err error) {
 	opts, err := s.optionsOf(in)
@@ -58,34 +55,11 @@ func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Opti
 		return result, err
 	}
 	r := in.Request()
-	body := bodyReader{limit: s.config.MaxBody, expected: max(r.ContentLength, 0)}
-	switch encoding := strings.ToLower(r.Header.Get("Content-Encoding")); encoding {
-	case "gzip", "x-gzip":
-		body.labelledGzip = true
-	case "", "identity":
-	default:
-		return result, newProblem(http.StatusUnsupportedMediaType, "this Content-Encoding is not supported: use gzip, or none")
-	}
-	var taken int64
-	defer func() { s.budget.giveBack(taken) }()
-	gridSize := int64(in.Cols * in.Rows * bytesPerCell)
-	body.outgrow = func(size int64) (err error) {
-		taken, err = s.budget.take(r.Context(), size+gridSize)
-		return err
-	}
-	buffer := bodyBuffers.Get().(*[]byte)
-	defer bodyBuffers.Put(buffer)
-	data, err := body.read(r.Body, (*buffer)[:0])
+	body := upload{budget: s.budget, gridSize: int64(in.Cols * in.Rows * bytesPerCell)}
+	defer body.release()
+	data, err := body.receive(r, s.config.MaxBody)
 	if err != nil {
 		return result, err
-	}
-	if cap(data) <= smallBody {
-		*buffer = data
-	}
-	if taken == 0 && gridSize > 8*smallBody {
-		if err := body.outgrow(0); err != nil {
-			return result, err
-		}
 	}
 	if data, err = unwrap(data, r.Header.Get("Content-Type")); err != nil {
 		return result, err
@@ -95,7 +69,7 @@ func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Opti
 		err = newProblem(http.StatusBadRequest, "the body is JSON, but is not labelled so: add the header Content-Type: application/json")
 	}
 	// Few bytes make a small verdict, which spares an ordinary request the weighing.
-	if err == nil && (in.Explain || gridSize > 0 || len(data) > smallReply/16) {
+	if err == nil && (in.Explain || in.Cols > 0 || len(data) > smallReply/16) {
 		err = s.replies.reserve(in.Writer().(*replyWriter), jsonstream.Size(result))
 	}
 	return result, err

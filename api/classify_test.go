@@ -164,8 +164,12 @@ func TestLargeBodiesShareABudget(t *testing.T) {
 		if reply := c.do("POST /classify", large).has(503, "64 MiB"); reply.Header().Get("Retry-After") == "" {
 			t.Error("no Retry-After")
 		}
+		for range 128 {
+			uploads.Go(func() { c.do("POST /classify", large).has(200) })
+		}
 		time.AfterFunc(time.Second, func() { _ = stalled.Close() })
-		c.do("POST /classify", large).has(200)
+		synctest.Wait()
+		c.do("POST /classify", large).has(503, "64 MiB") // the queue is full
 		uploads.Wait()
 	})
 }
