@@ -69,6 +69,12 @@ func TestLiveOneScriptDrivesEveryAgent(t *testing.T) {
 			if got := pane.Prompts(); !slices.Equal(got, prompts) {
 				t.Errorf("the agent took %q", got)
 			}
+
+			pane.Kill()
+			pane.Launch()
+			pane.Script(live.Say("I am back."))
+			pane.Submit("hello again")
+			pane.WaitText("I am back.")
 		})
 	}
 }

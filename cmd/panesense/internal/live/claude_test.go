@@ -43,11 +43,16 @@ func TestLiveClaudeFollowsItsScript(t *testing.T) {
 			t.Errorf("the model got %q", got[2].Prompt)
 		}
 
-		pane.Kill()
-		pane.Launch()
 		pane.Resize(70, 20)
+		if size := pane.Format("pane_width") + "x" + pane.Format("pane_height"); size != "70x20" {
+			t.Errorf("the pane is %s", size)
+		}
 		pane.Script(live.Reply{live.Error{Status: http.StatusInternalServerError}})
 		pane.Submit("fail")
 		pane.WaitHook("StopFailure", 1)
+
+		pane.Respond(live.Always(live.Text("Half a rep"), live.Drop))
+		pane.Submit("drop")
+		pane.WaitHook("StopFailure", 2)
 	})
 }

@@ -3,11 +3,10 @@
 package live
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
+	"strings"
 )
 
 // Hook is an event, as the agent gave it to its hook.
@@ -27,15 +26,11 @@ func (h Hook) Text(field string) string {
 //   - OpenCode has chat.message, and all of session.*, permission.* and question.*, such as session.idle.
 func (p *Pane) Hooks(name string) []Hook {
 	p.t.Helper()
-	log, err := os.ReadFile(p.Path(hookLog))
-	if err != nil {
-		p.t.Error(err)
-	}
 	var hooks []Hook
-	for line := range bytes.Lines(log) {
+	for line := range strings.Lines(p.ReadFile(hookLog)) {
 		var hook Hook
 		// A line that does not parse is still being written.
-		if bytes.Contains(line, []byte(name)) && json.Unmarshal(line, &hook) == nil &&
+		if strings.Contains(line, name) && json.Unmarshal([]byte(line), &hook) == nil &&
 			cmp.Or(hook.Text("hook_event_name"), hook.Text("type")) == name {
 			hooks = append(hooks, hook)
 		}

@@ -99,6 +99,16 @@ func (p *Pane) WriteFile(name, content string) {
 	must(p.t, os.WriteFile(p.Path(name), []byte(content), mode))
 }
 
+// ReadFile reads a file of the sandbox.
+func (p *Pane) ReadFile(name string) string {
+	p.t.Helper()
+	content, err := os.ReadFile(p.Path(name))
+	if err != nil {
+		p.t.Error(err)
+	}
+	return string(content)
+}
+
 // Exists says whether the sandbox has this file.
 func (p *Pane) Exists(name string) bool {
 	_, err := os.Stat(p.Path(name))
