@@ -31,7 +31,7 @@ func newMetrics(sessions *service.Registry) *metrics {
 	}
 	m.requests = counter("panesense_http_requests_total", "Requests answered.", "method", "route", "status")
 	m.verdicts = counter("panesense_verdicts_total", "Screens read. A watched screen counts when it changes.", "phase", "input_kind")
-	m.warnings = counter("panesense_warnings_total", "Warnings in those verdicts. A rise is the sign of a new Claude Code release.", "code")
+	m.warnings = counter("panesense_warnings_total", "Warnings in those verdicts. A rise is the sign of an agent's new release.", "code")
 	m.latency = promauto.With(m.registry).NewHistogramVec(prometheus.HistogramOpts{
 		Name: "panesense_http_request_duration_seconds", Help: "Time to answer, with a long poll's wait.",
 		Buckets: []float64{.0001, .00025, .0005, .001, .0025, .01, .05, .25, 1, 10, 60, 600},
