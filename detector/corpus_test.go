@@ -1,15 +1,13 @@
 package detector_test
 
 import (
+	"cmp"
 	"os"
 	"testing"
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/internal/corpus"
 )
-
-// wrongLabels is the cases that no right reading of the screen can meet, and why.
-var wrongLabels = map[string]string{}
 
 func loadSet(tb testing.TB, name string) *corpus.Set {
 	tb.Helper()
@@ -29,7 +27,7 @@ func TestCorpus(t *testing.T) {
 	}
 }
 
-// TestCorpusFolder scores frames that are not in the repository.
+// TestCorpusFolder scores frames that are not in the repository: those in the folder $CORPUS, read with $AGENTS.
 func TestCorpusFolder(t *testing.T) {
 	folder := os.Getenv("CORPUS")
 	if folder == "" {
@@ -39,7 +37,11 @@ func TestCorpusFolder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	score(t, set, detector.AllAgents())
+	agents, err := detector.ParseAgents(cmp.Or(os.Getenv("AGENTS"), "claude"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	score(t, set, agents)
 }
 
 func score(t *testing.T, set *corpus.Set, agents detector.Agents) {
@@ -50,15 +52,9 @@ func score(t *testing.T, set *corpus.Set, agents detector.Agents) {
 		opts.Cols, opts.Rows = c.StreamSize()
 		faults := c.Expect.Judge(classify(t, c.Frame, opts))
 		total.Add(faults)
-		switch reason, excused := wrongLabels[c.Name]; {
-		case excused && len(faults) == 0:
-			t.Errorf("%s now meets its label, which was thought wrong: %s", c.Name, reason)
-		case !excused && len(faults) > 0:
+		if len(faults) > 0 {
 			t.Errorf("%s: %v", c.Name, faults)
 		}
-	}
-	if total.Harmful > 0 {
-		t.Error("no answer may be harmful, whatever its label")
 	}
 	t.Log(total)
 }

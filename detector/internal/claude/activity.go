@@ -30,7 +30,8 @@ func (r *reader) activity(out *outcome) activity {
 	case now.greyMarker, !r.colored && !r.footer.idle && r.endsOnRunningTool():
 		now.kind = verdict.ActivityWorking
 	case r.hintShowsRunning(out):
-		now.kind, now.byHint = verdict.ActivityWorking, true
+		now.kind = verdict.ActivityWorking
+		now.byHint = true
 	}
 	if now.kind == verdict.ActivityWorking && r.retryHangsLast() {
 		now.kind = verdict.ActivityRetrying

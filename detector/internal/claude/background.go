@@ -14,11 +14,13 @@ func (r *reader) background(out *outcome, running bool) verdict.Background {
 	if out.end != nil {
 		told := r.countBackground(r.lowered(out.end))
 		work.Running = work.Running || told.Running || out.end.kind == blockWaiting
-		work.Shells, work.Agents = max(work.Shells, told.Shells), max(work.Agents, told.Agents)
+		work.Shells = max(work.Shells, told.Shells)
+		work.Agents = max(work.Agents, told.Agents)
 	}
 	// While a turn runs, the panel also lists the agents that it is waiting for.
 	if !running && work.Agents == 0 && r.footer.panelAgents > 0 {
-		work.Running, work.Agents = true, r.footer.panelAgents
+		work.Running = true
+		work.Agents = r.footer.panelAgents
 	}
 	return work
 }

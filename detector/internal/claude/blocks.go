@@ -152,7 +152,7 @@ func (r *reader) resultBlock(i int, words string, parent *block) (kind blockKind
 	case parent.kind == blockTool:
 		return 0, false
 	case (parent.kind == blockPrompt && !isCommand(parent.text) || parent.kind.isReply()) &&
-		isAlarm(wordStyle) && r.statusKind(words) == blockUnfamiliar && !r.isRetry(i):
+		isAlarm(wordStyle) && r.noticeKind(words) == blockUnfamiliar && !r.isRetry(i):
 		return blockUnfamiliar, true
 	}
 	return blockAside, true

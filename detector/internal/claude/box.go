@@ -25,7 +25,8 @@ func (r *reader) readBox(turn turnState) boxReading {
 	if text == "" {
 		// Further rows are typed newlines, which would be submitted with the prompt.
 		if len(r.box.body) > 1 {
-			box.Kind, box.Provenance = verdict.InputDraft, verdict.ProvenanceArrivedAsInput
+			box.Kind = verdict.InputDraft
+			box.Provenance = verdict.ProvenanceArrivedAsInput
 		}
 		return box
 	}
@@ -34,13 +35,17 @@ func (r *reader) readBox(turn turnState) boxReading {
 	box.Kind, box.Basis = r.attribute(text, style, turn, len(box.EnvelopeViolations) == 0)
 	switch box.Kind {
 	case verdict.InputDraft:
-		box.Provenance, box.Draft = verdict.ProvenanceArrivedAsInput, r.withoutHint(text)
+		box.Provenance = verdict.ProvenanceArrivedAsInput
+		box.Draft = r.withoutHint(text)
 	case verdict.InputSuggestion:
-		box.Provenance, box.Suggestion = verdict.ProvenanceGenerated, lex.OneLine(text)
+		box.Provenance = verdict.ProvenanceGenerated
+		box.Suggestion = lex.OneLine(text)
 	case verdict.InputPlaceholder:
-		box.Provenance, box.Placeholder = verdict.ProvenanceGenerated, lex.OneLine(text)
+		box.Provenance = verdict.ProvenanceGenerated
+		box.Placeholder = lex.OneLine(text)
 	default:
-		box.Provenance, box.Unattributed = verdict.ProvenanceUnknown, text
+		box.Provenance = verdict.ProvenanceUnknown
+		box.Unattributed = text
 	}
 	box.drift = box.Provenance == verdict.ProvenanceGenerated && style.other
 	box.confirmed = r.footer.idle
@@ -100,6 +105,6 @@ func (r *reader) attribute(text string, style boxStyle, turn turnState, fits boo
 // missesIdleHint reports the default mode without the hint that it shows beside every placeholder. The
 // same words may then have been typed.
 func (r *reader) missesIdleHint(running bool) bool {
-	hidden := running || r.phrases.HintExit.In(r.footer.hints)
+	hidden := running || r.footer.overlay.isOtherConversation() || r.phrases.HintExit.In(r.footer.hints)
 	return !r.footer.idle && !hidden && (r.footer.mode == verdict.ModeDefault || r.footer.mode == verdict.ModeUnknown)
 }

@@ -95,7 +95,8 @@ func (r *reader) findRuledBox(bottom int) bool {
 	} else if !r.reaches(first-1) || !r.isRule(&r.rows[first-1]) || !r.readMarker(&r.rows[first]) {
 		return false
 	}
-	r.box.rows, r.box.body = span{first - 1, bottom + 1}, r.rows[first:bottom]
+	r.box.rows = span{first - 1, bottom + 1}
+	r.box.body = r.rows[first:bottom]
 
 	count, rest := r.glyphs.Rule.Run(r.rows[bottom].Text)
 	r.box.width = count
@@ -119,7 +120,8 @@ func (r *reader) clipBox() {
 		}
 		body[i] = row.Slice(0, end)
 	}
-	r.box.body, r.box.textAt = body, min(r.box.textAt, len(body[0].Text))
+	r.box.body = body
+	r.box.textAt = min(r.box.textAt, len(body[0].Text))
 }
 
 // findFramedBox looks for the box from before 2.0:
@@ -157,8 +159,10 @@ func unframe(row *screen.Row, padding int) screen.Row {
 func (r *reader) readMarker(row *screen.Row) bool {
 	for _, markers := range []*lex.Glyphs{&r.glyphs.Prompt, &r.glyphs.OldPrompt, &r.glyphs.ShellPrompt} {
 		if text, found := markers.Cut(row.Text); found {
-			r.box.marked, r.box.textAt = true, len(row.Text)-len(text)
-			r.box.oldMarker, r.box.shellMode = markers == &r.glyphs.OldPrompt, markers == &r.glyphs.ShellPrompt
+			r.box.marked = true
+			r.box.textAt = len(row.Text) - len(text)
+			r.box.oldMarker = markers == &r.glyphs.OldPrompt
+			r.box.shellMode = markers == &r.glyphs.ShellPrompt
 			return true
 		}
 	}
@@ -200,7 +204,7 @@ func (r *reader) boxIsClaudes() bool {
 		return false
 	case r.footer.familiar:
 		return true
-	case r.footer.foreignIndent:
+	case r.footer.foreignIndent, r.footer.foreignHint:
 		return false
 	case r.turn.familiar || r.turn.underBanner || r.box.menu != "":
 		return true

@@ -27,7 +27,8 @@ func (r *reader) boxStyle() boxStyle {
 			from = r.box.textAt
 			if row.StyleAt(from).Has(screen.Reverse) {
 				_, size := utf8.DecodeRuneInString(row.Text[from:])
-				found.cursorFirst, from = true, from+size
+				found.cursorFirst = true
+				from = from + size
 			}
 		}
 		// tmux leaves the cursor's style open where it trims the row, so only a later start counts.
@@ -50,7 +51,9 @@ func (r *reader) boxStyle() boxStyle {
 		}
 	}
 	if pieces > 0 {
-		found.faint, found.grey, found.other = faint == pieces, grey > 0 && faint+grey == pieces, other == pieces
+		found.faint = faint == pieces
+		found.grey = grey > 0 && faint+grey == pieces
+		found.other = other == pieces
 	}
 	return found
 }
@@ -83,11 +86,14 @@ func (r *reader) withoutHint(draft string) string {
 	for text, style := range last.Spans(from) {
 		switch {
 		case muted(style) || hint > 0 && strings.TrimLeft(text, " ") == "":
-			hint, underCursor = hint+underCursor+len(text), 0
+			hint = hint + underCursor + len(text)
+			underCursor = 0
 		case style.Has(screen.Reverse):
-			hint, underCursor = 0, len(text)
+			hint = 0
+			underCursor = len(text)
 		default:
-			hint, underCursor = 0, 0
+			hint = 0
+			underCursor = 0
 		}
 	}
 	cut := last.Text[len(last.Text)-hint:]

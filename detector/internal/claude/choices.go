@@ -25,7 +25,8 @@ func (r *reader) readOption(layout *optionLayout, asks bool) verdict.Option {
 		switch {
 		case beside != "" && row.Indent <= layout.labelAt+bodyIndent:
 			left, right, _ := strings.Cut(text, "  ")
-			labels, descriptions[0] = append(labels, left), descriptions[0]+" "+right
+			labels = append(labels, left)
+			descriptions[0] = descriptions[0] + " " + right
 		case beside != "":
 			descriptions[0] += " " + text
 		case under || asks && !r.dialog.preview && !r.colored:

@@ -17,27 +17,24 @@ func (r *reader) cutBlock(turn span) block {
 	if rows.empty() {
 		return block{kind: blockAside, rows: span{turn.from, turn.from}}
 	}
-	first, last := &r.rows[rows.from], &r.rows[rows.to-1]
+	first := &r.rows[rows.from]
 	cut := block{blockAside, rows, first.Text[min(bodyIndent, first.Indent):]}
 	switch {
 	case r.isCutRefusal(rows):
 		cut.kind = blockRefusal
 	case leadStyle(first).BG != 0 && first.Indent <= bodyIndent, r.closesPaste(rows):
 		cut.kind = blockCutPrompt
-	case r.holdsReply(rows):
+	case r.holdsReply(rows, turn):
 		cut.kind = blockCutReply
-	case r.endsRejection(last) || r.isRejectedPlan(rows, turn):
-		cut = block{blockInterrupt, span{rows.to - 1, rows.to}, last.Trimmed()}
+	case r.endsInRejection(rows), r.isRejectedPlan(rows, turn):
+		cut = block{blockInterrupt, span{rows.to - 1, rows.to}, r.rows[rows.to-1].Trimmed()}
 	}
 	return cut
 }
 
 // cutRows is the rows with text from the top of a turn down to the first that starts a block.
 func (r *reader) cutRows(turn span) span {
-	from := turn.from
-	for from < turn.to && r.rows[from].Blank() {
-		from++
-	}
+	from := r.textBelow(turn.from-1, turn.to)
 	rows := span{from, from}
 	inPrompt := from < turn.to && r.rows[from].Indent <= bodyIndent && r.hasPromptStyle(&r.rows[from])
 	for i := from; i < turn.to; i++ {
@@ -64,12 +61,15 @@ func (r *reader) endsCutRows(i int, turn span) bool {
 	return row.Indent < bodyIndent || inBanner || r.glyphs.Result.Open(text) && row.Indent <= bodyIndent+1 || r.startsToolRows(i, turn)
 }
 
-// holdsReply reports a row that is indented by just two columns, as only a reply's and a notice's are.
-// A notice is grey and in italics throughout.
-func (r *reader) holdsReply(rows span) bool {
+// holdsReply reports rows that are indented by just two columns, as only a reply's and a notice's are. A
+// notice has the colour of a warning or of a remark throughout, and no end-of-turn row follows it.
+func (r *reader) holdsReply(rows, turn span) bool {
+	next := r.textBelow(rows.to-1, turn.to)
+	ended := next < turn.to && r.glyphs.Spinner.Open(r.rows[next].Text)
 	for i := rows.from; i < rows.to; i++ {
-		row := &r.rows[i]
-		if style := leadStyle(row); row.Indent == bodyIndent && style.BG == 0 && (!muted(style) || !style.Has(screen.Italic)) {
+		style := leadStyle(&r.rows[i])
+		inNotice := isAlarm(style) || muted(style) && style.Has(screen.Italic)
+		if r.rows[i].Indent == bodyIndent && (ended || !inNotice) {
 			return true
 		}
 	}
@@ -87,10 +87,17 @@ func (r *reader) closesPaste(rows span) bool {
 	return false
 }
 
-// endsRejection reports the words that Claude Code repeats under a rejected edit which is taller than the pane.
-func (r *reader) endsRejection(row *screen.Row) bool {
-	style := leadStyle(row)
-	return row.Indent == outputIndent && r.phrases.Interrupt.Open(row.Trimmed()) && (!r.colored || painted(style) || style.Has(screen.Bold))
+// endsInRejection reports the words that Claude Code repeats under a rejected edit which is taller than the pane.
+func (r *reader) endsInRejection(rows span) bool {
+	const tallestWords = 3
+	for i := max(rows.from, rows.to-tallestWords); i < rows.to; i++ {
+		row := &r.rows[i]
+		style := leadStyle(row)
+		if row.Indent == outputIndent && r.phrases.Interrupt.Open(row.Trimmed()) && (!r.colored || painted(style) || style.Has(screen.Bold)) {
+			return true
+		}
+	}
+	return false
 }
 
 // isRejectedPlan reports a frame with which the turn stops. An approved plan has none, and a tool that
@@ -105,15 +112,12 @@ func (r *reader) isRejectedPlan(rows, turn span) bool {
 	if !strings.HasPrefix(r.rows[rows.to-1].Trimmed(), frameBottom) {
 		return false
 	}
-	next := rows.to
-	for next < turn.to && r.rows[next].Blank() {
-		next++
-	}
+	next := r.textBelow(rows.to-1, turn.to)
 	if next == turn.to {
 		return true
 	}
 	kind, _ := r.marginBlock(next, turn)
-	return kind == blockEnd && painted(leadStyle(&r.rows[rows.to-1]))
+	return kind == blockEnd
 }
 
 // isCutRefusal reports a hook's refusal whose first row has scrolled off.

@@ -14,11 +14,11 @@ type findings struct {
 	ambiguousEnd bool
 	// otherDoubt says that something else forbids sending although no better reason names it.
 	otherDoubt bool
-	overlayRow int
+	overlay    overlay
 }
 
 func (r *reader) Verdict() verdict.Verdict {
-	v, f := agent.Blank(verdict.AgentClaude), &r.found
+	v, found := agent.Blank(verdict.AgentClaude), &r.found
 	switch r.view {
 	case viewNone:
 		v.Agent = verdict.AgentUnknown
@@ -26,38 +26,40 @@ func (r *reader) Verdict() verdict.Verdict {
 		v.Agent = verdict.AgentUnknown
 		v.Input = r.readBox(turnState{}).Input
 	case viewViewer:
-		v.Surface.Overlay = r.footer.overlay
-		f.overlayRow = min(r.footer.overlayRow, len(r.rows)-1)
+		found.overlay = r.footer.overlay
+		v.Surface.Overlay = found.overlay.kind
 	case viewDialog:
-		r.decideDialog(&v, f)
+		r.decideDialog(&v, found)
 	case viewBox, viewExcerpt:
-		if r.footer.showsOtherConversation() {
-			r.decideOtherConversation(&v, f)
+		if r.footer.overlay.isOtherConversation() {
+			r.decideOtherConversation(&v, found)
 		} else {
-			r.decideBox(&v, f)
+			r.decideBox(&v, found)
 		}
 	}
-	agent.Conclude(&v, agent.Doubts{ShellMode: r.box.shellMode, Uncertain: f.ambiguousEnd || f.otherDoubt})
-	v.Warnings = r.warnings(f)
+	agent.Conclude(&v, agent.Doubts{ShellMode: r.box.shellMode, Uncertain: found.ambiguousEnd || found.otherDoubt})
+	v.Warnings = r.warnings(found)
 	return v
 }
 
-func (r *reader) decideBox(v *verdict.Verdict, f *findings) {
-	f.outcome = r.outcomeOf(r.blocks)
+func (r *reader) decideBox(v *verdict.Verdict, found *findings) {
+	found.outcome = r.outcomeOf(r.blocks)
 	if r.turn.scrolledUp { // only a spinner among older rows says anything of the present
-		f.outcome = outcome{result: verdict.ResultNone, spinner: f.outcome.spinner}
+		found.outcome = outcome{result: verdict.ResultNone, spinner: found.outcome.spinner}
 	}
-	out := &f.outcome
-	f.activity = r.activity(out)
-	running := f.activity.running()
-	f.box = r.readBox(turnState{running, out.result == verdict.ResultFailure})
+	out := &found.outcome
+	found.activity = r.activity(out)
+	running := found.activity.running()
+	found.box = r.readBox(turnState{running, out.result == verdict.ResultFailure})
 
-	v.Input = f.box.Input
+	v.Input = found.box.Input
 	v.Background = r.background(out, running)
-	v.Turn = verdict.Turn{Phase: verdict.PhaseReady, Activity: f.activity.kind, StatusText: f.activity.statusText, Prompt: r.promptText(out)}
-	v.Turn.Response, v.Turn.ResponseTruncated = r.response(out, running)
+	v.Turn = r.readTurn(verdict.PhaseReady, out, running)
+	v.Turn.Activity = found.activity.kind
+	v.Turn.StatusText = found.activity.statusText
 	v.Surface = verdict.Surface{AcceptingInput: verdict.Yes, EditingInput: verdict.No, ReadyPosture: verdict.Yes, Mode: r.footer.mode}
-	v.Surface.Overlay, f.overlayRow = r.overlay(out)
+	found.overlay = r.overlay(out)
+	v.Surface.Overlay = found.overlay.kind
 	switch v.Input.Kind {
 	case verdict.InputDraft:
 		v.Surface.EditingInput = verdict.Yes
@@ -74,32 +76,41 @@ func (r *reader) decideBox(v *verdict.Verdict, f *findings) {
 	v.Turn.Continues = out.continues
 	// A draft is a newer turn, which clears a success but not a problem that still needs attention.
 	if out.result != verdict.ResultSuccessCandidate || v.Input.Kind != verdict.InputDraft {
-		v.LastTurn.Result, v.LastTurn.Failure = out.result, r.failure(out)
+		v.LastTurn.Result = out.result
+		v.LastTurn.Failure = r.failure(out)
 	}
-	f.ambiguousEnd, f.otherDoubt = r.endIsAmbiguous(f), r.hasOtherDoubt(f)
+	found.ambiguousEnd = r.endIsAmbiguous(found)
+	found.otherDoubt = r.hasOtherDoubt(found)
 }
 
 // decideOtherConversation leaves the phase unknown, since the pane's own turn is not on screen.
-func (r *reader) decideOtherConversation(v *verdict.Verdict, f *findings) {
-	f.box = r.readBox(turnState{})
-	f.overlayRow = r.footer.overlayRow
-	v.Input = f.box.Input
-	v.Surface.Overlay = r.footer.overlay
+func (r *reader) decideOtherConversation(v *verdict.Verdict, found *findings) {
+	found.box = r.readBox(turnState{})
+	found.overlay = r.footer.overlay
+	v.Input = found.box.Input
+	v.Surface.Overlay = found.overlay.kind
 }
 
-func (r *reader) decideDialog(v *verdict.Verdict, f *findings) {
-	f.outcome = r.outcomeOf(r.blocks)
-	v.Dialog = r.readDialog(&f.outcome)
+func (r *reader) decideDialog(v *verdict.Verdict, found *findings) {
+	found.outcome = r.outcomeOf(r.blocks)
+	v.Dialog = r.readDialog(&found.outcome)
 	if v.Dialog.Kind == verdict.DialogUsageLimit {
-		r.backToFailure(&f.outcome)
-		if failure := r.failure(&f.outcome); failure != nil {
+		r.backToFailure(&found.outcome)
+		if failure := r.failure(&found.outcome); failure != nil {
 			v.LastTurn = verdict.LastTurn{Result: verdict.ResultFailure, Failure: failure}
-			v.Turn.Continues = f.outcome.continues
 		}
 	}
-	v.Turn.Phase, v.Turn.Prompt = verdict.PhaseBlocked, r.promptText(&f.outcome)
-	v.Turn.Response, v.Turn.ResponseTruncated = r.response(&f.outcome, true)
+	v.Turn = r.readTurn(verdict.PhaseBlocked, &found.outcome, true)
+	v.Turn.Continues = v.LastTurn.Failure != nil && found.outcome.continues
 	v.Surface = agent.BlockedSurface(r.dialogOverlay(v.Dialog))
+}
+
+func (r *reader) readTurn(phase verdict.Phase, out *outcome, running bool) verdict.Turn {
+	response, truncated := r.response(out, running)
+	return verdict.Turn{
+		Phase: phase, Activity: verdict.ActivityNone,
+		Prompt: r.promptText(out), Response: response, ResponseTruncated: truncated,
+	}
 }
 
 // backToFailure steps over the command with which Claude Code itself opens its usage-limit menu.
@@ -110,48 +121,34 @@ func (r *reader) backToFailure(out *outcome) {
 	}
 }
 
-func (r *reader) overlay(out *outcome) (overlay verdict.Overlay, row int) {
-	switch {
-	case r.box.menu != "":
-		return r.box.menu, r.box.menuRow
-	case r.footer.overlay != "":
-		return r.footer.overlay, r.footer.overlayRow
-	case r.turn.scrolledUp:
-		return verdict.OverlayOther, r.turn.pillRow
-	case out.survey != nil:
-		return verdict.OverlaySurvey, out.survey.rows.from
-	}
-	return verdict.OverlayNone, 0
-}
-
 // endIsAmbiguous reports an open turn in a capture that has lost the grey marker and shows no other cue.
-func (r *reader) endIsAmbiguous(f *findings) bool {
-	out := &f.outcome
-	if r.colored || r.footer.idle || out.end != nil || f.box.Provenance == verdict.ProvenanceGenerated {
+func (r *reader) endIsAmbiguous(found *findings) bool {
+	out := &found.outcome
+	if r.colored || r.footer.idle || out.end != nil || found.box.Provenance == verdict.ProvenanceGenerated {
 		return false
 	}
 	stopped := out.result == verdict.ResultInterrupted || out.result == verdict.ResultFailure
 	return !stopped && (out.reply != nil || out.endsOnTool || out.prompt != nil && !isCommand(out.prompt.text))
 }
 
-func (r *reader) hasOtherDoubt(f *findings) bool {
-	out := &f.outcome
+func (r *reader) hasOtherDoubt(found *findings) bool {
+	out := &found.outcome
 	// An unfamiliar row may be a new kind of spinner, unless a coloured marker shows that nothing runs.
 	maybeSpinner := out.unfamiliarOpen && out.result == verdict.ResultNone && (!r.colored || trailsOff(out.unfamiliar.text))
-	return r.view == viewExcerpt || f.box.Kind == verdict.InputUnknown || f.box.drift && !f.box.confirmed ||
-		maybeSpinner || len(f.box.Queued) > 0 || r.footer.busy && !r.colored || r.addressesAnother(&f.box.Input)
+	return r.view == viewExcerpt || found.box.Kind == verdict.InputUnknown || found.box.drift && !found.box.confirmed ||
+		maybeSpinner || len(found.box.Queued) > 0 || r.footer.busy && !r.colored || r.addressesAnother(&found.box.Input)
 }
 
-func (r *reader) warnings(f *findings) []verdict.Warning {
+func (r *reader) warnings(found *findings) []verdict.Warning {
 	warnings := []verdict.Warning{}
 	warn := func(applies bool, code verdict.WarningCode) {
 		if applies {
 			warnings = append(warnings, agent.Warning(code))
 		}
 	}
-	warn(f.box.drift, verdict.WarningStyleDrift)
-	warn(f.outcome.unfamiliar != nil && r.view != viewDialog, verdict.WarningUnrecognizedStatus)
-	warn(f.ambiguousEnd, verdict.WarningAmbiguousEnd)
+	warn(found.box.drift, verdict.WarningStyleDrift)
+	warn(found.outcome.unfamiliar != nil && r.view != viewDialog, verdict.WarningUnrecognizedStatus)
+	warn(found.ambiguousEnd, verdict.WarningAmbiguousEnd)
 	warn(r.view == viewExcerpt || r.view == viewLoneRow, verdict.WarningExcerpt)
 	warn(!r.colored && (r.view == viewBox || r.view == viewDialog || r.view == viewExcerpt), verdict.WarningUnstyledCapture)
 	return warnings

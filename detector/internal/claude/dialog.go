@@ -140,6 +140,9 @@ func (r *reader) openedByCommand(behind *outcome) bool {
 // numbered options under a rule, and none of them is ticked as the current value.
 func (r *reader) looksLikePicker() bool {
 	d := &r.dialog
+	if d.edge < 0 && r.hiddenRowsAt() >= 0 { // only a request is cut to fit its pane
+		return false
+	}
 	return d.edge < 0 || !r.isRule(&r.rows[d.edge]) || len(d.options) == 0 || d.options[0].number == 0 || d.ticked
 }
 

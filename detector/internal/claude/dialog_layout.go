@@ -55,7 +55,7 @@ func (r *reader) findDialog() bool {
 	}
 	d.rows = span{max(d.edge, floor), end}
 	d.head = span{max(d.edge+1, floor), optionRows.from}
-	if !r.dialogIsLive(optionRows, hints, underTranscript) && !r.findSignIn(rows) {
+	if !r.findSignIn(rows) && !r.dialogIsLive(optionRows, hints, underTranscript) {
 		return false
 	}
 	if d.edge >= 0 && r.endsPlan(d.edge, floor) { // the plan's top has scrolled off, and the dialog's with it
@@ -166,15 +166,25 @@ func (r *reader) findHints(rows span) span {
 	hints := span{rows.to, rows.to}
 	for from := rows.to - 1; from >= max(rows.from, rows.to-tallestHints); from-- {
 		row := &r.rows[from]
-		if _, isOption := r.optionAt(from); row.Blank() || isOption || r.isEdge(row) {
+		if _, isOption := r.optionAt(from); row.Blank() || isOption || r.isEdge(row) || isDrawing(row.Trimmed()) {
 			break
 		}
-		joined := lex.Lower(r.sentence(row.Trimmed(), span{from, rows.to}))
-		if hints.empty() && r.phrases.DialogHint.In(joined) || !hints.empty() && strings.Contains(row.Text, " · ") {
+		if hints.empty() && r.startsHint(from, rows.to) || !hints.empty() && strings.Contains(row.Text, " · ") {
 			hints.from = from
 		}
 	}
 	return hints
+}
+
+// startsHint reports a key hint on a row, or one that wraps from it onto the next ones.
+func (r *reader) startsHint(i, end int) bool {
+	const longestHint = 40
+	text := r.rows[i].Trimmed()
+	if i+1 < end {
+		rest := r.sentence(r.rows[i+1].Trimmed(), span{i + 1, end})
+		text += " " + rest[:min(len(rest), longestHint)]
+	}
+	return r.phrases.DialogHint.In(lex.Lower(text))
 }
 
 func (r *reader) isEdge(row *screen.Row) bool {

@@ -26,13 +26,13 @@ func (r *reader) dialogIsLive(options, hints span, underTranscript bool) bool {
 		}
 	}
 	hasEdge := d.edge >= 0 && (r.rows[d.edge].Indent < bodyIndent || !underTranscript)
+	// A tall panel pushes its hints off the screen, but only a dialog has an edge that is not a rule.
+	ownEdge := hasEdge && r.glyphs.DialogEdge.Open(r.rows[d.edge].Text) && !r.isRule(&r.rows[d.edge]) && !d.head.empty()
 	switch {
 	case len(d.options) == 0:
-		// A tall panel pushes its hints off the screen, but only a dialog has an edge that is not a rule.
-		ownEdge := hasEdge && r.glyphs.DialogEdge.Open(r.rows[d.edge].Text) && !r.isRule(&r.rows[d.edge]) && !d.head.empty()
 		return (!hints.empty() || ownEdge) && r.isClaudesPanel(hasEdge, underTranscript)
 	case hasEdge:
-		return len(d.options) > 1 || !hints.empty()
+		return len(d.options) > 1 || !hints.empty() || ownEdge
 	case underTranscript: // a quote is indented by two columns or more
 		return r.rows[d.anchor].Indent < bodyIndent && (!hints.empty() || r.rows[d.anchor].Indent == 1)
 	}
@@ -88,6 +88,9 @@ func (r *reader) isCommandRow(i int) bool {
 //	 Paste code here if prompted >
 func (r *reader) findSignIn(rows span) bool {
 	const tallestEnd = 6
+	if len(r.dialog.options) > 0 {
+		return false
+	}
 	for i := rows.to - 1; i >= max(rows.from, rows.to-tallestEnd) && !atMargin(&r.rows[i]); i-- {
 		text, _ := r.glyphs.Spinner.Cut(r.rows[i].Trimmed())
 		if r.phrases.DialogSignIn.Open(text) && (r.dialog.edge >= 0 || r.rows[i].Indent < bodyIndent) {

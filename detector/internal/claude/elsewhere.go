@@ -21,11 +21,11 @@ func (r *reader) findOtherConversation() {
 		return phrases.Open(text) && (!r.colored || r.boxStyle().generated())
 	}
 	switch {
-	case r.footer.showsOtherConversation():
+	case r.footer.overlay.isOtherConversation():
 	case addresses(r.phrases.AgentsPlaceholder), !r.footer.familiar && r.underAgentsBanner():
-		r.footer.open(verdict.OverlayAgents, r.box.rows.from+1)
+		r.footer.overlay.note(verdict.OverlayAgents, r.box.rows.from+1)
 	case addresses(r.phrases.SubagentPlaceholder), r.promptIsFromMain():
-		r.footer.open(verdict.OverlaySubagent, r.box.rows.from+1)
+		r.footer.overlay.note(verdict.OverlaySubagent, r.box.rows.from+1)
 	default:
 		return
 	}
@@ -73,10 +73,10 @@ func (r *reader) findAgentsList() bool {
 		if i+1 < end.to {
 			text, _ = r.glyphs.Prompt.Cut(r.rows[i+1].Text)
 		}
-		if r.footer.overlay != verdict.OverlayAgents && !r.phrases.AgentsPlaceholder.Open(text) {
+		if r.footer.overlay.kind != verdict.OverlayAgents && !r.phrases.AgentsPlaceholder.Open(text) {
 			return false
 		}
-		r.footer.open(verdict.OverlayAgents, i+1)
+		r.footer.overlay.note(verdict.OverlayAgents, i+1)
 		return true
 	}
 	return false
@@ -97,38 +97,4 @@ func (r *reader) addressesAnother(box *verdict.Input) bool {
 	}
 	trails := strings.HasSuffix(text, ellipsis) || strings.HasSuffix(text, "...")
 	return trails && lex.Width(text) < r.box.width-rightMargin || r.phrases.Elsewhere.In(lex.Lower(text))
-}
-
-// aboveSidePanel skips the answer to a /btw, which takes the keys while the box stays under it:
-//
-//	/btw what is this
-//
-//	  A side answer.
-//
-//	c to copy · f to fork · esc to close
-func (r *reader) aboveSidePanel(end int) int {
-	last := r.textAbove(end)
-	if last < 0 || r.rows[last].Indent != bodyIndent || r.colored && !muted(leadStyle(&r.rows[last])) {
-		return end
-	}
-	const tallestHints = 3
-	hints := r.paragraph(last, span{max(0, last+1-tallestHints), last + 1})
-	if !r.phrases.SidePanelHint.In(lex.Lower(r.sentence(r.rows[hints.from].Text, hints))) {
-		return end
-	}
-	for i := hints.from - 1; r.reaches(i) && !atMargin(&r.rows[i]); i-- {
-		if row := &r.rows[i]; row.Indent == bodyIndent {
-			if !strings.HasPrefix(row.Trimmed(), "/") {
-				continue
-			}
-			r.footer.open(verdict.OverlayOther, last)
-			return i
-		}
-	}
-	// A tall panel has lost its first row. Without colour, a reply that ends in the same words has a bullet above.
-	if r.colored || !r.glyphs.Reply.Open(r.rows[r.marginAbove(last)].Text) {
-		r.footer.open(verdict.OverlayOther, last)
-		return r.marginAbove(last)
-	}
-	return end
 }

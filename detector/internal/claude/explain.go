@@ -15,7 +15,7 @@ var blockSignals = map[blockKind]verdict.Signal{
 }
 
 func (r *reader) Explain(v *verdict.Verdict) agent.Explanation {
-	e := agent.Explanation{Evidence: r.evidence(v, &r.found)}
+	e := agent.Explanation{Evidence: r.findEvidence(v, &r.found)}
 	region := func(rows span) agent.Rows { return agent.Rows{From: rows.from, To: rows.to} }
 	switch r.view {
 	case viewBox, viewExcerpt, viewLoneRow:
@@ -33,18 +33,18 @@ func (r *reader) Explain(v *verdict.Verdict) agent.Explanation {
 	return e
 }
 
-// evidence has indexes into r.rows for its rows, and no text yet.
-func (r *reader) evidence(v *verdict.Verdict, f *findings) []verdict.Evidence {
-	found := []verdict.Evidence{}
+// findEvidence has indexes into r.rows for its rows, and no text yet.
+func (r *reader) findEvidence(v *verdict.Verdict, found *findings) []verdict.Evidence {
+	evidence := []verdict.Evidence{}
 	note := func(applies bool, signal verdict.Signal, role verdict.Weight, row int) {
 		if applies {
-			found = append(found, verdict.Evidence{Signal: signal, Role: role, Row: row})
+			evidence = append(evidence, verdict.Evidence{Signal: signal, Role: role, Row: row})
 		}
 	}
-	note(v.Surface.Overlay != verdict.OverlayNone && r.view != viewDialog, verdict.SignalOverlay, verdict.Authoritative, f.overlayRow)
+	note(v.Surface.Overlay != verdict.OverlayNone && r.view != viewDialog, verdict.SignalOverlay, verdict.Authoritative, found.overlay.row)
 	switch r.view {
 	case viewNone, viewViewer:
-		return found
+		return evidence
 	case viewDialog:
 		note(true, verdict.SignalDialog, verdict.Authoritative, r.dialog.anchor)
 	case viewBox, viewExcerpt, viewLoneRow:
@@ -52,12 +52,12 @@ func (r *reader) evidence(v *verdict.Verdict, f *findings) []verdict.Evidence {
 		if r.view == viewBox {
 			row++
 		}
-		if f.activity.byHint {
+		if found.activity.byHint {
 			hintWeight = verdict.Authoritative
 		}
 		note(true, verdict.SignalBox, verdict.Authoritative, row)
 		note(v.Input.Kind != verdict.InputEmpty, verdict.SignalBoxText, verdict.Authoritative, row)
-		note(f.activity.greyMarker, verdict.SignalGreyMarker, verdict.Authoritative, row)
+		note(found.activity.greyMarker, verdict.SignalGreyMarker, verdict.Authoritative, row)
 		note(r.footer.busy, verdict.SignalBusyHint, hintWeight, r.footer.hintRow)
 		note(r.footer.idle, verdict.SignalIdleHint, verdict.Supporting, r.footer.hintRow)
 		note(r.footer.mode != verdict.ModeUnknown, verdict.SignalMode, verdict.Supporting, r.footer.hintRow)
@@ -68,7 +68,7 @@ func (r *reader) evidence(v *verdict.Verdict, f *findings) []verdict.Evidence {
 	for i := range r.blocks {
 		b := &r.blocks[i]
 		signal, named := blockSignals[b.kind]
-		note(named, signal, f.weigh(b), b.rows.from)
+		note(named, signal, found.weigh(b), b.rows.from)
 	}
 	for _, turn := range r.earlierTurns() {
 		for _, b := range turn.blocks {
@@ -76,13 +76,13 @@ func (r *reader) evidence(v *verdict.Verdict, f *findings) []verdict.Evidence {
 			note(misleading, blockSignals[b.kind], verdict.Stale, b.rows.from)
 		}
 	}
-	return found
+	return evidence
 }
 
-func (f *findings) weigh(b *block) verdict.Weight {
-	out := &f.outcome
+func (found *findings) weigh(b *block) verdict.Weight {
+	out := &found.outcome
 	switch {
-	case b == out.spinner, b == out.unfamiliar && out.unfamiliarOpen, b == out.decider && !f.activity.running():
+	case b == out.spinner, b == out.unfamiliar && out.unfamiliarOpen, b == out.decider && !found.activity.running():
 		return verdict.Authoritative
 	case b == out.prompt, b == out.promptEnd, b == out.reply, b == out.end, b.kind == blockTool:
 		return verdict.Supporting

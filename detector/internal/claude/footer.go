@@ -15,13 +15,13 @@ type footer struct {
 	hintRow int
 	hints   lex.Lowered // that row's text
 	mode    verdict.Mode
-	// familiar says that some row is Claude Code's, and foreignIndent that one is indented as its never are.
-	familiar, foreignIndent bool
-	idle, busy, vimInsert   bool
+	// familiar says that some row is Claude Code's, foreignIndent that one is indented as its never are, and
+	// foreignHint that one is known to be another program's.
+	familiar, foreignIndent, foreignHint bool
+	idle, busy, vimInsert                bool
 	// continues says that a turn which a limit has stopped will go on by itself.
 	continues   bool
-	overlay     verdict.Overlay // "" if none
-	overlayRow  int
+	overlay     overlay
 	panelAgents int
 }
 
@@ -47,14 +47,15 @@ func (r *reader) readFooter(rows span) {
 			continue
 		}
 		text := lex.Lower(row.Trimmed())
+		f.foreignHint = f.foreignHint || r.phrases.OtherFooter.Equal(strings.TrimSpace(text[strings.LastIndex(text, "  ")+1:]))
 		if rank, mode := r.rankHints(text, best); rank > noHint {
 			best = rank
 			f.hintRow = i
 			f.hints = text
 			f.mode = mode
 		}
-		if overlay := r.footerOverlay(text, i > rows.from); overlay != "" {
-			f.open(overlay, i)
+		if kind := r.footerOverlay(text, i > rows.from); kind != "" {
+			f.overlay.note(kind, i)
 		}
 		if entry, _ := r.glyphs.Prompt.Cut(text); r.glyphs.Agent.Open(entry) && best > noHint {
 			f.panelAgents++
@@ -69,19 +70,6 @@ func (r *reader) readFooter(rows span) {
 		f.mode = verdict.ModeDefault
 	}
 	r.footer = f
-}
-
-// open notes an overlay. Another conversation outranks whatever is open within it, and a named overlay
-// one that is only known to take keys.
-func (f *footer) open(overlay verdict.Overlay, row int) {
-	if f.overlay == "" || f.overlay == verdict.OverlayOther || overlay == verdict.OverlayAgents || overlay == verdict.OverlaySubagent {
-		f.overlay = overlay
-		f.overlayRow = row
-	}
-}
-
-func (f *footer) showsOtherConversation() bool {
-	return f.overlay == verdict.OverlayAgents || f.overlay == verdict.OverlaySubagent
 }
 
 // rankHints is noHint for a row that ranks under atLeast. Of equal rows the lowest wins, as a status
@@ -124,64 +112,4 @@ func (r *reader) modeOf(text lex.Lowered) verdict.Mode {
 		return verdict.ModeAuto
 	}
 	return verdict.ModeUnknown
-}
-
-func (r *reader) footerOverlay(text lex.Lowered, belowFirstRow bool) verdict.Overlay {
-	switch {
-	case r.phrases.Search.Open(text):
-		return verdict.OverlaySearch
-	case belowFirstRow && r.phrases.Help.Open(text):
-		return verdict.OverlayHelp
-	case r.leavesMainAgent(text):
-		return verdict.OverlaySubagent
-	case r.isPanelPointer(text):
-		return verdict.OverlayOther
-	case r.modeOf(text) == verdict.ModeUnknown && r.phrases.AgentsHint.In(text):
-		return verdict.OverlayAgents
-	case r.rebindsKey(text):
-		return verdict.OverlayOther
-	}
-	return ""
-}
-
-// leavesMainAgent reports "◯ main" in the agents panel, where the conversation on screen has the full dot.
-func (r *reader) leavesMainAgent(text string) bool {
-	entry, _ := r.glyphs.Prompt.Cut(text)
-	name, hollow := r.glyphs.Agent.Cut(entry)
-	name, _, _ = strings.Cut(name, "  ")
-	return hollow && r.phrases.MainAgent.Equal(name)
-}
-
-// rebindsKey reports a hint such as "x to stop", which gives another meaning to a key that a prompt needs.
-func (r *reader) rebindsKey(text lex.Lowered) bool {
-	for rest := text; ; {
-		before, after, found := strings.Cut(rest, " to ")
-		if !found {
-			return false
-		}
-		at := strings.LastIndexByte(before, ' ') + 1
-		key, lead := before[at:], strings.TrimSuffix(before[:at], "press ")
-		opensHint := lead == "" && len(rest) == len(text) || strings.HasSuffix(lead, "· ") || strings.HasSuffix(lead, "  ")
-		if opensHint && isPromptKey(key) && !r.phrases.HintSend.Open(rest[at:]) {
-			return true
-		}
-		rest = after
-	}
-}
-
-// isPromptKey reports the name of a key with which a prompt is typed or sent. Arrows count as a pair,
-// since they then move a pointer that has taken the focus.
-func isPromptKey(key string) bool {
-	for name := range strings.SplitSeq(key, "/") {
-		if name == "enter" || name == "return" || name == "space" || len(name) == 1 && lex.IsLetter(name[0]) {
-			return true
-		}
-	}
-	return key == "↑/↓" || key == "↑↓"
-}
-
-// isPanelPointer reports the row that has the focus in the agents panel: "❯ ● main".
-func (r *reader) isPanelPointer(text string) bool {
-	entry, pointed := r.glyphs.Prompt.Cut(text)
-	return pointed && (r.glyphs.Reply.Open(entry) || r.glyphs.Agent.Open(entry))
 }

@@ -57,7 +57,7 @@ func (r *reader) findViewer() bool {
 	for i := len(r.rows) - 1; i >= max(0, len(r.rows)-1-tallestBar); i-- {
 		if row := &r.rows[i]; atMargin(row) {
 			r.footer = footer{rows: span{i + 1, len(r.rows)}}
-			r.footer.open(verdict.OverlayTranscript, i+1)
+			r.footer.overlay.note(verdict.OverlayTranscript, min(i+1, len(r.rows)-1))
 			r.colored = hasColor(leadStyle(row))
 			return r.isRule(row) && r.phrases.Viewer.In(lex.Lower(r.sentence("", span{i, len(r.rows)})))
 		}

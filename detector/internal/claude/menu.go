@@ -23,7 +23,8 @@ func (r *reader) findMenu() (transcriptEnd int) {
 	}
 	for i := r.footer.rows.from; i < r.footer.rows.to; i++ {
 		if r.menuEntry(r.rows[i].Trimmed()) == wanted {
-			r.box.menu, r.box.menuRow = wanted, i
+			r.box.menu = wanted
+			r.box.menuRow = i
 			return end
 		}
 	}
@@ -34,7 +35,9 @@ func (r *reader) findMenu() (transcriptEnd int) {
 	}
 	for i := last; i >= 0 && r.rows[i].Indent >= bodyIndent; i-- {
 		if r.menuEntry(r.rows[i].Trimmed()) == wanted {
-			r.box.menu, r.box.menuRow, end = wanted, i, i
+			r.box.menu = wanted
+			r.box.menuRow = i
+			end = i
 		}
 	}
 	return end

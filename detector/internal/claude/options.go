@@ -33,7 +33,8 @@ func (r *reader) optionAt(i int) (optionLayout, bool) {
 	option := optionLayout{rows: span{i, i + 1}}
 	text, _ := r.glyphs.Scroll.Cut(row.Trimmed())
 	if size := r.glyphs.Prompt.Size(text); size > 0 { // a narrow pane can squeeze out the space after it
-		text, option.pointed = strings.TrimLeft(text[size:], " "), true
+		text = strings.TrimLeft(text[size:], " ")
+		option.pointed = true
 	}
 	option.number, option.label, _ = cutOptionNumber(text)
 	if option.number == 0 && !option.pointed {
@@ -48,10 +49,12 @@ func (r *reader) findOptions(rows span) span {
 	d := &r.dialog
 	for i := rows.to - 1; i >= rows.from && len(d.options) == 0; i-- {
 		if r.findOptionsInOneRow(i) {
-			d.anchor, d.inOneRow = i, true
+			d.anchor = i
+			d.inOneRow = true
 		} else if r.glyphs.Prompt.Open(r.rows[i].Trimmed()) {
 			if pointer, _ := r.optionAt(i); pointer.pointed && (pointer.label != "" || pointer.number > 0) {
-				d.anchor, d.options = i, r.optionsAround(pointer, rows)
+				d.anchor = i
+				d.options = r.optionsAround(pointer, rows)
 			}
 		}
 	}
@@ -158,7 +161,8 @@ func (r *reader) numberedOptions(start optionLayout, bounds span) []optionLayout
 		row, last := &r.rows[i], &options[len(options)-1]
 		switch option, _ := r.optionAt(i); {
 		case follows(option, next):
-			options, next = append(options, option), next+1
+			options = append(options, option)
+			next = next + 1
 		case option.number == 0 && r.phrases.OptionUnnumbered.Equal(option.label):
 			options = append(options, option)
 		case i == last.rows.to && row.Indent >= max(numberAt(start), 1) && !r.isEdge(row) && !r.isMoreRow(row.Trimmed()):
@@ -188,7 +192,9 @@ func (r *reader) unnumberedOptions(pointer optionLayout, bounds span) []optionLa
 				return options
 			}
 		case row.Indent == pointer.labelAt && (!muted(leadStyle(row)) || len(options) == 0):
-			option.number, option.label, option.pointed = 0, row.Trimmed(), false
+			option.number = 0
+			option.label = row.Trimmed()
+			option.pointed = false
 			options = append(options, option)
 		case len(options) > 0:
 			options[len(options)-1].rows.to = i + 1

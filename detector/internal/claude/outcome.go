@@ -35,10 +35,12 @@ func (r *reader) outcomeOf(blocks []block) outcome {
 		case blockCutPrompt:
 			out.promptEnd = b
 		case blockReply, blockCutReply:
-			out.goOn()
-			out.result, out.decider, out.reply = verdict.ResultSuccessCandidate, b, b
+			out.resume()
+			out.result = verdict.ResultSuccessCandidate
+			out.decider = b
+			out.reply = b
 		case blockTool:
-			out.goOn()
+			out.resume()
 			out.endsOnTool = true
 		case blockSpinner:
 			out.spinner = b
@@ -64,14 +66,17 @@ func (r *reader) outcomeOf(blocks []block) outcome {
 	return out
 }
 
-func (out *outcome) goOn() {
+// resume forgets how the turn seemed to have ended, since it has gone on.
+func (out *outcome) resume() {
 	*out = outcome{result: verdict.ResultNone, prompt: out.prompt, promptEnd: out.promptEnd, reply: out.reply, unfamiliar: out.unfamiliar}
 }
 
+// stop ends the turn badly, at a block.
 func (out *outcome) stop(result verdict.Result, b *block) {
 	// A second failure row only comments on the first.
 	if result != verdict.ResultFailure || out.result != verdict.ResultFailure || out.end != nil {
-		out.result, out.decider = result, b
+		out.result = result
+		out.decider = b
 	}
 	out.continues = out.continues && result == verdict.ResultFailure
 	out.spinner = nil
@@ -92,7 +97,8 @@ func (r *reader) readLimitRow(out *outcome, b *block) {
 
 // readUnfamiliar never lets a success stand. Familiar words behind a new glyph still say how the turn ended.
 func (r *reader) readUnfamiliar(out *outcome, b *block) {
-	out.unfamiliar, out.unfamiliarOpen = b, true
+	out.unfamiliar = b
+	out.unfamiliarOpen = true
 	if startsWithSymbol(b.text) {
 		_, size := utf8.DecodeRuneInString(b.text)
 		b.text = strings.TrimLeft(b.text[size:], " ")
@@ -103,7 +109,8 @@ func (r *reader) readUnfamiliar(out *outcome, b *block) {
 	case r.phrases.Failure.Open(b.text):
 		out.stop(verdict.ResultFailure, b)
 	case out.result == verdict.ResultSuccessCandidate:
-		out.result, out.decider = verdict.ResultNone, nil
+		out.result = verdict.ResultNone
+		out.decider = nil
 	}
 }
 
@@ -150,7 +157,7 @@ func (r *reader) failureKind(message lex.Lowered) (kind verdict.FailureKind, kno
 	case p.FailureRateLimit.In(message):
 		return verdict.FailureRateLimit, true
 	}
-	return verdict.FailureAPIError, r.phrases.FailureAPIError.In(message)
+	return verdict.FailureAPIError, r.phrases.FailureAPIError.In(message) || r.phrases.FailureOther.In(message)
 }
 
 // resetTime cuts "Oct 9, 10am (Europe/Paris) /upgrade to…" down to the time and its zone.

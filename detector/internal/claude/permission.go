@@ -34,7 +34,11 @@ func (r *reader) permissionRequest(body *dialogBody) request {
 		asked.subject = urlOf(asked.subject[size:])
 		below.from = rows.from // the other arguments
 	}
-	asked.detail = r.drawn(body, above, below)
+	description := span{below.from, max(below.from, r.indentedRows(body).to)}
+	if len(body.dividers) > 0 {
+		description.to = below.from
+	}
+	asked.detail = r.drawn(body, above, description, span{description.to, below.to})
 	asked.subjectCut = r.hidesRows(body) || r.elides(rows) || strings.HasSuffix(asked.subject, ellipsis) ||
 		isCall && strings.Contains(asked.subject+asked.tool, ellipsis)
 	asked.detailCut = hidden
@@ -85,7 +89,8 @@ func (r *reader) calledTool(body *dialogBody, subject string, above span) (tool 
 	for name.to < above.to && !r.rows[name.to].Blank() && !r.isOwnLine(body, name.to) {
 		name.to++
 	}
-	return r.sentence(r.rows[name.from].Trimmed(), name), span{name.to, above.to}
+	tool, _, _ = strings.Cut(r.sentence(r.rows[name.from].Trimmed(), name), ": (")
+	return tool, span{name.to, above.to}
 }
 
 // describedTool is the tool in "About the shop — Deploy Tool:", which stays when a tall call's top has gone.

@@ -37,7 +37,8 @@ func (r *reader) aboveIndentedQueue(end int) int {
 			break
 		}
 		if text, found := r.cutPrompt(row.Trimmed()); found && row.Indent == bodyIndent {
-			queued, above = append(queued, block{blockQueued, span{i, above}, text}), i
+			queued = append(queued, block{blockQueued, span{i, above}, text})
+			above = i
 		}
 	}
 	if len(queued) == 0 {
@@ -85,7 +86,8 @@ func (r *reader) findLabelledQueue(end int) {
 		if !found || r.colored && !muted(styleOf(row, text)) && len(queued) > 0 {
 			break
 		}
-		queued, above = append(queued, block{blockQueued, span{i, above}, text}), i
+		queued = append(queued, block{blockQueued, span{i, above}, text})
+		above = i
 	}
 	// With no open turn above the run, its first is the running turn's own prompt: that has no colour, or
 	// in some versions is grey too until the answer starts.

@@ -72,6 +72,14 @@ func (r *reader) textAbove(row int) int {
 	return row
 }
 
+// textBelow is the nearest row with text under the given one, or end.
+func (r *reader) textBelow(row, end int) int {
+	for row++; row < end && r.rows[row].Blank(); {
+		row++
+	}
+	return row
+}
+
 // paragraph is the rows with text around the given one, within bounds.
 func (r *reader) paragraph(row int, bounds span) span {
 	found := span{row, row + 1}

@@ -48,8 +48,11 @@ func (r *reader) readRequest(kind verdict.DialogKind, body *dialogBody) request 
 		return r.permissionRequest(body)
 	case kind == verdict.DialogPlanApproval:
 		return r.planRequest(body)
-	case kind == verdict.DialogMenu, len(r.dialog.options) == 0: // what these show follows the pointer or the clock
+	case kind == verdict.DialogMenu: // what it shows follows the pointer
 		return request{}
+	case len(r.dialog.options) == 0: // and what a panel shows, the clock
+		cut := kind == verdict.DialogOther && r.hidesRows(body)
+		return request{subjectCut: cut, detailCut: cut}
 	case kind == verdict.DialogQuestion && body.title != "": // its title is a row of tabs, which can wrap, and ticks itself
 		body.rows.from = r.paragraph(body.rows.from-1, span{body.rows.from - 1, body.rows.to}).to
 	}
@@ -139,43 +142,4 @@ func (r *reader) unindented(rows span) string {
 		out.WriteByte('\n')
 	}
 	return lex.Valid(strings.Trim(out.String(), "\n"))
-}
-
-// hidesRows reports a dialog that does not fit its pane.
-func (r *reader) hidesRows(body *dialogBody) bool {
-	if body.title == "" {
-		return true
-	}
-	for i := r.dialog.head.to; i < r.dialog.rows.to && !r.hidesOnlyEdge(); i++ {
-		if r.countsHiddenRows(i) {
-			return true
-		}
-	}
-	return false
-}
-
-// countsHiddenRows reports "↑ 46 more lines" or "… +3 lines".
-func (r *reader) countsHiddenRows(i int) bool {
-	text := r.rows[i].Trimmed()
-	return startsWithSymbol(text) && r.phrases.HiddenLines.In(lex.Lower(text))
-}
-
-// hidesOnlyEdge reports the "↑ 1 more line" of a dialog that is one row too tall, and so starts with its title.
-func (r *reader) hidesOnlyEdge() bool {
-	for i := r.dialog.head.to; i < r.dialog.rows.to && r.dialog.edge < 0; i++ {
-		if count, found := r.glyphs.Scroll.Cut(r.rows[i].Trimmed()); found && strings.HasPrefix(count, "1 ") && r.countsHiddenRows(i) {
-			return true
-		}
-	}
-	return false
-}
-
-// elides reports content that Claude Code has shortened, although the dialog may fit: "… [+603 chars]".
-func (r *reader) elides(rows span) bool {
-	for i := rows.from; i < rows.to; i++ {
-		if i < r.dialog.head.to && r.countsHiddenRows(i) || r.phrases.HiddenText.In(lex.Lower(r.rows[i].Text)) {
-			return true
-		}
-	}
-	return false
 }

@@ -12,7 +12,7 @@ func (r *reader) hangsUnder(i int, turn span) bool {
 	const tallestCall = 12
 	for next := i + 1; next < min(turn.to, i+tallestCall) && r.rows[next].Indent > 0; next++ {
 		if words, hangs := r.glyphs.Result.Cut(r.rows[next].Trimmed()); hangs {
-			return r.statusKind(words) == blockUnfamiliar
+			return r.statusKind(words) == blockUnfamiliar && !r.phrases.Hook.In(lex.Lower(words))
 		}
 	}
 	return false

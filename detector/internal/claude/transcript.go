@@ -35,11 +35,14 @@ func (r *reader) findTurn(end int) {
 	r.turn = turnLayout{}
 	last := r.textAbove(end)
 	if last >= 0 && r.isScrollPill(&r.rows[last]) {
-		r.turn.scrolledUp, r.turn.pillRow = true, last
+		r.turn.scrolledUp = true
+		r.turn.pillRow = last
 	}
 	end = r.aboveTaskList(last + 1)
 	end = r.aboveQueue(end)
-	r.turn.rows, r.turn.start = r.turnAbove(end)
+	rows, start := r.turnAbove(end)
+	r.turn.rows = rows
+	r.turn.start = start
 	r.turn.underBanner = r.turn.start == startBanner
 	if !r.colored {
 		r.colored = r.hasColoredGlyph(r.turn.rows)

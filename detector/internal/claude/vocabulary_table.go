@@ -43,6 +43,7 @@ type phraseTable struct {
 	FailureOverloaded   lex.Phrases `toml:"failure_overloaded"`
 	FailureRateLimit    lex.Phrases `toml:"failure_rate_limit"`
 	FailureAPIError     lex.Phrases `toml:"failure_api_error"`
+	FailureOther        lex.Phrases `toml:"failure_other"`
 	CommandFailure      lex.Phrases `toml:"command_failure"`
 	Refusal             lex.Phrases `toml:"refusal"`
 	RefusedPrompt       lex.Phrases `toml:"refused_prompt"`
@@ -56,6 +57,8 @@ type phraseTable struct {
 	Notice              lex.Phrases `toml:"notice"`
 	GoesOn              lex.Phrases `toml:"goes_on"`
 	Hook                lex.Phrases `toml:"hook"`
+	HookProblem         lex.Phrases `toml:"hook_problem"`
+	HookNoun            lex.Phrases `toml:"hook_noun"`
 	Survey              lex.Phrases `toml:"survey"`
 	ScrolledUp          lex.Phrases `toml:"scrolled_up"`
 	Queued              lex.Phrases `toml:"queued"`
@@ -102,6 +105,7 @@ type phraseTable struct {
 	BackgroundOther     lex.Phrases `toml:"background_other"`
 	BackgroundWaking    lex.Phrases `toml:"background_waking"`
 	OtherProgram        lex.Phrases `toml:"other_program"`
+	OtherFooter         lex.Phrases `toml:"other_footer"`
 	DialogHint          lex.Phrases `toml:"dialog_hint"`
 	DialogQuestion      lex.Phrases `toml:"dialog_question"`
 	DialogPlan          lex.Phrases `toml:"dialog_plan"`

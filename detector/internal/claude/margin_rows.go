@@ -18,7 +18,7 @@ func (r *reader) marginBlock(i int, turn span) (blockKind, string) {
 		return r.spinnerKind(i, words, turn), words
 	}
 	if words, found := r.glyphs.Status.Cut(text); found {
-		return r.statusKind(words), words
+		return r.noticeKind(words), words
 	}
 	if words, found := r.glyphs.Notice.Cut(text); found {
 		if kind := r.statusKind(words); kind != blockUnfamiliar {
@@ -37,10 +37,30 @@ func (r *reader) statusKind(words string) blockKind {
 		return blockFailure
 	case r.phrases.GoesOn.Open(words):
 		return blockTool
-	case r.phrases.Notice.Open(words), r.commentsOnLimit(words), r.phrases.Hook.In(lex.Lower(words)):
+	case r.phrases.Notice.Open(words), r.commentsOnLimit(words):
 		return blockAside
 	}
 	return blockUnfamiliar
+}
+
+// noticeKind is statusKind for a row that Claude Code surely drew itself, and not a tool. A hook that
+// fails or speaks there leaves the turn's outcome as it is.
+func (r *reader) noticeKind(words string) blockKind {
+	kind := r.statusKind(words)
+	if lowered := lex.Lower(words); kind == blockUnfamiliar && (r.phrases.Hook.In(lowered) || r.phrases.HookProblem.In(lowered) || r.countsHooks(words)) {
+		return blockAside
+	}
+	return kind
+}
+
+// countsHooks reports "Ran 2 stop hooks (ctrl+o to expand)".
+func (r *reader) countsHooks(words string) bool {
+	if !r.phrases.ToolVerb.Open(words) {
+		return false
+	}
+	summary, _, _ := strings.Cut(words, " (")
+	fields := strings.Fields(summary)
+	return len(fields) == 4 && lex.IsDigit(fields[1][0]) && r.phrases.HookNoun.Equal(fields[3])
 }
 
 func (r *reader) commentsOnLimit(words string) bool {
@@ -89,7 +109,8 @@ func durationEnd(words string) int {
 		if rest != "" && rest[0] != ' ' {
 			return 0
 		}
-		end, rest = len(words)-len(rest), strings.TrimPrefix(rest, " ")
+		end = len(words) - len(rest)
+		rest = strings.TrimPrefix(rest, " ")
 	}
 }
 
@@ -98,7 +119,7 @@ func (r *reader) bulletKind(i int, words string, turn span) blockKind {
 	row := &r.rows[i]
 	bullet := leadStyle(row)
 	switch {
-	case words == "":
+	case words == "", r.countsHooks(words) && i+1 < turn.to && r.glyphs.Result.Open(r.rows[i+1].Trimmed()):
 		return blockAside
 	case r.isSurvey(i, words, turn):
 		return blockSurvey
@@ -114,7 +135,7 @@ func (r *reader) bulletKind(i int, words string, turn span) blockKind {
 		return blockTool
 	}
 	// Coloured words are a status, or the spinner with reduced motion.
-	switch kind := r.statusKind(words); {
+	switch kind := r.noticeKind(words); {
 	case kind != blockUnfamiliar:
 		return kind
 	case !bullet.FG.Tinted() || !styleOf(row, words).FG.Tinted():

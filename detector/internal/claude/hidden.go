@@ -1,0 +1,48 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+)
+
+// hidesRows reports a dialog that does not fit its pane.
+func (r *reader) hidesRows(body *dialogBody) bool {
+	return body.title == "" || r.hiddenRowsAt() >= 0 && !r.hidesOnlyEdge()
+}
+
+// hiddenRowsAt is the row, under the options or right above the key hints, that counts the hidden rows, or -1.
+func (r *reader) hiddenRowsAt() int {
+	for i := max(r.dialog.head.to-1, r.dialog.rows.from); i < r.dialog.rows.to; i++ {
+		if r.countsHiddenRows(i) {
+			return i
+		}
+	}
+	return -1
+}
+
+// countsHiddenRows reports "↑ 46 more lines" or "… +3 lines".
+func (r *reader) countsHiddenRows(i int) bool {
+	text := r.rows[i].Trimmed()
+	return startsWithSymbol(text) && r.phrases.HiddenLines.In(lex.Lower(text))
+}
+
+// hidesOnlyEdge reports the "↑ 1 more line" of a dialog that is one row too tall, and so starts with its title.
+func (r *reader) hidesOnlyEdge() bool {
+	at := r.hiddenRowsAt()
+	if at < 0 || r.dialog.edge >= 0 {
+		return false
+	}
+	count, found := r.glyphs.Scroll.Cut(r.rows[at].Trimmed())
+	return found && strings.HasPrefix(count, "1 ")
+}
+
+// elides reports content that Claude Code has shortened, although the dialog may fit: "… [+603 chars]".
+func (r *reader) elides(rows span) bool {
+	for i := rows.from; i < rows.to; i++ {
+		if i < r.dialog.head.to && r.countsHiddenRows(i) || r.phrases.HiddenText.In(lex.Lower(r.rows[i].Text)) {
+			return true
+		}
+	}
+	return false
+}
