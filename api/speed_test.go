@@ -43,16 +43,15 @@ func encode(line, body string) []byte {
 	return fmt.Appendf(nil, "%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", line, len(body), body)
 }
 
-func (w wire) call(request []byte) (replySize int64) {
+func (w wire) call(request []byte) {
 	_, _ = w.conn.Write(request)
 	reply, err := http.ReadResponse(w.replies, nil)
 	if err != nil || reply.StatusCode != http.StatusOK {
 		w.b.Errorf("got %v, %v", reply, err)
-		return 0
+		return
 	}
 	defer reply.Body.Close()
-	replySize, _ = io.Copy(io.Discard, reply.Body)
-	return replySize
+	_, _ = io.Copy(io.Discard, reply.Body)
 }
 
 // BenchmarkFleet has 1,000 sessions at 4 frames a second, each with an open wait that a change ends every

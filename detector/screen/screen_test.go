@@ -89,12 +89,13 @@ func TestTabsAndGapsCannotGrowAScreenWithoutBound(t *testing.T) {
 // An escape that sets only the colour has a short cut, which a first parameter of 10 avoids.
 func TestAColourAloneIsReadAsAnyOtherStyle(t *testing.T) {
 	const text = "a row that is long enough"
-	random, parts := rand.New(rand.NewPCG(1, 2)), []string{"", "0", "7", "42", "255", "999", "1234", ";", ";", ";", ":"} //nolint:gosec // Seeded on purpose.
+	random, parts := rand.New(rand.NewPCG(1, 2)), []string{"", "0", "7", "42", "255", "999", "1234", ";", ";", ";", ":"}
 	for range 5000 {
-		params := []string{"39", "38;5;", "38;2;", "38;2;1;"}[random.IntN(4)]
+		chosen := []string{[]string{"39", "38;5;", "38;2;", "38;2;1;"}[random.IntN(4)]}
 		for range random.IntN(6) {
-			params += parts[random.IntN(len(parts))]
+			chosen = append(chosen, parts[random.IntN(len(parts))])
 		}
+		params := strings.Join(chosen, "")
 		got, want := read("␛[1;31m␛[" + params + "m" + text).Rows[0], read("␛[1;31m␛[10;" + params + "m" + text).Rows[0]
 		if got.Text != text || got.StyleAt(0) != want.StyleAt(0) {
 			t.Fatalf("SGR %s: got %q in %v, want %v", params, got.Text, got.StyleAt(0), want.StyleAt(0))

@@ -52,7 +52,7 @@ type oddities struct {
 	Any       any                   `json:"any,omitempty"`
 	Float     float64               `json:"float,omitempty"`
 	Small     int8                  `json:"small"`
-	Address   netip.Addr            `json:"address,omitempty"`
+	Address   netip.Addr            `json:"address,omitempty"` //nolint:modernize // It has no effect, and must have none here.
 	Shout     shouting              `json:"shout"`
 	Time      *time.Time            `json:"time,omitempty"`
 	Skipped   string                `json:"-"`
@@ -150,7 +150,7 @@ func writeAsEncodingJSONDoes(t *testing.T, value any) (largestPiece int) {
 }
 
 func TestEveryFieldIsWrittenAsEncodingJSONDoes(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // Seeded on purpose.
+	random := rand.New(rand.NewPCG(1, 2))
 	for _, example := range []any{detector.Verdict{}, []service.Turn{}, service.SourceStatus{}, embedding{}, oddities{}} {
 		for range 300 {
 			value := reflect.New(reflect.TypeOf(example))

@@ -26,7 +26,7 @@ func sizeBehind(v reflect.Value) (size int64) {
 			size += sizeBehind(key) + sizeBehind(item)
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // Value.Fields also describes each field, which is slow.
 			// What is not exported is not written, and is shared, as a time's zone is.
 			if field := v.Field(i); field.CanInterface() || field.Kind() == reflect.Struct {
 				size += sizeBehind(field)
