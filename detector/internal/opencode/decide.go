@@ -79,7 +79,7 @@ func (r *reader) decideBox(v *verdict.Verdict) agent.Doubts {
 		v.Surface.Overlay = verdict.OverlayOther
 	}
 	switch {
-	case r.footer.state == footerBusy:
+	case r.footer.state == footerBusy, r.runsShellCommand():
 		r.decideActive(v)
 	case r.footer.state == footerIdle && !r.edges.covers && !r.turnIsStarting():
 		r.decideReady(v)
@@ -114,6 +114,17 @@ func (r *reader) decideReady(v *verdict.Verdict) {
 		v.LastTurn.Result = r.latest.result
 		v.LastTurn.Failure = r.failure(&r.latest)
 	}
+}
+
+// runsShellCommand reports a spinner on a command that was typed in shell mode. Before 1.2 the footer
+// stays idle while one runs.
+func (r *reader) runsShellCommand() bool {
+	n := len(r.blocks)
+	if n < 2 || r.blocks[n-1].kind != blockEnd || r.blocks[n-2].kind != blockTool || n > 2 && r.blocks[n-3].kind != blockEnd {
+		return false
+	}
+	command := &r.blocks[n-2]
+	return !command.cut && !command.text.empty() && r.glyphs.OnlyTool.Open(r.lines[command.text.from].words()) && r.blocks[n-1].ending.last == ""
 }
 
 // turnIsStarting reports the moment after Enter in which the footer is still idle: a session that has

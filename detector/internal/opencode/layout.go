@@ -65,7 +65,7 @@ func (r *reader) endsLikeOpenCode() bool {
 			return false
 		}
 	}
-	for row := len(r.rows) - mostRows; row < len(r.rows); row++ {
+	for row := len(r.rows) - 1; row >= len(r.rows)-mostRows && !r.rows[row].Blank(); row-- {
 		text := r.rows[row].Trimmed()
 		if hasVersion(text) || r.phrases.FooterHint.In(text) || r.spinnerSize(text) > 0 {
 			return true

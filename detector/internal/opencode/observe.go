@@ -17,8 +17,9 @@ func (r *reader) Observe(seen *verdict.Observation) {
 		if r.inShellMode() && seen.BoxText != "" {
 			seen.BoxText = "!" + seen.BoxText
 		}
-		// A toast soon goes, and until then what it hides would seem to have changed.
-		seen.Readable = r.showsEnd() && !r.isHidden(&r.latest) && (r.footer.state == footerIdle || r.footer.state == footerBusy)
+		// A toast soon goes and a reply is soon drawn. Until then the turn would seem to be another.
+		whole := !r.isHidden(&r.latest) && (r.latest.reply != nil || !r.awaitsDrawing(&r.latest))
+		seen.Readable = whole && r.showsEnd() && (r.footer.state == footerIdle || r.footer.state == footerBusy)
 		if seen.Readable {
 			seen.Transcript = r.seenTurns()
 		}

@@ -82,7 +82,7 @@ func (r *reader) resultOf(t *turn, over bool) verdict.Result {
 		return verdict.ResultFailure
 	case t.end != nil && t.end.ending.timed:
 		// An error has a time too, so one must be ruled out: it could be out of view, or taken for a prompt.
-		if t.end.ending.summary || t.work == nil && (t.prompt == nil || !r.colors.known) || t.work != nil && t.work.text.empty() {
+		if t.end.ending.summary || r.awaitsDrawing(t) && last != blockReply || t.work == nil && (t.prompt == nil || !r.colors.known) || t.work != nil && t.work.text.empty() {
 			return verdict.ResultNone
 		}
 		return verdict.ResultSuccessCandidate
@@ -94,6 +94,21 @@ func (r *reader) resultOf(t *turn, over bool) verdict.Result {
 		return verdict.ResultInterrupted // Esc while it waited to try again leaves no mark
 	}
 	return verdict.ResultNone
+}
+
+// awaitsDrawing reports blank rows above a turn's end. OpenCode makes room for a reply, and can take
+// seconds to draw its Markdown there.
+func (r *reader) awaitsDrawing(t *turn) bool {
+	const leastRows = 3
+	if t.end == nil || t.end.rows.from-leastRows < r.transcript.rows.from {
+		return false
+	}
+	for row := t.end.rows.from - leastRows; row < t.end.rows.from; row++ {
+		if r.lines[row].text != "" {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *reader) promptText(t *turn) string {
@@ -108,7 +123,7 @@ func (r *reader) response(t *turn, running bool) (text string, truncated bool) {
 	if t.reply == nil || t.work.kind == blockTool && !running {
 		return "", false
 	}
-	return r.asDrawn(t.reply.text, replyIndent), t.reply.cut || r.edges.covers || r.anyHidden(r.withGaps(t.reply.rows))
+	return r.asDrawn(t.reply.text, replyIndent), t.reply.cut || r.edges.covers || r.awaitsDrawing(t) || r.anyHidden(r.withGaps(t.reply.rows))
 }
 
 // withGaps adds the blank rows around a block, in which a wide toast can hide more of it.

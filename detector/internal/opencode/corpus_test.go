@@ -1,0 +1,110 @@
+package opencode_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/internal/corpus"
+)
+
+var everyAgent = detector.Options{Agents: detector.AllAgents()}
+
+// unsettled ends the names of the frames that cannot settle their label. In a transparent theme the
+// transcript shows through a permission that fills the screen, so its subject is only said to be hidden.
+const unsettled = "/permission_bash-d-fullscreen"
+
+func alone(t *testing.T) detector.Options {
+	t.Helper()
+	agents, err := detector.ParseAgents("opencode")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return detector.Options{Agents: agents}
+}
+
+func load(t *testing.T, name string) *corpus.Set {
+	t.Helper()
+	set, err := corpus.Load(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+func observe(t *testing.T, capture string, opts detector.Options) detector.Observation {
+	t.Helper()
+	seen, err := detector.Observe([]byte(capture), opts)
+	if err != nil {
+		t.Fatalf("%v in:\n%s", err, capture)
+	}
+	return seen
+}
+
+func observeCase(t *testing.T, c *corpus.Case, opts detector.Options) detector.Observation {
+	t.Helper()
+	opts.Cols, opts.Rows = c.StreamSize()
+	return observe(t, string(c.Frame), opts)
+}
+
+// TestCorpus prints the accuracy, with -v.
+func TestCorpus(t *testing.T) {
+	var total corpus.Score
+	for _, c := range load(t, "opencode").Cases {
+		v := observeCase(t, &c, everyAgent).Verdict
+		faults := c.Expect.Judge(v)
+		total.Add(faults)
+		if strings.HasSuffix(c.Name, unsettled) {
+			if v.Dialog == nil || !v.Dialog.SubjectTruncated || len(faults) != 1 {
+				t.Errorf("%s: %v in %+v", c.Name, faults, v.Dialog)
+			}
+		} else if len(faults) > 0 {
+			t.Errorf("%s: %v", c.Name, faults)
+		}
+	}
+	t.Log(total)
+}
+
+func TestItIsReadOnlyWhenAskedFor(t *testing.T) {
+	for _, c := range load(t, "opencode/1.19.5").Cases {
+		v := observeCase(t, &c, detector.Options{}).Verdict
+		warned := len(v.Warnings) > 0 && v.Warnings[len(v.Warnings)-1].Code == detector.WarningAgentNotEnabled
+		if v.Agent != detector.AgentUnknown || v.CanSend || c.Expect["agent"] == "opencode" && !warned {
+			t.Errorf("%s: agent %s, can_send %t, warnings %v", c.Name, v.Agent, v.CanSend, v.Warnings)
+		}
+	}
+}
+
+func TestItClaimsNoOtherScreen(t *testing.T) {
+	for _, name := range []string{"recorded", "edges", "examples", "codex"} {
+		for _, c := range load(t, name).Cases {
+			if c.Capture != corpus.Stream && observeCase(t, &c, alone(t)).Verdict.Agent != detector.AgentUnknown {
+				t.Errorf("%s is claimed", c.Name)
+			}
+		}
+	}
+}
+
+func TestTheExplanationShowsWhatDecided(t *testing.T) {
+	explain := everyAgent
+	explain.Explain = true
+	byResult := map[detector.Result]detector.Signal{
+		detector.ResultSuccessCandidate: detector.SignalEndOfTurn, detector.ResultFailure: detector.SignalFailure,
+	}
+	byPhase := map[detector.Phase]detector.Signal{
+		detector.PhaseReady: detector.SignalIdleHint, detector.PhaseActive: detector.SignalSpinner, detector.PhaseBlocked: detector.SignalDialog,
+	}
+	for _, c := range load(t, "opencode/1.19.5").Cases {
+		v := observeCase(t, &c, explain).Verdict
+		decided := map[detector.Signal]bool{"": true}
+		for _, evidence := range v.Evidence {
+			decided[evidence.Signal] = decided[evidence.Signal] || evidence.Role == detector.Authoritative
+		}
+		if !decided[byPhase[v.Turn.Phase]] || !decided[byResult[v.LastTurn.Result]] {
+			t.Errorf("%s: %s and %s rest on %v", c.Name, v.Turn.Phase, v.LastTurn.Result, v.Evidence)
+		}
+		if (v.Regions.Box != nil) != (v.Input.Kind != detector.InputAbsent) || (v.Regions.Dialog != nil) != (v.Dialog != nil) {
+			t.Errorf("%s: regions %+v", c.Name, v.Regions)
+		}
+	}
+}
