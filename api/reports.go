@@ -1,4 +1,52 @@
 package api
 
-// addReports adds the route that takes an agent's hooks.
-func (*Server) addReports() {}
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/panesense/panesense/api/internal/input"
+	"github.com/panesense/panesense/service"
+)
+
+type reportRequest struct {
+	input.Exchange
+	input.SessionPath
+}
+
+func (s *Server) addReports() {
+	example := map[string]any{"hook_event_name": "Stop", "last_assistant_message": "It is in `pkg/__init__.py`."}
+	register(s, private, huma.Operation{
+		OperationID: "postReport", Method: http.MethodPost, Path: "/sessions/{id}/reports", Tags: []string{tagSessions},
+		Summary: "Report an agent's own text",
+		Description: "Takes the JSON of an agent's hook as it is; `panesense report` posts it. It supplies a turn's exact prompt " +
+			"and response, and a dialog's input, where they agree with the screen. It never starts or ends a turn.",
+		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
+			"application/json": {Schema: &huma.Schema{Type: huma.TypeObject, AdditionalProperties: true}, Example: example},
+		}},
+	}, problems{
+		http.StatusBadRequest: "The body is not what a hook sends.", http.StatusNotFound: noSession,
+		http.StatusRequestEntityTooLarge: "The body is over --max-body.",
+		http.StatusServiceUnavailable:    "Other large bodies are using the memory budget.",
+	}, s.postReport)
+}
+
+func (s *Server) postReport(ctx context.Context, in *reportRequest) (*struct{}, error) {
+	var taken int64
+	defer func() { s.budget.giveBack(taken) }()
+	body := bodyReader{limit: s.config.MaxBody, expected: max(in.Request().ContentLength, 0)}
+	body.outgrow = func(size int64) (err error) {
+		taken, err = s.budget.take(ctx, size)
+		return err
+	}
+	sent, err := body.read(in.Request().Body, nil)
+	if err == nil {
+		err = s.sessions.Report(in.ID, sent)
+	}
+	if errors.Is(err, service.ErrNotAReport) {
+		err = newProblem(http.StatusBadRequest, "%s; post it unchanged, as the hooks that \"panesense hooks AGENT\" prints do", err)
+	}
+	return nil, err
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,8 +32,8 @@ type sessionRequest struct {
 	input.Exchange
 	input.SessionPath
 	Until string `query:"until" enum:"can_send,dialog,no_dialog,change" doc:"What to wait for: can_send, dialog, no_dialog, or change, which is the default."`
-	Wait  string `query:"wait" example:"30s" doc:"How long to wait, as a Go duration of at most 1h. A condition that already holds matches at once."`
-	After uint64 `query:"after" example:"12" doc:"Only a state with a higher seq matches."`
+	Wait  string `query:"wait" doc:"How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once."`
+	After uint64 `query:"after" doc:"Only a state with a higher seq matches."`
 }
 
 type sessionReply struct {
@@ -40,9 +41,16 @@ type sessionReply struct {
 	Wait service.WaitEnd `json:"wait,omitempty" doc:"Why a long poll returned. Only with until or wait."`
 }
 
+type listRequest struct {
+	Until string   `query:"until" enum:"can_send,dialog,no_dialog,change" doc:"What to wait for in any session: can_send, dialog, no_dialog, or change, which is the default. Only those that match are listed."`
+	Wait  string   `query:"wait" doc:"How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once."`
+	IDs   []string `query:"id,explode" doc:"Only this session counts. Repeat it for several."`
+}
+
 type sessionList struct {
-	Sessions []service.Session      `json:"sessions" doc:"Every session, by id."`
+	Sessions []service.Session      `json:"sessions" doc:"Every session, or those that match, by id."`
 	Sources  []service.SourceStatus `json:"sources" doc:"Each watched source. An empty list of sessions means no panes only while these are ok."`
+	Wait     service.WaitEnd        `json:"wait,omitempty" doc:"Why a long poll returned. Only with until or wait."`
 }
 
 func (s *Server) addSessions() {
@@ -58,8 +66,12 @@ func (s *Server) addSessions() {
 	}, frameProblems, s.postFrame)
 	register(s, private, huma.Operation{
 		OperationID: "listSessions", Method: http.MethodGet, Path: "/sessions", Tags: tags,
-		Summary: "List the sessions", Description: "With the status of each watched source.",
-	}, nil, s.listSessions)
+		Summary:     "List the sessions, or wait on any of them",
+		Description: "With the status of each watched source. With until or wait, a long poll. It answers 200 however it ends.",
+	}, problems{
+		http.StatusBadRequest: badQuery, http.StatusNotFound: "A long poll names sessions, and none of them exists.",
+		http.StatusUnprocessableEntity: "until is not valid.",
+	}, s.listSessions)
 	register(s, private, huma.Operation{
 		OperationID: "getSession", Method: http.MethodGet, Path: "/sessions/{id}", Tags: tags,
 		Summary: "Get a session, or wait on it", Description: "With until or wait, a long poll. It answers 200 however it ends.",
@@ -102,8 +114,21 @@ func (s *Server) postFrame(_ context.Context, in *frameRequest) (*reply[service.
 	return &reply[service.Session]{session}, nil
 }
 
-func (s *Server) listSessions(context.Context, *struct{}) (*reply[sessionList], error) {
-	return &reply[sessionList]{sessionList{s.sessions.List(), s.sessions.Sources()}}, nil
+func (s *Server) listSessions(ctx context.Context, in *listRequest) (*reply[sessionList], error) {
+	wait, err := parseDuration("wait", in.Wait)
+	if err != nil {
+		return nil, err
+	}
+	var list sessionList
+	if in.Until == "" && in.Wait == "" {
+		list.Sessions = slices.DeleteFunc(s.sessions.List(), func(session service.Session) bool {
+			return len(in.IDs) > 0 && !slices.Contains(in.IDs, session.ID)
+		})
+	} else {
+		list.Sessions, list.Wait, err = s.sessions.WaitAny(ctx, in.IDs, cmp.Or(service.Condition(in.Until), service.UntilChange), wait)
+	}
+	list.Sources = s.sessions.Sources()
+	return &reply[sessionList]{list}, err
 }
 
 func (s *Server) getSession(ctx context.Context, in *sessionRequest) (*reply[sessionReply], error) {

@@ -15,11 +15,11 @@ import (
 type armRequest struct {
 	input.Exchange
 	input.SessionPath
-	Wait string `query:"wait" example:"60s" doc:"How long to wait for the session to exist and to be able to send, as a Go duration of at most 1h."`
+	Wait string `query:"wait" doc:"How long to wait for the session to exist and to be able to send, as a Go duration of at most 1h, such as 60s."`
 }
 
 type armJSON struct {
-	Prompt string `json:"prompt,omitempty" example:"run the tests" doc:"Only this prompt claims the turn. White space and Markdown marks are ignored."`
+	Prompt string `json:"prompt,omitempty" example:"run the tests" doc:"Only this prompt claims the turn. White space is ignored, and so are the marks that rendered Markdown loses."`
 }
 
 type armReply struct {
@@ -29,7 +29,8 @@ type armReply struct {
 
 type turnRequest struct {
 	input.TurnPath
-	Wait string `query:"wait" example:"10m" doc:"How long to wait for the turn to finish, as a Go duration of at most 1h."`
+	Wait   string `query:"wait" doc:"How long to wait for the turn to finish, as a Go duration of at most 1h, such as 10m."`
+	Follow bool   `query:"follow" doc:"If the turn continues, go on to the turn that follows it, and so on, and give the last."`
 }
 
 type turnReply struct {
@@ -38,7 +39,8 @@ type turnReply struct {
 }
 
 type turnList struct {
-	Turns []service.Turn `json:"turns" doc:"The last 50, oldest first."`
+	Turns   []service.Turn `json:"turns" doc:"The last 50 at most, oldest first."`
+	Dropped uint64         `json:"dropped" doc:"How many older ones are no longer kept, for lack of room."`
 }
 
 func (s *Server) addTurns() {
@@ -61,7 +63,8 @@ func (s *Server) addTurns() {
 		Summary: "List a session's turns", Description: "Armed or only seen, and finished or not.",
 	}, problems{http.StatusNotFound: noSession}, func(_ context.Context, in *input.SessionPath) (*reply[turnList], error) {
 		turns, err := s.sessions.Turns(in.ID)
-		return &reply[turnList]{turnList{turns}}, err
+		session, _ := s.sessions.Get(in.ID) // it fails as Turns does
+		return &reply[turnList]{turnList{turns, session.TurnsDropped}}, err
 	})
 	register(s, private, huma.Operation{
 		OperationID: "getTurn", Method: http.MethodGet, Path: "/sessions/{id}/turns/{turn}", Tags: tags,
@@ -112,7 +115,11 @@ func (s *Server) getTurn(ctx context.Context, in *turnRequest) (*reply[turnReply
 	if err != nil {
 		return nil, err
 	}
-	turn, end, err := s.sessions.WaitTurn(ctx, in.ID, in.Turn, wait)
+	waitTurn := s.sessions.WaitTurn
+	if in.Follow {
+		waitTurn = s.sessions.FollowTurn
+	}
+	turn, end, err := waitTurn(ctx, in.ID, in.Turn, wait)
 	if in.Wait == "" {
 		end = ""
 	}

@@ -24,6 +24,8 @@ type Options struct {
 	Agents Agents
 	// Title is the pane's title, if it is known. It can show that a turn runs, and never that a pane is ready.
 	Title string
+	// History reads all of a capture's scrollback, up to 10,000 rows, and not only as far up as the latest turn goes.
+	History bool
 }
 
 // Classify reads one screen. It is safe for concurrent use, and the verdict shares no memory with the

@@ -11,8 +11,9 @@ import (
 // A reading decodes the capture's last firstWindow bytes, and goes further up only while a reader has not
 // found the start of the latest turn. Scrollback above that costs nothing.
 const (
-	firstWindow = 16 << 10
-	lastWindow  = 1 << 20
+	firstWindow   = 16 << 10
+	lastWindow    = 1 << 20
+	historyWindow = 8 << 20
 )
 
 // reading is one capture on its way to a verdict. Readings are pooled for their buffers.
@@ -60,7 +61,11 @@ func (r *reading) release() {
 
 func (r *reading) read(capture []byte) {
 	r.capture = capture
-	for window := firstWindow; ; window *= 8 {
+	window := firstWindow
+	if r.opts.History {
+		window = historyWindow
+	}
+	for ; ; window *= 8 {
 		r.screen.Read(capture, window)
 		r.choice = r.choose()
 		if !r.wantsMore || r.screen.Skipped == 0 || window >= lastWindow {

@@ -87,6 +87,7 @@ const (
 	FailureBilling     = verdict.FailureBilling
 	FailureContextFull = verdict.FailureContextFull
 	FailureAPIError    = verdict.FailureAPIError
+	FailureOther       = verdict.FailureOther
 )
 
 // Answer is yes, no, or unknown when the screen does not settle it.

@@ -50,7 +50,7 @@ components:
       additionalProperties: false
       properties:
         prompt:
-          description: Only this prompt claims the turn. White space and Markdown marks are ignored.
+          description: Only this prompt claims the turn. White space is ignored, and so are the marks that rendered Markdown loses.
           examples:
             - run the tests
           type: string
@@ -344,7 +344,8 @@ components:
         - `auth`: a login or a key is needed
         - `billing`: credit has run out
         - `context_full`: the conversation is too long
-        - `api_error`: any other error
+        - `api_error`: any other error of the model's API
+        - `other`: no error of the API: a hook refused the prompt, or a command failed
       examples:
         - usage_limit
       type: string
@@ -356,6 +357,7 @@ components:
         - billing
         - context_full
         - api_error
+        - other
     Health:
       properties:
         agents:
@@ -802,6 +804,10 @@ components:
           examples:
             - k3xq7rmw2b5ndy4h-d1
           type: string
+        draft_since:
+          description: When the draft in the box first appeared. Only while there is one.
+          format: date-time
+          type: string
         id:
           description: The session's id.
           examples:
@@ -834,9 +840,14 @@ components:
         turn:
           $ref: "#/components/schemas/Turn"
           description: The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them.
+        turns_dropped:
+          description: How many of its oldest turns are no longer kept, for lack of room.
+          format: int64
+          minimum: 0
+          type: integer
         verdict:
           $ref: "#/components/schemas/Verdict"
-          description: The last frame's verdict, with what the session knows besides.
+          description: The last frame's verdict, with what the session knows besides. Each of its texts is cut to 64 KiB.
       required:
         - id
         - seq
@@ -845,11 +856,12 @@ components:
         - since
         - stale
         - verdict
+        - turns_dropped
       type: object
     SessionList:
       properties:
         sessions:
-          description: Every session, by id.
+          description: Every session, or those that match, by id.
           items:
             $ref: "#/components/schemas/Session"
           type: array
@@ -858,6 +870,9 @@ components:
           items:
             $ref: "#/components/schemas/SourceStatus"
           type: array
+        wait:
+          $ref: "#/components/schemas/WaitEnd"
+          description: Why a long poll returned. Only with until or wait.
       required:
         - sessions
         - sources
@@ -869,6 +884,10 @@ components:
           examples:
             - k3xq7rmw2b5ndy4h-d1
           type: string
+        draft_since:
+          description: When the draft in the box first appeared. Only while there is one.
+          format: date-time
+          type: string
         id:
           description: The session's id.
           examples:
@@ -901,9 +920,14 @@ components:
         turn:
           $ref: "#/components/schemas/Turn"
           description: The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them.
+        turns_dropped:
+          description: How many of its oldest turns are no longer kept, for lack of room.
+          format: int64
+          minimum: 0
+          type: integer
         verdict:
           $ref: "#/components/schemas/Verdict"
-          description: The last frame's verdict, with what the session knows besides.
+          description: The last frame's verdict, with what the session knows besides. Each of its texts is cut to 64 KiB.
         wait:
           $ref: "#/components/schemas/WaitEnd"
           description: Why a long poll returned. Only with until or wait.
@@ -915,6 +939,7 @@ components:
         - since
         - stale
         - verdict
+        - turns_dropped
       type: object
     Signal:
       description: |-
@@ -1144,13 +1169,19 @@ components:
       type: object
     TurnList:
       properties:
+        dropped:
+          description: How many older ones are no longer kept, for lack of room.
+          format: int64
+          minimum: 0
+          type: integer
         turns:
-          description: The last 50, oldest first.
+          description: The last 50 at most, oldest first.
           items:
             $ref: "#/components/schemas/Turn"
           type: array
       required:
         - turns
+        - dropped
       type: object
     TurnReply:
       properties:
@@ -1723,8 +1754,39 @@ paths:
         - Operations
   /sessions:
     get:
-      description: With the status of each watched source.
+      description: With the status of each watched source. With until or wait, a long poll. It answers 200 however it ends.
       operationId: listSessions
+      parameters:
+        - description: "What to wait for in any session: can_send, dialog, no_dialog, or change, which is the default. Only those that match are listed."
+          explode: false
+          in: query
+          name: until
+          schema:
+            description: "What to wait for in any session: can_send, dialog, no_dialog, or change, which is the default. Only those that match are listed."
+            enum:
+              - can_send
+              - dialog
+              - no_dialog
+              - change
+            type: string
+        - description: How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once.
+          explode: false
+          in: query
+          name: wait
+          schema:
+            description: How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once.
+            type: string
+        - description: Only this session counts. Repeat it for several.
+          explode: true
+          in: query
+          name: id
+          schema:
+            description: Only this session counts. Repeat it for several.
+            items:
+              type: string
+            type:
+              - array
+              - "null"
       responses:
         "200":
           content:
@@ -1732,6 +1794,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/SessionList"
           description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The id or a query parameter is not valid.
         "401":
           content:
             application/problem+json:
@@ -1744,6 +1812,18 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: The server has no token, and the request is cross-site or has an unlisted Host.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A long poll names sessions, and none of them exists.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: until is not valid.
         default:
           content:
             application/problem+json:
@@ -1753,7 +1833,7 @@ paths:
       security:
         - bearer: []
         - {}
-      summary: List the sessions
+      summary: List the sessions, or wait on any of them
       tags:
         - Sessions
   /sessions/{id}:
@@ -1828,14 +1908,12 @@ paths:
               - no_dialog
               - change
             type: string
-        - description: How long to wait, as a Go duration of at most 1h. A condition that already holds matches at once.
+        - description: How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once.
           explode: false
           in: query
           name: wait
           schema:
-            description: How long to wait, as a Go duration of at most 1h. A condition that already holds matches at once.
-            examples:
-              - 30s
+            description: How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once.
             type: string
         - description: Only a state with a higher seq matches.
           explode: false
@@ -1843,8 +1921,6 @@ paths:
           name: after
           schema:
             description: Only a state with a higher seq matches.
-            examples:
-              - 12
             format: int64
             minimum: 0
             type: integer
@@ -2083,6 +2159,87 @@ paths:
       summary: Observe a capture
       tags:
         - Sessions
+  /sessions/{id}/reports:
+    post:
+      description: Takes the JSON of an agent's hook as it is; `panesense report` posts it. It supplies a turn's exact prompt and response, and a dialog's input, where they agree with the screen. It never starts or ends a turn.
+      operationId: postReport
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            examples:
+              - tmux:3
+            type: string
+      requestBody:
+        content:
+          application/json:
+            example:
+              hook_event_name: Stop
+              last_assistant_message: It is in `pkg/__init__.py`.
+            schema:
+              additionalProperties: true
+              type: object
+        required: true
+      responses:
+        "204":
+          description: No Content
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body is not what a hook sends.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has no token, and the request is cross-site or has an unlisted Host.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        "413":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body is over --max-body.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Other large bodies are using the memory budget.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: Report an agent's own text
+      tags:
+        - Sessions
   /sessions/{id}/turns:
     get:
       description: Armed or only seen, and finished or not.
@@ -2147,14 +2304,12 @@ paths:
             examples:
               - tmux:3
             type: string
-        - description: How long to wait for the session to exist and to be able to send, as a Go duration of at most 1h.
+        - description: How long to wait for the session to exist and to be able to send, as a Go duration of at most 1h, such as 60s.
           explode: false
           in: query
           name: wait
           schema:
-            description: How long to wait for the session to exist and to be able to send, as a Go duration of at most 1h.
-            examples:
-              - 60s
+            description: How long to wait for the session to exist and to be able to send, as a Go duration of at most 1h, such as 60s.
             type: string
       requestBody:
         content:
@@ -2317,15 +2472,20 @@ paths:
             examples:
               - k3xq7rmw2b5ndy4h-1
             type: string
-        - description: How long to wait for the turn to finish, as a Go duration of at most 1h.
+        - description: How long to wait for the turn to finish, as a Go duration of at most 1h, such as 10m.
           explode: false
           in: query
           name: wait
           schema:
-            description: How long to wait for the turn to finish, as a Go duration of at most 1h.
-            examples:
-              - 10m
+            description: How long to wait for the turn to finish, as a Go duration of at most 1h, such as 10m.
             type: string
+        - description: If the turn continues, go on to the turn that follows it, and so on, and give the last.
+          explode: false
+          in: query
+          name: follow
+          schema:
+            description: If the turn continues, go on to the turn that follows it, and so on, and give the last.
+            type: boolean
       responses:
         "200":
           content:

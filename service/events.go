@@ -5,8 +5,11 @@ import (
 	"sync"
 )
 
-// mostQueuedEvents is how far a subscriber can fall behind.
-const mostQueuedEvents = 1024
+// How far a subscriber can fall behind.
+const (
+	mostQueuedEvents = 1024
+	mostQueuedBytes  = 8 << 20
+)
 
 // EventKind names an event.
 type EventKind string
@@ -28,6 +31,16 @@ type Event struct {
 	Turn      *Turn    // with EventTurnStarted and EventTurnFinished
 }
 
+func (e *Event) size() int {
+	switch {
+	case e.Session != nil:
+		return sessionSize(e.Session)
+	case e.Turn != nil:
+		return turnSize(e.Turn)
+	}
+	return 0
+}
+
 // Subscription delivers events to one reader, who can never delay a frame.
 type Subscription struct {
 	registry *Registry
@@ -38,6 +51,7 @@ type Subscription struct {
 
 	mu     sync.Mutex
 	queue  []Event
+	bytes  int
 	lagged bool
 }
 
@@ -69,7 +83,9 @@ func (s *Subscription) Next(ctx context.Context) ([]Event, error) {
 	}
 	s.mu.Lock()
 	queue, lagged := s.queue, s.lagged
-	s.queue, s.lagged = nil, false
+	s.queue = nil
+	s.bytes = 0
+	s.lagged = false
 	s.mu.Unlock()
 	if lagged {
 		return s.currentState([]Event{{Kind: EventLagged}}), nil
@@ -103,16 +119,15 @@ func (s *Subscription) currentState(events []Event) []Event {
 
 func (s *Subscription) offer(event Event) {
 	s.mu.Lock()
-	if s.lagged || len(s.queue) == mostQueuedEvents {
-		s.queue, s.lagged = nil, true
+	s.bytes += event.size()
+	if s.lagged || len(s.queue) == mostQueuedEvents || s.bytes > mostQueuedBytes {
+		s.queue = nil
+		s.lagged = true
 	} else {
 		s.queue = append(s.queue, event)
 	}
 	s.mu.Unlock()
-	select {
-	case s.wake <- struct{}{}:
-	default:
-	}
+	signal(s.wake)
 }
 
 // hub holds the subscriptions by the session that they follow, with "" for all.

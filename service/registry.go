@@ -9,14 +9,13 @@
 //	// Submit the prompt.
 //	turn, end, err := sessions.WaitTurn(ctx, "tmux:3", turn.ID, 10*time.Minute)
 //
-// What decides a turn is one pure step, in tracker.go. The rest is locks, clocks and delivery.
+// What decides a turn is one pure step, in internal/track. The rest is locks, clocks and delivery.
 package service
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -42,22 +41,22 @@ type Config struct {
 	SessionTTL time.Duration
 	// MaxSessions is how many can exist. Past it new ones are refused, and none is evicted.
 	MaxSessions int
+	// AllowInput lets callers type into watched panes. Without it, no source is ever asked to.
+	AllowInput bool
 }
 
-// The errors of a [Registry]. Each names the cause and the cure.
+// The errors of a [Registry]. Each says what has happened.
 var (
 	ErrBadID     = errors.New("a session id is 1 to 128 of A-Z a-z 0-9 . _ : -")
-	ErrNoSession = errors.New("no such session: it has had no frame yet, has closed or expired, " +
-		"or is from before a restart; GET /sessions lists the live ones")
-	ErrNoTurn = errors.New("no such turn in this session: it was disarmed, is older than the last 50, " +
-		"or is from before a restart; arm a new one")
-	ErrFull = errors.New("the session limit is reached, and live sessions are never evicted: " +
-		"delete the ones that you no longer need, or raise --max-sessions")
-	ErrWatched    = errors.New("a watcher feeds this session, so it takes no posted frames: post to another id")
-	ErrOutOfOrder = errors.New("this frame's at is older than the last one's: post a replay's frames in order")
-	ErrMixedClock = errors.New("a session takes either frames with at or frames without: use another id, or delete this session")
-	ErrNotArmed   = errors.New("the turn has started, so it cannot be disarmed: wait for it, or interrupt it in the pane")
-	ErrShutdown   = errors.New("panesense is shutting down: try again when it is back")
+	ErrNoSession = errors.New("no such session: it has had no frame yet, has closed or expired, or is from before a restart")
+	ErrNoTurn    = errors.New("no such turn in this session: it was disarmed, is from before a restart, " +
+		"or was dropped as one of the oldest, to keep within 50 turns a session and 64 MiB in all")
+	ErrFull       = errors.New("the session limit is reached, and live sessions are never evicted")
+	ErrWatched    = errors.New("a watcher feeds this session, so it takes no posted frames")
+	ErrOutOfOrder = errors.New("this frame's time is older than the last one's")
+	ErrMixedClock = errors.New("a session takes either frames with a time or frames without")
+	ErrNotArmed   = errors.New("the turn has started, so it cannot be disarmed")
+	ErrShutdown   = errors.New("panesense is shutting down")
 )
 
 // Registry holds the sessions. It is safe for concurrent use.
@@ -65,14 +64,19 @@ type Registry struct {
 	config Config
 	events hub
 	// shutdown ends with Close.
-	shutdown context.Context //nolint:containedctx // It is the registry's own lifetime, not a request's.
-	stop     context.CancelFunc
-	waiters  atomic.Int64
+	shutdown   context.Context //nolint:containedctx // It is the registry's own lifetime, not a request's.
+	stop       context.CancelFunc
+	waiters    atomic.Int64
+	fleetWaits fleetWaits
+	// weight is the bytes that all sessions hold for their turns. trimming is held while some are dropped.
+	weight   atomic.Int64
+	trimming sync.Mutex
 
 	// mu is never held while a session's lock is taken.
 	mu       sync.RWMutex
 	sessions map[string]*session
-	created  chan struct{} // closed, and replaced, when a session is created
+	moved    map[string]*session // by the id that each had before its pane moved
+	created  chan struct{}       // closed, and replaced, when a session is created
 	sources  []SourceStatus
 	results  map[TurnResult]uint64
 }
@@ -84,8 +88,10 @@ func NewRegistry(config Config) *Registry {
 			Settle:      cmp.Or(config.Settle, DefaultSettle),
 			SessionTTL:  cmp.Or(config.SessionTTL, DefaultSessionTTL),
 			MaxSessions: cmp.Or(config.MaxSessions, DefaultMaxSessions),
+			AllowInput:  config.AllowInput,
 		},
 		sessions: map[string]*session{},
+		moved:    map[string]*session{},
 		created:  make(chan struct{}),
 		results:  map[TurnResult]uint64{},
 	}
@@ -118,8 +124,16 @@ type Frame struct {
 	watched *watchedFrame
 }
 
+func (f *Frame) origin() Origin {
+	if f.watched == nil {
+		return OriginPush
+	}
+	return f.watched.pane.watcher.source.Origin()
+}
+
 // Observe takes a frame into a session, which it creates if need be, and returns the session.
 func (r *Registry) Observe(id string, frame Frame) (Session, error) {
+	defer r.trimHistory()
 	for {
 		s, err := r.findOrCreate(id, frame.origin())
 		if err != nil {
@@ -129,7 +143,6 @@ func (r *Registry) Observe(id string, frame Frame) (Session, error) {
 		if state, err := s.observe(frame); !errors.Is(err, ErrNoSession) {
 			return state, err
 		}
-		r.forget(s)
 	}
 }
 
@@ -146,13 +159,7 @@ func (r *Registry) Get(id string) (Session, error) {
 // List returns every session, by id.
 func (r *Registry) List() []Session {
 	list := []Session{}
-	for _, s := range r.all() {
-		s.mu.Lock()
-		if s.isLive() {
-			list = append(list, s.state)
-		}
-		s.mu.Unlock()
-	}
+	r.eachLive(func(s *session) { list = append(list, s.state) })
 	slices.SortFunc(list, func(a, b Session) int { return strings.Compare(a.ID, b.ID) })
 	return list
 }
@@ -189,82 +196,8 @@ func (r *Registry) Stats() Stats {
 	return stats
 }
 
-func validID(id string) bool {
-	const longest = 128
-	return id != "" && len(id) <= longest && !strings.ContainsFunc(id, func(c rune) bool {
-		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("._:-", c)
-	})
-}
-
-// lock returns a live session with its lock held.
-func (r *Registry) lock(id string) (*session, error) {
-	if !validID(id) {
-		return nil, ErrBadID
-	}
-	r.mu.RLock()
-	s := r.sessions[id]
-	r.mu.RUnlock()
-	if s == nil {
-		return nil, ErrNoSession
-	}
-	s.mu.Lock()
-	if !s.isLive() {
-		s.mu.Unlock()
-		return nil, ErrNoSession
-	}
-	return s, nil
-}
-
-func (r *Registry) findOrCreate(id string, origin Origin) (*session, error) {
-	if !validID(id) {
-		return nil, ErrBadID
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	s := r.sessions[id]
-	switch {
-	case r.shutdown.Err() != nil:
-		return nil, ErrShutdown
-	case s != nil:
-		return s, nil
-	case len(r.sessions) >= r.config.MaxSessions:
-		return nil, fmt.Errorf("%w (now %d)", ErrFull, r.config.MaxSessions)
-	}
-	s = newSession(r, strings.Clone(id), origin)
-	r.sessions[s.id] = s
-	return s, nil
-}
-
-// announceCreation wakes those who wait for a session to exist.
-func (r *Registry) announceCreation() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	close(r.created)
-	r.created = make(chan struct{})
-}
-
-func (r *Registry) nextCreation() <-chan struct{} {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return r.created
-}
-
-func (r *Registry) forget(s *session) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.sessions[s.id] == s {
-		delete(r.sessions, s.id)
-	}
-}
-
 func (r *Registry) countResult(result TurnResult) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.results[result]++
-}
-
-func (r *Registry) all() []*session {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return slices.Collect(maps.Values(r.sessions))
 }

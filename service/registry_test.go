@@ -48,9 +48,12 @@ func TestHistoryIsBounded(t *testing.T) {
 			previous = turn
 		}
 		turns, _ := p.Turns(id)
-		if last := turns[len(turns)-1]; len(turns) != 50 || turns[0].Prompt != "turn 10" || len(last.Response) > 64<<10 ||
-			!last.ResponseTruncated || !strings.HasSuffix(last.Response, "é59") {
+		if last := turns[len(turns)-1]; len(turns) != 50 || turns[0].Prompt != "turn 10" || len(last.Response) != 80_002 || last.ResponseTruncated {
 			t.Errorf("%d turns from %q, the last with %d bytes", len(turns), turns[0].Prompt, len(last.Response))
+		}
+		state, _ := p.Get(id)
+		if shown := state.Turn; state.TurnsDropped != 10 || len(shown.Response) > 64<<10 || !shown.ResponseTruncated || !strings.HasSuffix(shown.Response, "é59") {
+			t.Errorf("the state has dropped %d turns, and shows %d bytes of the last", state.TurnsDropped, len(shown.Response))
 		}
 	})
 }

@@ -2,49 +2,64 @@ package service
 
 import (
 	"crypto/rand"
-	"reflect"
-	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/internal/track"
 )
 
 // Spans of the server's time.
 const (
-	staleAfter   = 10 * time.Second
+	staleAfter = 10 * time.Second
+	// freshFor is how long a frame's "go ahead" holds.
 	freshFor     = 2 * time.Second
 	expiresAfter = time.Minute
 )
 
-const mostTurns = 50
+// feed is the state of a watched session's source.
+type feed uint8
+
+const (
+	feedOK   feed = iota
+	feedHeld      // it holds this pane's reads back for a while
+	feedDown      // it cannot be read
+)
 
 // session puts a lock, a clock and an audience around a tracker.
 type session struct {
 	registry *Registry
-	id       string
 	origin   Origin
+	// awaited says that its pane should be read more often than the poll does.
+	awaited atomic.Bool
 
 	mu      sync.Mutex
-	tracker tracker
+	tracker track.Tracker
 	// verdict is the tracker's. state has it with the reasons that go by the server's clock.
 	verdict detector.Verdict
 	state   Session
-	turns   []Turn // oldest first
+	history
 	waiters map[*waiter]struct{}
 	timer   *time.Timer
 
-	receivedAt, armedAt time.Time
-	// sourceDown makes it stale before its time.
-	isReplay, sourceDown, closed bool
+	// pane is nil for a session whose frames are posted. formerID is the one that it had before its pane moved.
+	pane     *watchedPane
+	formerID string
+	feed     feed
+	// capturedAt is when the last frame's capture began, or for a posted one when it came.
+	capturedAt time.Time
+	// armedAt starts the armed turn's time, and dialogSince is when the open dialog was first seen.
+	armedAt, dialogSince time.Time
+	isReplay, closed     bool
 }
 
 func newSession(r *Registry, id string, origin Origin) *session {
 	const prefixLength = 16 // 80 random bits keep a turn's id from matching one from before a restart
 	s := &session{
-		registry: r, id: id, origin: origin, receivedAt: time.Now(),
-		tracker: tracker{settle: r.config.Settle, idPrefix: strings.ToLower(rand.Text()[:prefixLength])},
+		registry: r, origin: origin, capturedAt: time.Now(),
+		tracker: track.New(strings.ToLower(rand.Text()[:prefixLength]), r.config.Settle),
 		state:   Session{ID: id, Origin: origin},
 	}
 	s.mu.Lock() // the timer may fire at once
@@ -59,37 +74,23 @@ func (s *session) isLive() bool { return s.state.Seq > 0 && !s.closed }
 func (s *session) observe(frame Frame) (Session, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	isFirst := s.state.Seq == 0
-	if s.origin == OriginPush && frame.watched != nil && !s.closed {
-		s.close() // the pane has the better right to its id
+	if err := s.admit(&frame); err != nil {
+		return Session{}, err
 	}
-	switch {
-	case s.closed:
-		return Session{}, ErrNoSession
-	case s.origin != frame.origin():
-		return Session{}, ErrWatched
-	case !isFirst && s.isReplay == frame.At.IsZero():
-		return Session{}, ErrMixedClock
-	case s.isReplay && frame.At.Before(s.state.ObservedAt):
-		return Session{}, ErrOutOfOrder
+	isFirst, couldSend, wasStale := s.state.Seq == 0, s.state.Verdict.CanSend, s.state.Stale
+	s.isReplay = !frame.At.IsZero()
+	s.capturedAt = time.Now()
+	s.feed = feedOK
+	moved := false
+	if frame.watched != nil {
+		moved = s.attach(frame.watched)
 	}
-	wasStale := s.state.Stale
-	s.receivedAt, s.isReplay, s.sourceDown = time.Now(), !frame.At.IsZero(), false
 	if !s.isReplay {
-		frame.At = s.receivedAt
+		frame.At = s.capturedAt
 	}
-	if frame.Settle > 0 {
-		s.tracker.settle = frame.Settle
-	}
-	var changed []Turn
-	s.tracker, changed = s.tracker.step(frame.Seen, frame.At)
-	if frame.Seen.Verdict.Turn.Phase != s.verdict.Turn.Phase {
-		s.state.Since = frame.At
-	}
-	s.verdict, s.state.ObservedAt = s.tracker.verdict(frame.Seen), frame.At
-	moved := frame.watched.applyTo(s)
+	changed := s.track(&frame)
 	s.publish(changed, moved)
-	if wasStale {
+	if wasStale || !couldSend && s.state.Verdict.CanSend {
 		s.schedule()
 	}
 	if isFirst {
@@ -98,73 +99,68 @@ func (s *session) observe(frame Frame) (Session, error) {
 	return s.state, nil
 }
 
-// publish records the turns that changed, brings the state up to date, and tells whoever listens.
-// It never blocks.
-func (s *session) publish(changed []Turn, force bool) {
-	for _, turn := range changed {
-		s.record(turn)
+func (s *session) admit(frame *Frame) error {
+	if s.origin == OriginPush && frame.watched != nil && !s.closed {
+		s.close() // the pane has the better right to its id
 	}
-	before := s.state.Verdict
-	wasStale := s.state.Stale
-	s.state.Stale = s.sourceDown || time.Since(s.receivedAt) >= staleAfter
-	s.state.Verdict = s.verdict
-	forbid(&s.state.Verdict, s.state.Stale, detector.ReasonStale)
-	forbid(&s.state.Verdict, s.tracker.armed.ID != "", detector.ReasonArmed)
-
-	if at := s.turnIndex(s.tracker.running.ID); at >= 0 && s.turns[at].Prompt != s.tracker.running.Prompt {
-		s.turns[at], force = s.tracker.running.Turn, true
+	switch {
+	case s.closed:
+		return ErrNoSession
+	case s.origin != frame.origin():
+		return ErrWatched
+	case s.state.Seq > 0 && s.isReplay == frame.At.IsZero():
+		return ErrMixedClock
+	case s.isReplay && frame.At.Before(s.state.ObservedAt):
+		return ErrOutOfOrder
 	}
-	if force || len(changed) > 0 || wasStale != s.state.Stale || !sameMeaning(before, s.state.Verdict) {
-		s.state.Seq++
-		s.state.Turn = nil
-		if len(s.turns) > 0 {
-			s.state.Turn = new(s.turns[len(s.turns)-1])
-		}
-		if !s.closed {
-			s.registry.events.send(Event{Kind: EventState, SessionID: s.id, Session: new(s.state)})
-		}
-	}
-	for w := range s.waiters {
-		if w.isOver(s) {
-			delete(s.waiters, w)
-			close(w.done)
-		}
-	}
+	return nil
 }
 
-// sameMeaning leaves out the spinner's words, in which a retry counts down.
-func sameMeaning(a, b detector.Verdict) bool {
-	a.Turn.StatusText, b.Turn.StatusText = "", ""
-	return reflect.DeepEqual(&a, &b)
+// attach takes what the source knows of a frame, and reports whether the pane has moved.
+func (s *session) attach(watched *watchedFrame) (moved bool) {
+	s.pane = watched.pane
+	s.pane.session.Store(s)
+	s.capturedAt = watched.capturedAt
+	if moved = s.state.Pane == nil || *s.state.Pane != watched.location; moved {
+		s.state.Pane = new(watched.location)
+	}
+	return moved
 }
 
-func (s *session) record(turn Turn) {
-	if at := s.turnIndex(turn.ID); at >= 0 {
-		s.turns[at] = turn
-	} else {
-		if len(s.turns) == mostTurns {
-			oldest := slices.IndexFunc(s.turns, func(t Turn) bool { return t.State == TurnFinished })
-			s.turns = slices.Delete(s.turns, oldest, oldest+1)
-		}
-		s.turns = append(s.turns, turn)
+// track hands a frame to the tracker, and returns the turns that it changed.
+func (s *session) track(frame *Frame) (changed []Turn) {
+	if frame.Settle > 0 {
+		s.tracker.Settle = frame.Settle
 	}
-	switch turn.State {
-	case TurnRunning:
-		s.registry.events.send(Event{Kind: EventTurnStarted, SessionID: s.id, Turn: &turn})
-	case TurnFinished:
-		s.registry.countResult(turn.Result)
-		s.registry.events.send(Event{Kind: EventTurnFinished, SessionID: s.id, Turn: &turn})
-	case TurnArmed:
+	s.tracker, changed = s.tracker.Step(track.Frame{Seen: frame.Seen, At: frame.At, Close: s.awaited.Load()})
+	if s.tracker.MayHaveStarted() {
+		s.armedAt = time.Now()
 	}
+	v := bounded(s.tracker.Verdict(frame.Seen))
+	track.Forbid(&v, frame.watched != nil && frame.watched.keysDiverted, detector.ReasonOverlay)
+	if v.Turn.Phase != s.verdict.Turn.Phase {
+		s.state.Since = frame.At
+	}
+	if v.Input.Kind != detector.InputDraft {
+		s.state.DraftSince = time.Time{}
+	} else if s.state.DraftSince.IsZero() {
+		s.state.DraftSince = frame.At
+	}
+	s.verdict = v
+	s.state.ObservedAt = frame.At
+	return changed
 }
 
-func (s *session) turnIndex(id string) int {
-	for i := len(s.turns) - 1; i >= 0 && id != ""; i-- {
-		if s.turns[i].ID == id {
-			return i
-		}
+func (s *session) setFeed(now feed) {
+	s.feed = now
+	s.publish(nil, false)
+}
+
+// refresh withdraws a "go ahead" that has aged. The timer does that too, but can run late.
+func (s *session) refresh() {
+	if s.state.Verdict.CanSend && time.Since(s.capturedAt) >= freshFor {
+		s.publish(nil, false)
 	}
-	return -1
 }
 
 // tick handles whatever has fallen due. A frame only pushes deadlines back, so it leaves the timer alone.
@@ -174,13 +170,15 @@ func (s *session) tick() {
 	if s.closed || s.registry.shutdown.Err() != nil {
 		return
 	}
-	if time.Since(s.receivedAt) >= s.registry.config.SessionTTL {
+	if time.Since(s.capturedAt) >= s.registry.config.SessionTTL {
 		s.close()
 		return
 	}
 	var changed []Turn
-	if s.tracker.armed.ID != "" && time.Since(s.armedAt) >= expiresAfter {
-		s.tracker, changed = s.tracker.expire(time.Now())
+	if s.tracker.Armed() && time.Since(s.armedAt) >= expiresAfter {
+		var expired Turn
+		s.tracker, expired = s.tracker.Expire(time.Now())
+		changed = append(changed, expired)
 	}
 	if s.isLive() {
 		s.publish(changed, false)
@@ -189,14 +187,24 @@ func (s *session) tick() {
 }
 
 func (s *session) schedule() {
-	next := time.Until(s.receivedAt.Add(s.registry.config.SessionTTL))
-	if !s.state.Stale {
-		next = min(next, time.Until(s.receivedAt.Add(staleAfter)))
+	lasts := s.registry.config.SessionTTL
+	if s.state.Verdict.CanSend {
+		lasts = min(lasts, freshFor)
+	} else if time.Since(s.capturedAt) < staleAfter {
+		lasts = min(lasts, staleAfter)
 	}
-	if s.tracker.armed.ID != "" {
+	next := time.Until(s.capturedAt.Add(lasts))
+	if s.tracker.Armed() {
 		next = min(next, time.Until(s.armedAt.Add(expiresAfter)))
 	}
 	s.timer.Reset(next)
+}
+
+// rename follows a pane that has moved. Its last id still reaches it, so a caller can go on waiting.
+func (s *session) rename(id string) {
+	s.registry.events.send(Event{Kind: EventSessionClosed, SessionID: s.state.ID})
+	s.registry.rename(s, id)
+	s.publish(nil, true)
 }
 
 func (s *session) close() {
@@ -205,10 +213,11 @@ func (s *session) close() {
 	s.timer.Stop()
 	if wasLive {
 		var changed []Turn
-		s.tracker, changed = s.tracker.abandon(s.state.ObservedAt)
-		s.verdict.CanSend, s.verdict.CannotSendReason = false, detector.ReasonStale
+		s.tracker, changed = s.tracker.Abandon(s.state.ObservedAt)
+		s.verdict.CanSend = false
+		s.verdict.CannotSendReason = detector.ReasonStale
 		s.publish(changed, false)
-		s.registry.events.send(Event{Kind: EventSessionClosed, SessionID: s.id})
+		s.registry.events.send(Event{Kind: EventSessionClosed, SessionID: s.state.ID})
 	}
 	s.registry.forget(s)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/panesense/panesense/detector"
@@ -13,21 +12,21 @@ import (
 // CannotSendError is why a turn was not armed.
 type CannotSendError struct{ Reason detector.Reason }
 
-var cures = map[detector.Reason]string{
-	detector.ReasonNotClaude: "the pane does not show a live Claude Code; start it there",
-	detector.ReasonDialog:    "a dialog is open; answer it first",
-	detector.ReasonActive:    "a turn is running; add wait=60s to wait for its end",
-	detector.ReasonOverlay:   "a menu, a viewer or a survey takes the keys; close it",
-	detector.ReasonShellMode: "the box is in shell mode; leave it with Backspace",
-	detector.ReasonDraft:     "the box holds a draft; submit or erase it",
-	detector.ReasonUncertain: "the screen does not settle it; see the verdict's warnings, and capture with styles",
-	detector.ReasonSettling:  "the last turn has not settled; add wait=60s, and keep the frames coming",
-	detector.ReasonStale:     "the last frame is over 2 s old; post one, or check the pane's source at /healthz",
-	detector.ReasonArmed:     "another turn is armed; wait for it, or disarm it",
+var causes = map[detector.Reason]string{
+	detector.ReasonNotClaude: "the pane shows no live agent",
+	detector.ReasonDialog:    "a dialog is open",
+	detector.ReasonActive:    "a turn is running",
+	detector.ReasonOverlay:   "a menu, a viewer or the multiplexer would take the keys",
+	detector.ReasonShellMode: "the box is in shell mode",
+	detector.ReasonDraft:     "the box holds a draft",
+	detector.ReasonUncertain: "the screen does not settle it",
+	detector.ReasonSettling:  "the last turn has not settled",
+	detector.ReasonStale:     "the last frame is over 2 s old",
+	detector.ReasonArmed:     "another turn is armed",
 }
 
 func (e *CannotSendError) Error() string {
-	return fmt.Sprintf("cannot send (%s): %s", e.Reason, cures[e.Reason])
+	return fmt.Sprintf("cannot send (%s): %s", e.Reason, causes[e.Reason])
 }
 
 // Arm announces that a prompt is about to be submitted, and returns the turn that it will become. If
@@ -50,30 +49,24 @@ func (r *Registry) Arm(ctx context.Context, id, prompt string, wait time.Duratio
 			r.sleep(ctx, created, left)
 		case err != nil:
 			return Turn{}, err
-		case s.whyNotArm() == detector.ReasonNone || left <= 0:
-			turn, err := s.arm(prompt)
-			s.mu.Unlock()
-			return turn, err
 		default:
-			// Others may be woken too, so the next round looks again.
-			r.await(ctx, s, left, func(s *session) bool { return s.closed || s.whyNotArm() == detector.ReasonNone })
-			s.mu.Unlock()
+			if turn, err := r.armOrAwait(ctx, s, prompt, left); err == nil || left <= 0 {
+				return turn, err
+			}
 		}
 	}
 }
 
-func (s *session) whyNotArm() detector.Reason {
-	v := s.state.Verdict
-	forbid(&v, time.Since(s.receivedAt) >= freshFor, detector.ReasonStale)
-	return v.CannotSendReason
-}
-
-func (s *session) arm(prompt string) (Turn, error) {
-	if reason := s.whyNotArm(); reason != detector.ReasonNone {
+// armOrAwait waits for a better moment if it cannot arm. Others may be woken by that too, so the caller tries
+// again. It lets go of the session's lock.
+func (r *Registry) armOrAwait(ctx context.Context, s *session, prompt string, wait time.Duration) (Turn, error) {
+	defer s.mu.Unlock()
+	if reason := s.state.Verdict.CannotSendReason; reason != detector.ReasonNone {
+		r.await(ctx, s, wait, func(s *session) bool { return s.closed || s.state.Verdict.CanSend })
 		return Turn{}, &CannotSendError{reason}
 	}
 	var turn Turn
-	s.tracker, turn = s.tracker.arm(prompt, s.verdict.Background.Running)
+	s.tracker, turn = s.tracker.Arm(prompt, s.verdict.Background.Running || s.verdict.Turn.Continues)
 	s.armedAt = time.Now()
 	s.publish([]Turn{turn}, false)
 	s.schedule()
@@ -94,8 +87,10 @@ func (r *Registry) Disarm(id, turnID string) error {
 	case s.turns[at].State != TurnArmed:
 		return ErrNotArmed
 	}
-	s.tracker, s.turns = s.tracker.disarm(), slices.Delete(s.turns, at, at+1)
+	s.tracker = s.tracker.Disarm()
+	s.remove(at)
 	s.publish(nil, true)
+	s.schedule()
 	return nil
 }
 

@@ -4,20 +4,23 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/internal/track"
 )
 
 // Session is one pane as it stands now.
 type Session struct {
-	ID         string           `json:"id" doc:"The session's id." example:"tmux:3"`
-	Seq        uint64           `json:"seq" doc:"Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame." example:"12"`
-	Origin     Origin           `json:"origin" doc:"Where its frames come from."`
-	Pane       *Location        `json:"pane,omitempty" doc:"Where the pane is. Only for a watched one."`
-	ObservedAt time.Time        `json:"observed_at" doc:"The time of the last frame."`
-	Since      time.Time        `json:"since" doc:"When the phase last changed."`
-	Stale      bool             `json:"stale" doc:"No frame has come for 10 s, or the pane's source cannot be read."`
-	Verdict    detector.Verdict `json:"verdict" doc:"The last frame's verdict, with what the session knows besides."`
-	DialogID   string           `json:"dialog_id,omitempty" doc:"Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog." example:"k3xq7rmw2b5ndy4h-d1"`
-	Turn       *Turn            `json:"turn,omitempty" doc:"The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them."`
+	ID           string           `json:"id" doc:"The session's id." example:"tmux:3"`
+	Seq          uint64           `json:"seq" doc:"Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame." example:"12"`
+	Origin       Origin           `json:"origin" doc:"Where its frames come from."`
+	Pane         *Location        `json:"pane,omitempty" doc:"Where the pane is. Only for a watched one."`
+	ObservedAt   time.Time        `json:"observed_at" doc:"The time of the last frame."`
+	Since        time.Time        `json:"since" doc:"When the phase last changed."`
+	DraftSince   time.Time        `json:"draft_since,omitzero" required:"false" doc:"When the draft in the box first appeared. Only while there is one."`
+	Stale        bool             `json:"stale" doc:"No frame has come for 10 s, or the pane's source cannot be read."`
+	Verdict      detector.Verdict `json:"verdict" doc:"The last frame's verdict, with what the session knows besides. Each of its texts is cut to 64 KiB."`
+	TurnsDropped uint64           `json:"turns_dropped" doc:"How many of its oldest turns are no longer kept, for lack of room."`
+	DialogID     string           `json:"dialog_id,omitempty" doc:"Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog." example:"k3xq7rmw2b5ndy4h-d1"`
+	Turn         *Turn            `json:"turn,omitempty" doc:"The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them."`
 }
 
 // Location tells a person where a watched pane is.
@@ -27,23 +30,41 @@ type Location struct {
 }
 
 // Turn is one prompt and what came of it.
-type Turn struct {
-	ID                    string            `json:"id" doc:"Opaque, and never reused, even after a restart." example:"k3xq7rmw2b5ndy4h-1"`
-	State                 TurnState         `json:"state" doc:"How far it has come."`
-	Source                detector.Source   `json:"source" doc:"Whether it was armed or only seen."`
-	Result                TurnResult        `json:"result" doc:"How it ended; none until it has."`
-	Prompt                string            `json:"prompt,omitempty" doc:"Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for." example:"run the tests"`
-	Response              string            `json:"response,omitempty" doc:"Its last reply block, once it has finished, up to 1 MiB." example:"All 12 tests pass."`
-	ResponseTruncated     bool              `json:"response_truncated" doc:"Some of that block may be missing, at the top or in the middle."`
-	ResponseSource        ResponseSource    `json:"response_source,omitempty" doc:"Where the response comes from. Only with a response."`
-	FullResponse          string            `json:"full_response,omitempty" doc:"Every reply block of the turn, in order, with a blank line between, up to 1 MiB." example:"I will run them.\n\nAll 12 tests pass."`
-	FullResponseTruncated bool              `json:"full_response_truncated" doc:"Some of those blocks, or of their rows, may be missing."`
-	Continues             bool              `json:"continues" doc:"When it finished, the screen said that the agent would go on by itself."`
-	Follows               string            `json:"follows,omitempty" doc:"On a turn that the agent began by itself, the id of the turn that it carries on." example:"k3xq7rmw2b5ndy4h-1"`
-	Failure               *detector.Failure `json:"failure,omitempty" doc:"Only when the result is failure."`
-	StartedAt             time.Time         `json:"started_at,omitzero" required:"false" doc:"The time of the first frame that showed it."`
-	FinishedAt            time.Time         `json:"finished_at,omitzero" required:"false" doc:"The time of the frame that decided it."`
-}
+type Turn = track.Turn
+
+// TurnState is how far a turn has come.
+type TurnState = track.TurnState
+
+// The states.
+const (
+	TurnArmed    = track.TurnArmed
+	TurnRunning  = track.TurnRunning
+	TurnFinished = track.TurnFinished
+)
+
+// TurnResult is how a turn ended.
+type TurnResult = track.TurnResult
+
+// The results.
+const (
+	ResultNone        = track.ResultNone
+	ResultSuccess     = track.ResultSuccess
+	ResultInterrupted = track.ResultInterrupted
+	ResultFailure     = track.ResultFailure
+	ResultCommand     = track.ResultCommand
+	ResultLost        = track.ResultLost
+	ResultExpired     = track.ResultExpired
+	ResultUnknown     = track.ResultUnknown
+)
+
+// ResponseSource is where a turn's response comes from.
+type ResponseSource = track.ResponseSource
+
+// The sources of a response.
+const (
+	ResponseFromScreen = track.ResponseFromScreen
+	ResponseFromAgent  = track.ResponseFromAgent
+)
 
 // Origin is where a session's frames come from.
 type Origin string
@@ -53,40 +74,6 @@ const (
 	OriginPush  Origin = "push"
 	OriginTmux  Origin = "tmux"
 	OriginHerdr Origin = "herdr"
-)
-
-// TurnState is how far a turn has come.
-type TurnState string
-
-// The states.
-const (
-	TurnArmed    TurnState = "armed"
-	TurnRunning  TurnState = "running"
-	TurnFinished TurnState = "finished"
-)
-
-// TurnResult is how a turn ended.
-type TurnResult string
-
-// The results.
-const (
-	ResultNone        TurnResult = "none"
-	ResultSuccess     TurnResult = "success"
-	ResultInterrupted TurnResult = "interrupted"
-	ResultFailure     TurnResult = "failure"
-	ResultCommand     TurnResult = "command"
-	ResultLost        TurnResult = "lost"
-	ResultExpired     TurnResult = "expired"
-	ResultUnknown     TurnResult = "unknown"
-)
-
-// ResponseSource is where a turn's response comes from.
-type ResponseSource string
-
-// The sources of a response.
-const (
-	ResponseFromScreen ResponseSource = "screen"
-	ResponseFromAgent  ResponseSource = "agent"
 )
 
 // Condition is what a long poll on a session waits for.

@@ -3,14 +3,10 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"hash/maphash"
-	"runtime/debug"
-	"slices"
-	"strings"
+	"sync"
 	"time"
-	"unicode"
 
 	"github.com/rs/zerolog"
 
@@ -35,59 +31,66 @@ type WatchOptions struct {
 	Agents detector.Agents
 	// Log gets one line when the source fails, and one when it is back.
 	Log zerolog.Logger
-	// Classified, if set, is called with the verdict of each changed screen that has a session.
+	// Classified, if set, is called with the verdict of each changed screen that has a session, one call at a time.
 	Classified func(*detector.Verdict)
 }
 
-// watcher keeps a session for each Claude Code pane of one source.
+// watcher keeps a session for each pane of one source that shows an agent.
 type watcher struct {
 	WatchOptions
 	registry *Registry
 	source   Source
-	status   SourceStatus
-	panes    map[string]*watchedPane
 	seed     maphash.Seed
-	polls    uint64
-	failing  bool
-	full     bool
-}
+	// wanted is signalled when someone starts to wait on one of its panes.
+	wanted     chan struct{}
+	warnFull   sync.Once
+	classified sync.Mutex
 
-// watchedPane keeps a hash of the last screen, and what was read from it, but not the screen.
-type watchedPane struct {
-	sessionID, instance string
-	screen              uint64
-	seen                *detector.Observation // nil until it shows Claude Code
-	lastPoll            uint64
+	// Only the polling goroutine uses these.
+	status  SourceStatus
+	failing bool
+
+	// mu guards the map, which each poll replaces, and the ids of the panes in it.
+	mu    sync.Mutex
+	panes map[string]*watchedPane
 }
 
 // Watch polls a source until the context ends or the registry closes. A source that cannot be read
 // makes its sessions stale, and is tried again with back-off.
 func (r *Registry) Watch(ctx context.Context, source Source, opts WatchOptions) {
+	var closeLooks sync.WaitGroup
+	defer closeLooks.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(r.shutdown, cancel)()
-	opts.Poll, opts.Log = cmp.Or(opts.Poll, DefaultPoll), opts.Log.With().Str("source", string(source.Origin())).Logger()
-	w := watcher{
-		WatchOptions: opts, registry: r, source: source, panes: map[string]*watchedPane{}, seed: maphash.MakeSeed(),
+	opts.Poll = cmp.Or(opts.Poll, DefaultPoll)
+	opts.Log = opts.Log.With().Str("source", string(source.Origin())).Logger()
+	w := &watcher{
+		WatchOptions: opts, registry: r, source: source, seed: maphash.MakeSeed(), wanted: make(chan struct{}, 1),
 		status: SourceStatus{Origin: source.Origin(), Error: "the first poll has not answered yet", Since: time.Now()},
 	}
 	r.setSource(w.status)
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	for pause := opts.Poll; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-timer.C:
-		}
+	if reader, can := source.(PaneReader); can {
+		closeLooks.Go(func() { w.lookClosely(ctx, reader) })
+	}
+	for pause := opts.Poll; ctx.Err() == nil; {
 		began := time.Now()
 		if w.poll(ctx) {
 			pause = opts.Poll
-			timer.Reset(pause - time.Since(began))
+			pauseFor(ctx, pause-time.Since(began))
 		} else {
 			pause = max(min(2*pause, longestBackoff), opts.Poll)
-			timer.Reset(pause)
+			pauseFor(ctx, pause)
 		}
+	}
+}
+
+func pauseFor(ctx context.Context, span time.Duration) {
+	timer := time.NewTimer(span)
+	defer timer.Stop()
+	select {
+	case <-ctx.Done():
+	case <-timer.C:
 	}
 }
 
@@ -106,19 +109,16 @@ func (w *watcher) poll(ctx context.Context) (ok bool) {
 		w.fail(err, began)
 		return false
 	}
-	w.polls++
 	w.status.Panes = 0
-	for i := range panes {
-		w.take(&panes[i])
-	}
-	for id, pane := range w.panes {
-		if pane.lastPoll != w.polls {
-			w.withSession(pane, (*session).close)
-			delete(w.panes, id)
+	for i, known := range w.match(panes) {
+		known.offer(ctx, &panes[i], began)
+		if known.session.Load() != nil {
+			w.status.Panes++
 		}
 	}
 	if !w.status.OK {
-		w.status.OK, w.status.Error, w.status.Since, w.failing = true, "", time.Now(), false
+		w.failing = false
+		w.status = SourceStatus{Origin: w.status.Origin, OK: true, Panes: w.status.Panes, Since: time.Now(), Errors: w.status.Errors}
 		w.Log.Info().Int("panes", w.status.Panes).Msg("watching")
 	}
 	w.registry.setSource(w.status)
@@ -127,104 +127,53 @@ func (w *watcher) poll(ctx context.Context) (ok bool) {
 
 func (w *watcher) fail(err error, began time.Time) {
 	if !w.failing {
-		w.failing, w.status.Since = true, began
+		w.failing = true
+		w.status.Since = began
 		w.Log.Warn().Err(err).Msg("cannot read the source; retrying")
 	}
-	w.status.OK, w.status.Error = false, printable(err.Error())
+	w.status.OK = false
+	w.status.Error = printable(err.Error())
 	w.status.Errors++
 	w.registry.setSource(w.status)
 	if time.Since(w.status.Since) < downAfter {
 		return
 	}
 	for _, pane := range w.panes {
-		w.withSession(pane, func(s *session) {
-			s.sourceDown = true
-			s.publish(nil, false)
-		})
+		pane.withSession(func(s *session) { s.setFeed(feedDown) })
 	}
 }
 
-func (w *watcher) take(pane *Pane) {
-	known := w.panes[pane.ID]
-	if known != nil && known.instance != pane.Instance {
-		w.withSession(known, (*session).close)
-		known = nil
-	}
-	if known == nil {
-		known = &watchedPane{sessionID: string(w.source.Origin()) + ":" + pane.ID, instance: strings.Clone(pane.Instance)}
-		w.panes[strings.Clone(pane.ID)] = known
-	}
-	known.lastPoll = w.polls
-	if !pane.Unread {
-		w.classifyIfChanged(known, pane)
-	}
-	if known.seen == nil {
-		return
-	}
-	w.status.Panes++
-	if pane.Unread {
-		return
-	}
-	// An unchanged screen is still a frame, or nothing would settle.
-	location := Location{Name: printable(pane.Location.Name), Directory: printable(pane.Location.Directory)}
-	_, err := w.registry.Observe(known.sessionID, Frame{
-		Seen: known.seen, watched: &watchedFrame{w.source.Origin(), location, pane.KeysDiverted},
-	})
-	if errors.Is(err, ErrFull) && !w.full {
-		w.full = true
-		w.Log.Warn().Err(err).Msg("some panes have no session")
-	}
-}
-
-func (w *watcher) classifyIfChanged(known *watchedPane, pane *Pane) {
-	screen := maphash.Bytes(w.seed, pane.Screen)
-	if screen == known.screen {
-		return
-	}
-	known.screen = screen
-	seen := w.read(pane.Screen)
-	// A shell that prints a few of Claude Code's rows reads as an excerpt.
-	isExcerpt := slices.ContainsFunc(seen.Verdict.Warnings, func(w detector.Warning) bool { return w.Code == detector.WarningExcerpt })
-	if known.seen != nil || pane.IsClaude || seen.Verdict.Agent == detector.AgentClaude && !isExcerpt {
-		known.seen = &seen
-		if w.Classified != nil {
-			w.Classified(&seen.Verdict)
+// match returns what is known of each listed pane. It closes the sessions of those that are gone, and
+// renames the sessions of those that have moved.
+func (w *watcher) match(listed []Pane) []*watchedPane {
+	byTerminal := map[string]*watchedPane{}
+	for _, known := range w.panes {
+		if known.terminal != "" {
+			byTerminal[known.terminal] = known
 		}
 	}
-}
-
-// read takes a screen that the detector refuses, or fails on, for a blank one. One pane must not stop the
-// watching of all.
-func (w *watcher) read(screen []byte) (seen detector.Observation) {
-	defer func() {
-		if recover() != nil { // its value might hold pane text
-			w.Log.Error().Bytes("stack", debug.Stack()).Msg("the detector panicked")
+	matched, kept := make([]*watchedPane, len(listed)), make(map[*watchedPane]bool, len(listed))
+	panes := make(map[string]*watchedPane, len(listed))
+	for i := range listed {
+		pane := &listed[i]
+		known := cmp.Or(byTerminal[pane.Terminal], w.panes[pane.ID])
+		if known == nil || !known.is(pane) || kept[known] {
+			known = newWatchedPane(w, pane)
 		}
-		if seen.Verdict.Agent == "" {
-			seen, _ = detector.Observe(nil, detector.Options{})
-		}
-	}()
-	seen, _ = detector.Observe(screen, detector.Options{Vocabulary: w.Vocabulary, Agents: w.Agents})
-	return seen
-}
-
-// withSession calls a function on the pane's session, under its lock, if the watcher has one.
-func (w *watcher) withSession(pane *watchedPane, do func(*session)) {
-	if s, err := w.registry.lock(pane.sessionID); err == nil {
-		defer s.mu.Unlock()
-		if s.origin == w.source.Origin() {
-			do(s)
+		matched[i] = known
+		kept[known] = true
+		panes[pane.ID] = known
+	}
+	for _, known := range w.panes {
+		if !kept[known] {
+			known.retire()
 		}
 	}
-}
-
-// printable cleans text that a pane's program can choose, such as its directory.
-func printable(text string) string {
-	const longest = 1024
-	return head(strings.Clone(strings.Map(func(char rune) rune {
-		if unicode.IsControl(char) {
-			return ' '
-		}
-		return char
-	}, text)), longest)
+	for id, known := range panes {
+		known.moveTo(id)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.panes = panes
+	return matched
 }

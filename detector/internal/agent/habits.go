@@ -52,6 +52,8 @@ type Fold struct {
 	From, To int
 	// LineEnds and Chars are how many of each it says that it hides. Either is -1 if it does not say.
 	LineEnds, Chars int
+	// FewestChars is the least that the agent would fold in this way, if that is known.
+	FewestChars int
 }
 
 // Report is the agent's own word on a turn, from one of its hooks. A hook that says nothing of use gives
@@ -64,4 +66,6 @@ type Report struct {
 	// Tool and Input are the call for which the agent asks leave.
 	Tool  string
 	Input json.RawMessage
+	// Drawn is the parts of that input which its dialog shows besides the subject, such as an edit's new text.
+	Drawn []string
 }

@@ -7,23 +7,37 @@ import (
 	"github.com/panesense/panesense/detector/internal/lex"
 )
 
+// shortestFoldedLine is under the length from which a paste with no line end becomes a chip.
+const shortestFoldedLine = 500
+
 // folds knows what stands for hidden text by its shape:
 //
-//	[Pasted text #1 +29 lines]    a paste in the box; one with no line end has no count
-//	… +412 lines …                the middle of a very long prompt in the transcript
+//	[Pasted text #1 +29 lines]       a paste in the box; one with no line end has no count
+//	… +53 lines                      the rest of a queued message
+//	──── (555 lines hidden) ────     the middle of a very long prompt
 func folds(shown string) []agent.Fold {
 	var found []agent.Fold
-	for at := 0; at < len(shown); at++ {
-		fold, ok := chipAt(shown, at)
-		if !ok {
-			fold, ok = elisionAt(shown, at)
+	from := 0
+	for line := range strings.Lines(shown) {
+		if isElision(strings.TrimSpace(line)) {
+			found = append(found, agent.Fold{From: from, To: from + len(line), LineEnds: -1, Chars: -1})
 		}
-		if ok {
-			found = append(found, fold)
-			at = fold.To - 1
+		for at := range len(line) {
+			if fold, isChip := chipAt(shown, from+at); isChip {
+				found = append(found, fold)
+			}
 		}
+		from += len(line)
 	}
 	return found
+}
+
+// isElision reports a row with a count and a word or two, behind an ellipsis or inside a rule.
+func isElision(row string) bool {
+	inside := strings.Trim(row, "─… ")
+	_, words, counted := lex.CutNumber(strings.TrimLeft(inside, "(+"))
+	return inside != row && counted && strings.ContainsAny(inside[:1], "(+") && strings.Count(words, " ") <= 2 &&
+		!strings.Contains(words, "[")
 }
 
 func chipAt(shown string, at int) (agent.Fold, bool) {
@@ -34,25 +48,18 @@ func chipAt(shown string, at int) (agent.Fold, bool) {
 	inside, _, closed := strings.Cut(shown[at+1:min(len(shown), at+longest)], "]")
 	name, rest, _ := strings.Cut(inside, "#")
 	_, rest, numbered := lex.CutNumber(rest)
-	if !closed || !numbered || name == "" || strings.Contains(name, "[") {
+	if !closed || !numbered || name == "" || strings.Contains(inside, "[") {
 		return agent.Fold{}, false
 	}
 	fold := agent.Fold{From: at, To: at + len(inside) + len("[]"), Chars: -1}
-	if _, count, counted := strings.Cut(rest, "+"); counted {
+	_, count, counted := strings.Cut(rest, "+")
+	switch {
+	case counted:
 		fold.LineEnds, _, _ = lex.CutNumber(count)
+	case strings.Contains(name, "text"):
+		fold.FewestChars = shortestFoldedLine
+	default: // an image, in place of its path
+		fold.LineEnds = -1
 	}
 	return fold, true
-}
-
-func elisionAt(shown string, at int) (agent.Fold, bool) {
-	rest, opens := strings.CutPrefix(shown[at:], ellipsis+" +")
-	if !opens {
-		return agent.Fold{}, false
-	}
-	_, rest, counted := lex.CutNumber(rest)
-	unit, _, closed := strings.Cut(rest, ellipsis)
-	if !counted || !closed || !isOneWord(strings.TrimSpace(unit)) {
-		return agent.Fold{}, false
-	}
-	return agent.Fold{From: at, To: len(shown) - len(rest) + len(unit) + len(ellipsis), LineEnds: -1, Chars: -1}, true
 }

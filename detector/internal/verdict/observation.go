@@ -31,6 +31,8 @@ type SeenTurn struct {
 	PromptEnd string
 	// Banner marks an entry that is no turn but the top of the transcript.
 	Banner bool
+	// Woken marks a turn that the agent began by itself, under the end of another. It has no prompt.
+	Woken bool
 	// Joined says that the screen shows the prompt to have been handed to the turn above, which goes on here.
 	Joined bool
 	// Result is how the turn ended if it has, whatever the box holds and whether or not a turn runs.
@@ -58,7 +60,7 @@ type SeenTurn struct {
 // SeenBlock is one reply or tool call of a turn.
 type SeenBlock struct {
 	Kind BlockKind
-	// Text is its rows as drawn, without the glyph and the indent. Only a reply has any.
+	// Text is its rows as drawn, without the glyph and the indent. A tool call needs none.
 	Text string
 	// Cut says that its first row has scrolled off.
 	Cut bool

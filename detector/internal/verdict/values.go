@@ -85,6 +85,7 @@ const (
 	FailureBilling     FailureKind = "billing"
 	FailureContextFull FailureKind = "context_full"
 	FailureAPIError    FailureKind = "api_error"
+	FailureOther       FailureKind = "other"
 )
 
 // Answer is yes, no, or unknown when the screen does not settle it.

@@ -1,4 +1,4 @@
-package service
+package track
 
 import (
 	"strings"

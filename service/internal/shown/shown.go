@@ -1,0 +1,97 @@
+// Package shown says whether drawn text is a given text. An agent wraps what it draws, renders its
+// Markdown, folds a long paste into a chip, and lets the top scroll off, so the two are seldom equal.
+//
+// White space never counts. Every other character does, except those marks that Markdown can take away,
+// in the places where it can: "5-3" is not "5+3".
+package shown
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// Typed reports whether an input box holds a text and nothing else. A box draws no Markdown. If cut is set,
+// the top of the text may have scrolled out of it. A chip counts if the size that it states is right.
+func Typed(text, box string, cut bool, habits *detector.Habits) bool {
+	return matches(literal(text), text, box, cut, habits)
+}
+
+// Prompt reports whether a prompt in the transcript is the given text. If cut is set, it is only the end.
+func Prompt(text, drawn string, cut bool, habits *detector.Habits) bool {
+	return Typed(text, drawn, cut, habits) || matches(rendered(norm.NFC.String(text), isInk), text, drawn, cut, habits)
+}
+
+func matches(p pattern, text, drawn string, cut bool, habits *detector.Habits) bool {
+	ink := squeeze(drawn, isInk)
+	if len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink)) {
+		return true
+	}
+	folds := habits.Folds(drawn)
+	if len(folds) == 0 {
+		return false
+	}
+	before, after := drawn[:folds[0].From], drawn[folds[len(folds)-1].To:]
+	if !cut && !p.startsWith(squeeze(before, isInk)) || !p.endsWith(squeeze(after, isInk)) {
+		return false
+	}
+	return cut && Squeeze(after) != "" || foldsHide(text, drawn, folds)
+}
+
+// foldsHide reports whether the folds are the size of what is not drawn. Folds that state no size need
+// some text beside them, or they would match anything.
+func foldsHide(text, drawn string, folds []detector.Fold) bool {
+	var total detector.Fold
+	var visible strings.Builder
+	from, countsLines, countsChars := 0, true, true
+	for _, fold := range folds {
+		visible.WriteString(drawn[from:fold.From])
+		from = fold.To
+		countsLines = countsLines && fold.LineEnds >= 0
+		countsChars = countsChars && fold.Chars >= 0
+		total.LineEnds += fold.LineEnds
+		total.Chars += fold.Chars
+		total.FewestChars += fold.FewestChars
+	}
+	visible.WriteString(drawn[from:])
+	beside := strings.TrimSpace(visible.String())
+	switch {
+	case len(Squeeze(beside)) >= len(Squeeze(text)), len(text) < total.FewestChars:
+		return false
+	case countsLines && !isAbout(total.LineEnds, text, beside, func(text string) int { return strings.Count(text, "\n") }):
+		return false
+	case countsChars && !isAbout(total.Chars, text, beside, utf8.RuneCountInString):
+		return false
+	}
+	return countsLines || countsChars || beside != ""
+}
+
+// isAbout allows for the white space at a text's ends, which an agent may or may not count, for one line
+// end that a shell adds, and for what is drawn beside the folds.
+func isAbout(stated int, text, beside string, count func(string) int) bool {
+	least := count(strings.TrimSpace(text))
+	if beside != "" {
+		least -= count(beside) + len("\n\n")
+	}
+	return stated >= least && stated <= max(count(text), count(strings.TrimSpace(text))+1)
+}
+
+// Reply reports whether a drawn reply is the given Markdown. If cut is set, it is only the end.
+// Punctuation counts only where there is nothing else, as renderers draw so much of it in their own way.
+func Reply(text, drawn string, cut bool) bool {
+	keeps := isWord
+	if !strings.ContainsFunc(drawn, isWord) {
+		keeps = isInk
+	}
+	p, ink := rendered(norm.NFC.String(text), keeps), squeeze(drawn, keeps)
+	return len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink))
+}
+
+func isWord(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }
+
+// Words is a text's letters and digits.
+func Words(text string) string { return string(squeeze(text, isWord)) }

@@ -1,0 +1,166 @@
+package track
+
+import (
+	"slices"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// alignment places a frame's turns against the known ones.
+type alignment struct {
+	// shift is how many turns the frame has past the last known one. It is negative when the last known
+	// ones are gone from the end of the transcript.
+	shift int
+	// unrelated says that no known turn is on screen.
+	unrelated bool
+	// lastMayBeGone says that the frame fits as well without the last known turn.
+	lastMayBeGone bool
+}
+
+// comparison is a frame's turns beside the known ones.
+type comparison struct {
+	hints
+	known  []knownTurn
+	frame  []detector.SeenTurn
+	starts []start // of the frame's turns
+}
+
+// align works out where a frame lies. Turns can repeat word for word, so a turn is known by its neighbours
+// too: the best placing is the one that the most turns bear out.
+func align(known []knownTurn, frame []detector.SeenTurn, h hints) alignment {
+	if len(frame) == 0 {
+		return alignment{shift: -len(known), lastMayBeGone: true}
+	}
+	c := comparison{h, known, frame, make([]start, len(frame))}
+	for i := range frame {
+		c.starts[i] = startOf(&frame[i])
+	}
+	if c.isScreenfulOfOpenTurn() {
+		return alignment{}
+	}
+	best, score := c.bestFit()
+	switch {
+	case score < 0 && c.isRedrawnInPlace():
+		return alignment{}
+	case score < 0:
+		return alignment{unrelated: true}
+	case score == 0 && best.shift > 0 && c.endsInTurnBeforeLast():
+		// Nothing bears a new turn out, and an old reply at the top would pass for the last turn's.
+		return alignment{shift: -1}
+	case best.shift == 0 && c.isRepeat():
+		return alignment{shift: 1, unrelated: len(frame) == 1}
+	}
+	return best
+}
+
+// isScreenfulOfOpenTurn reports a reply that is the open turn's own, even if the turn before said the same.
+// A turn that has begun to answer is not withdrawn, and a withdrawn prompt is put back in the box.
+func (c *comparison) isScreenfulOfOpenTurn() bool {
+	if !c.lastIsOpen || len(c.frame) > 1 || c.frame[0].Banner || c.starts[0].isKnown() {
+		return false
+	}
+	before := len(c.known) - 2
+	return c.known[before+1].content != 0 || before >= 0 && c.boxIsEmpty && c.frame[0].EndVerb != c.known[before].endVerb
+}
+
+func (c *comparison) bestFit() (best alignment, bestScore int) {
+	bestScore = -1
+	for shift := range c.frame {
+		if score := c.fit(shift, 0); score > bestScore {
+			best.shift = shift
+			bestScore = score
+		}
+	}
+	for shift := -1; shift > -len(c.known); shift-- {
+		score := c.fit(shift, 0)
+		best.lastMayBeGone = best.lastMayBeGone || shift == -1 && score > 0 && score >= bestScore
+		if score > max(bestScore, 0) {
+			best.shift = shift
+			bestScore = score
+		}
+	}
+	return best, bestScore
+}
+
+// fit scores the turns that bear a shift out, from the bottom up, leaving out the frame's last few. It is -1
+// if a turn speaks against it before any speaks for it.
+func (c *comparison) fit(shift, leaveOut int) int {
+	score := 0
+	for i := len(c.frame) - 1 - max(shift, leaveOut); i >= 0; i-- {
+		at := len(c.known) - len(c.frame) + shift + i
+		if at < 0 {
+			// Rows come back into view less often than a turn repeats.
+			return max(2*score-1, 0)
+		}
+		can, proven := c.matches(at, i)
+		if !can {
+			// A redraw can change an older turn, which is rarer still.
+			return max(2*score-2, min(score, 1)-1)
+		}
+		if proven {
+			score++
+		}
+	}
+	return 2 * score
+}
+
+// matches reports whether a turn on screen can be a known one, and whether anything shows that it is. An open
+// turn is still being written, so its marks do not count.
+func (c *comparison) matches(known, seen int) (can, proven bool) {
+	k, open := &c.known[known], c.lastIsOpen && known == len(c.known)-1
+	can, proven = k.startsAs(c.starts[seen])
+	switch {
+	case !can || k.banner:
+		return can, proven
+	case !open && k.marks[1] != 0:
+		return k.endsIn(&c.frame[seen]), true
+	case !k.isKnown() && c.starts[seen].isKnown():
+		// A start that was never seen comes back only with history, which has the known rows too.
+		return open && c.carriesOn(&c.frame[seen]), true
+	}
+	return can, proven
+}
+
+func (c *comparison) endsInTurnBeforeLast() bool {
+	before := len(c.known) - 2
+	if before < 0 || c.known[before].marks[1] == 0 {
+		return false
+	}
+	can, _ := c.matches(before, len(c.frame)-1)
+	return can
+}
+
+// isRedrawnInPlace reports a last turn that reads differently under the same prompt and the same neighbours.
+func (c *comparison) isRedrawnInPlace() bool {
+	end := len(c.frame) - 1
+	can, proven := c.known[len(c.known)-1].startsAs(c.starts[end])
+	return can && proven && len(c.frame[end].Marks) > 0 && c.fit(0, 1) > 0
+}
+
+// isRepeat reports a further turn on a screen that is full of one repeated turn. Only the box or the queue
+// shows it, and the verbs of the end-of-turn rows, which have moved up by one.
+func (c *comparison) isRepeat() bool {
+	last, end := len(c.known)-1, len(c.frame)-1
+	if !slices.ContainsFunc(c.sent, c.couldBeLastPrompt) || end > 0 && c.fit(1, 0) < 0 {
+		return false
+	}
+	if c.lastIsOpen {
+		return end > 0 && c.fit(1, 0) > 0 && !c.showsOlderTurnsInPlace()
+	}
+	for back := range min(recentTurns, len(c.known), len(c.frame)) {
+		if before, now := c.known[last-back].endVerb, c.frame[end-back].EndVerb; before != 0 && now != 0 && before != now {
+			return true
+		}
+	}
+	return false
+}
+
+// showsOlderTurnsInPlace reports that more turns speak for no new turn than for one.
+func (c *comparison) showsOlderTurnsInPlace() bool { return c.fit(0, 0) > c.fit(1, 0)+2 }
+
+// couldBeLastPrompt reports whether a text from the box or the queue can be the last known prompt again.
+// What is folded can be any prompt.
+func (c *comparison) couldBeLastPrompt(text string) bool {
+	can, _ := c.known[len(c.known)-1].startsAs(startOf(&detector.SeenTurn{Prompt: text}))
+	return can || len(c.folds(text)) > 0
+}

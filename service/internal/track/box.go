@@ -1,0 +1,85 @@
+package track
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// box follows the text on its way into the transcript: typed, perhaps queued, and then gone from both.
+// A box that is hidden is unknown and never empty, so such a frame changes nothing here.
+type box struct {
+	text string
+	cut  bool
+	// stillSince is when that text last changed, and zero while the box is empty or hidden.
+	stillSince time.Time
+	// sent is the last text to have left the box since a turn was armed or began. It may only have been erased.
+	sent    string
+	sentCut bool
+	// queued is the queue as last seen. waiting is the one on the last frame that showed the transcript,
+	// and then whatever has left the box since.
+	queued, waiting []string
+}
+
+// mostWaiting bounds the texts that are kept while the transcript is out of sight.
+const mostWaiting = 32
+
+func (b *box) see(seen *detector.Observation, at time.Time) {
+	if seen.Verdict.Input.Kind == detector.InputAbsent || isForeign(seen.Verdict.Surface.Overlay) {
+		b.stillSince = time.Time{}
+		return
+	}
+	text := Head(seen.BoxText, LongestText)
+	if b.text != "" && !isEdit(b.text, text, b.cut || seen.BoxCut) {
+		b.sent = b.text
+		b.sentCut = b.cut
+		b.waiting = append(slices.Clip(b.waiting[max(0, len(b.waiting)-mostWaiting):]), b.text)
+	}
+	if text == "" {
+		b.stillSince = time.Time{}
+	} else if text != b.text || b.stillSince.IsZero() {
+		b.stillSince = at
+	}
+	b.text = text
+	b.cut = seen.BoxCut
+	if seen.Readable {
+		b.queued = seen.Verdict.Input.Queued
+	}
+}
+
+// isForeign reports a view whose box belongs to another conversation.
+func isForeign(overlay detector.Overlay) bool {
+	return overlay == detector.OverlayAgents || overlay == detector.OverlaySubagent
+}
+
+// isEdit tells a text that is being worked on from one that has given way to another.
+func isEdit(before, after string, scrolls bool) bool {
+	return after != "" && (scrolls || after[0] == before[0] || strings.HasSuffix(after, before))
+}
+
+// departed is the texts that have left the box or the queue since the transcript was last seen, oldest first.
+func (b *box) departed() []string { return b.waiting[:max(0, len(b.waiting)-len(b.queued))] }
+
+func (b *box) forgetDeparted() { b.waiting = b.queued }
+
+func (b *box) lastSent() string { return b.sent }
+
+func (b *box) forgetSent() { b.sent = "" }
+
+// lastText is what the box held when it was last seen with any text.
+func (b *box) lastText() string {
+	if b.text != "" {
+		return b.text
+	}
+	return b.sent
+}
+
+func (b *box) size() int {
+	size := len(b.text) + len(b.sent)
+	for _, text := range b.waiting {
+		size += len(text)
+	}
+	return size
+}

@@ -1,0 +1,177 @@
+package track
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/internal/shown"
+)
+
+// notSubmittedAfter is how long a draft stands still under an armed turn before its Enter counts as lost.
+const notSubmittedAfter = 3 * time.Second
+
+// claim is the armed turn, whose prompt is about to be submitted. It lives beside anyone else's turn. Its
+// ID is empty when there is none.
+type claim struct {
+	Turn
+	// wanted is the only prompt that takes it; any does if this is empty.
+	wanted string
+	// mayWake says that background work was running, which can wake the agent with no prompt.
+	mayWake bool
+}
+
+// owner is whose a turn is.
+type owner uint8
+
+const (
+	theirs owner = iota // anyone's but the claim's
+	mine
+	// undecided is a turn that shows nothing of its prompt. The claim waits to see more.
+	undecided
+)
+
+func (o owner) orTheirs() owner {
+	if o == undecided {
+		return theirs
+	}
+	return o
+}
+
+// Arm claims the turn of a prompt that is about to be submitted, or of any prompt if that is empty.
+func (t Tracker) Arm(prompt string, backgroundWork bool) (Tracker, Turn) {
+	turn := t.newTurn(detector.SourceExplicitInput)
+	turn.State = TurnArmed
+	turn.Prompt = Head(strings.ToValidUTF8(prompt, "\ufffd"), LongestText)
+	if strings.TrimSpace(prompt) == "" {
+		prompt = ""
+	}
+	t.claim = claim{Turn: turn, wanted: prompt, mayWake: backgroundWork}
+	t.box.forgetSent()
+	t.reports = reports{expected: t.reports.expected}
+	return t, turn
+}
+
+// Disarm drops the claim.
+func (t Tracker) Disarm() Tracker {
+	t.claim = claim{}
+	return t
+}
+
+// Expire finishes the claim as expired.
+func (t Tracker) Expire(at time.Time) (Tracker, Turn) {
+	return t.Disarm(), finished(t.claim.Turn, ResultExpired, at)
+}
+
+// Armed reports whether there is a claim.
+func (t *Tracker) Armed() bool { return t.claim.ID != "" }
+
+// MayHaveStarted reports a claim whose prompt may have been taken: it is in the queue, or the turn under way
+// may be its own. Such a claim must not expire, or its caller would send the prompt again.
+func (t *Tracker) MayHaveStarted() bool {
+	return t.Armed() && (t.state != idle && t.turn.owner == undecided || t.claimIsQueued())
+}
+
+// NotSubmitted reports a claim under which a draft has stood still.
+func (t *Tracker) NotSubmitted() bool {
+	return t.Armed() && !t.box.stillSince.IsZero() && t.lastAt.Sub(t.box.stillSince) >= notSubmittedAfter
+}
+
+func (c *claim) acceptsCommand(habits *detector.Habits) bool {
+	return c.ID != "" && (c.wanted == "" || habits.Command(strings.TrimSpace(c.wanted)) != detector.NoCommand)
+}
+
+func (c *claim) withoutEvidence() owner {
+	if c.ID == "" {
+		return theirs
+	}
+	return undecided
+}
+
+// whose judges a turn that is new on screen by the best evidence that there is: its prompt, then the agent's
+// report of that, then the box.
+func (s *step) whose(seen *detector.SeenTurn) owner {
+	switch prompt, _ := promptOf(seen); {
+	case !s.Armed() || s.contradicts(s.claim.wanted, seen):
+		return theirs
+	case seen.Prompt != "":
+		return mine
+	case s.reports.onlyPromptIs(s.claim.wanted, s.habits):
+		return mine
+	case prompt != "" && s.box.lastSent() == "":
+		return mine
+	case prompt != "":
+		// Two long prompts can end alike, and differ in the size of their chips.
+		if s.witness() == theirs && len(s.habits.Folds(s.box.lastSent())) > 0 {
+			return theirs
+		}
+		return mine
+	}
+	return s.witness()
+}
+
+// contradicts reports a turn that is shown not to be the wanted prompt's.
+func (s *step) contradicts(wanted string, seen *detector.SeenTurn) bool {
+	prompt, cut := promptOf(seen)
+	if seen.Woken || wanted == "" || prompt == "" {
+		return seen.Woken
+	}
+	return !shown.Prompt(wanted, prompt, cut, s.habits) || s.reports.tellApart(wanted, prompt, cut, s.habits)
+}
+
+// witness judges a turn that shows no prompt by the box: text that stood there and is gone was submitted.
+func (s *step) witness() owner {
+	sent := s.box.lastSent()
+	switch {
+	case !s.Armed() || s.claimIsWaiting():
+		return theirs
+	case sent == "":
+		if s.claim.wanted == "" && !s.claim.mayWake && s.Seen.Readable && !s.isSpinnerOnly() {
+			return mine
+		}
+		return undecided
+	case s.isWanted(sent, s.box.sentCut):
+		return mine
+	case strings.HasPrefix(shown.Squeeze(s.claim.wanted), shown.Squeeze(sent)):
+		return undecided // it was last seen half typed
+	}
+	return theirs
+}
+
+// isSpinnerOnly reports work that has not changed the transcript.
+func (s *step) isSpinnerOnly() bool { return !s.transcript.justChanged }
+
+// claimIsWaiting reports a wanted prompt that is still in the box or the queue.
+func (s *step) claimIsWaiting() bool {
+	inBox := s.Seen.BoxText != "" && s.box.lastSent() == "" && s.isWanted(s.Seen.BoxText, s.Seen.BoxCut)
+	return inBox || s.claimIsQueued()
+}
+
+func (t *Tracker) claimIsQueued() bool {
+	return slices.ContainsFunc(t.box.queued, func(text string) bool {
+		return t.claim.wanted == "" || shown.Prompt(t.claim.wanted, text, false, t.habits)
+	})
+}
+
+// isWanted allows for a last row of one character, which a caller can type to guard its prompt.
+func (s *step) isWanted(boxText string, cut bool) bool {
+	if s.claim.wanted == "" || shown.Typed(s.claim.wanted, boxText, cut, s.habits) {
+		return true
+	}
+	at := strings.LastIndexByte(boxText, '\n')
+	return at > 0 && utf8.RuneCountInString(boxText[at+1:]) == 1 && shown.Typed(s.claim.wanted, boxText[:at], cut, s.habits)
+}
+
+// reconsider settles whose the open turn is, once more of it shows or the claim is gone.
+func (s *step) reconsider() {
+	if s.state == idle || s.turn.ID != "" {
+		return
+	}
+	if prompt, _ := promptOf(&s.turn.view); prompt != "" || !s.Armed() {
+		s.turn.owner = s.whose(&s.turn.view)
+		s.turn.Prompt = Head(s.turn.view.Prompt, LongestText)
+		s.announce()
+	}
+}

@@ -1,0 +1,108 @@
+package track
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/internal/shown"
+)
+
+const (
+	// The last recentTurns keep the last longestPromptEnd bytes of their prompts, to be known by when no more
+	// of those is in view.
+	recentTurns      = 3
+	longestPromptEnd = 2 << 10
+)
+
+// start is how a turn begins, as far as it has been seen.
+type start struct {
+	banner, woken bool
+	// prompt is a hash of all the prompt's words, or 0, and promptEnd the last of them.
+	prompt    uint64
+	promptEnd string
+}
+
+// knownTurn is what is remembered of a turn on screen: enough to know it again.
+type knownTurn struct {
+	start
+	// marks is its last two marks, the last one second; 0 where it has fewer.
+	marks            [2]uint64
+	content, endVerb uint64
+	blocks           int
+	// cut says that its start was off screen when it was last seen, and ended that it had an end-of-turn row.
+	cut, ended bool
+}
+
+var promptSeed = maphash.MakeSeed()
+
+func startOf(seen *detector.SeenTurn) start {
+	s := start{banner: seen.Banner, woken: seen.Woken}
+	if drawn, cut := promptOf(seen); drawn != "" {
+		words := shown.Words(drawn)
+		s.promptEnd = Tail(words, longestPromptEnd)
+		if !cut {
+			s.prompt = maphash.String(promptSeed, words)
+		}
+	}
+	return s
+}
+
+func (s start) isKnown() bool { return s.woken || s.prompt != 0 || s.promptEnd != "" }
+
+// startsAs reports whether two turns can start alike, and whether anything shows that they do.
+func (s start) startsAs(other start) (can, proven bool) {
+	switch {
+	case s.banner || other.banner:
+		return s.banner == other.banner, true
+	case !s.isKnown() || !other.isKnown():
+		return true, false
+	case s.woken || other.woken:
+		return s.woken == other.woken, true
+	case s.prompt != 0 && other.prompt != 0:
+		return s.prompt == other.prompt, true
+	case s.promptEnd == "" || other.promptEnd == "":
+		return true, false
+	}
+	return strings.HasSuffix(s.promptEnd, other.promptEnd) || strings.HasSuffix(other.promptEnd, s.promptEnd), true
+}
+
+// see takes a further look at the turn. What has scrolled off it is not forgotten.
+func (k *knownTurn) see(seen *detector.SeenTurn) {
+	if now := startOf(seen); now.prompt != 0 || !k.isKnown() {
+		k.start = now
+	}
+	k.content = seen.Content
+	k.endVerb = seen.EndVerb
+	k.blocks = len(seen.Blocks)
+	k.cut = !showsStart(seen)
+	k.ended = seen.Ended
+	last := seen.Marks[max(0, len(seen.Marks)-len(k.marks)):]
+	k.marks = [2]uint64{}
+	copy(k.marks[len(k.marks)-len(last):], last)
+}
+
+// endsIn reports whether a turn on screen has this one's last marks.
+func (k *knownTurn) endsIn(seen *detector.SeenTurn) bool {
+	for i, mark := range seen.Marks {
+		// Marks above the first are missing only where they have scrolled off.
+		if mark == k.marks[1] && (k.marks[0] == 0 || i == 0 || seen.Marks[i-1] == k.marks[0]) {
+			return true
+		}
+	}
+	return false
+}
+
+// isFollowedIn reports whether the turn on screen has this one's end, and a mark after it.
+func (k *knownTurn) isFollowedIn(seen *detector.SeenTurn) bool {
+	at := slices.Index(seen.Marks, k.marks[1])
+	return k.marks[1] == 0 || at >= 0 && at < len(seen.Marks)-1
+}
+
+// isRedrawnAs reports a screenful of reply that differs from this one, and ends no differently. A resize
+// does that, and taking it for a turn would return the old answer.
+func (k *knownTurn) isRedrawnAs(seen *detector.SeenTurn) bool {
+	newEnd := seen.Ended && k.ended && len(seen.Marks) > 0 && seen.Marks[len(seen.Marks)-1] != k.marks[1]
+	return !showsStart(seen) && k.cut && !k.banner && !newEnd
+}

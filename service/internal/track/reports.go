@@ -1,0 +1,174 @@
+package track
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/internal/shown"
+)
+
+// Bounds on the reports that wait for their turn to finish. The oldest go first.
+const (
+	mostReports     = 32
+	mostReportBytes = 4 * LongestText
+)
+
+// reports is what the agent's hooks have said, oldest first. A report never starts or ends a turn, and its
+// text is used only where it agrees with the screen: a program that the agent runs inherits its hooks.
+type reports struct {
+	list []report
+	// lastTurn is the agent's id for the turn of the last reported prompt.
+	lastTurn string
+	// expected says that the last reply was reported, or this turn's prompt, so the next reply will be.
+	expected bool
+}
+
+type report struct {
+	detector.Report
+	// at is the time of the last frame before it.
+	at time.Time
+}
+
+// Report takes in what a hook of an agent has said. dialog is the one on the last frame, or nil.
+func (t Tracker) Report(agent detector.Agent, told detector.Report, dialog *detector.Dialog) Tracker {
+	if agent != t.agent || told.Prompt == "" && told.Response == "" && told.Input == nil {
+		return t
+	}
+	r := &t.reports
+	if told.Prompt != "" && told.Response == "" {
+		// A prompt that joins the queue is reported under the id of the turn that is running.
+		if told.Turn == r.lastTurn {
+			told.Turn = ""
+		} else {
+			r.lastTurn = told.Turn
+		}
+	}
+	r.list = append(slices.Clip(r.list), report{told, t.lastAt})
+	for len(r.list) > mostReports || r.size() > mostReportBytes {
+		r.list = slices.Clone(r.list[1:])
+	}
+	r.expected = true
+	if dialog != nil {
+		t.dialog.input = r.inputFor(dialog)
+	}
+	return t
+}
+
+func (r reports) size() (size int) {
+	for i := range r.list {
+		told := &r.list[i]
+		size += len(told.Prompt) + len(told.Response) + 2*len(told.Input) // its drawn parts are a second copy
+	}
+	return size
+}
+
+// since drops the reports that no turn has come for.
+func (r reports) since(at time.Time) reports {
+	if len(r.list) > 0 {
+		r.list = slices.DeleteFunc(slices.Clone(r.list), func(told report) bool { return told.at.Before(at) })
+	}
+	return r
+}
+
+func (r reports) prompts() (prompts []string) {
+	for i := range r.list {
+		if told := &r.list[i]; told.Prompt != "" && told.Response == "" {
+			prompts = append(prompts, told.Prompt)
+		}
+	}
+	return prompts
+}
+
+func (r reports) hasPrompt() bool { return len(r.prompts()) > 0 }
+
+// onlyPromptIs reports that one prompt has been submitted since the arming, and that it is the wanted one.
+func (r reports) onlyPromptIs(wanted string, habits *detector.Habits) bool {
+	prompts := r.prompts()
+	return len(prompts) == 1 && wanted != "" && shown.Typed(wanted, prompts[0], false, habits)
+}
+
+// tellApart reports that a drawn prompt, which could be the wanted one, has been reported as another.
+func (r reports) tellApart(wanted, drawn string, cut bool, habits *detector.Habits) (another bool) {
+	for _, prompt := range r.prompts() {
+		if shown.Typed(wanted, prompt, false, habits) {
+			return false
+		}
+		another = another || shown.Prompt(prompt, drawn, cut, habits)
+	}
+	return another
+}
+
+// account is what the reports say of one turn.
+type account struct {
+	prompt, response string
+	// promptAt and responseAt are their places in the list, or -1.
+	promptAt, responseAt int
+}
+
+// about finds a turn's reports: the first prompt that agrees with it, and then the last reply that does.
+func (r reports) about(turn *openTurn, habits *detector.Habits) account {
+	found := account{promptAt: r.promptOf(turn, habits), responseAt: -1}
+	var ids detector.Report
+	if found.promptAt >= 0 {
+		ids = r.list[found.promptAt].Report
+		found.prompt = ids.Prompt
+	}
+	drawn, cut := turn.response()
+	for i, told := range slices.Backward(r.list) {
+		if told.Response != "" && canBeOne(told.Conversation, ids.Conversation) && canBeOne(told.Turn, ids.Turn) &&
+			(told.Response == drawn || shown.Reply(told.Response, drawn, cut)) {
+			found.response = told.Response
+			found.responseAt = i
+			break
+		}
+	}
+	return found
+}
+
+func (r reports) promptOf(turn *openTurn, habits *detector.Habits) int {
+	return slices.IndexFunc(r.list, func(told report) bool {
+		switch {
+		case told.Prompt == "" || turn.woken:
+			return false
+		case turn.drawn != "":
+			return shown.Prompt(told.Prompt, turn.drawn, turn.drawnCut, habits)
+		}
+		return turn.wanted != "" && shown.Typed(turn.wanted, told.Prompt, false, habits)
+	})
+}
+
+func canBeOne(id, other string) bool { return id == "" || other == "" || id == other }
+
+// replyByID is the reply of a turn whose end no frame has caught. The agent's own ids must tie it to the
+// prompt that was on screen, and if a reply had begun there, it must be the start of this one.
+func (r reports) replyByID(turn *openTurn, begun block, habits *detector.Habits) string {
+	at := r.promptOf(turn, habits)
+	if at < 0 || r.list[at].Turn == "" {
+		return ""
+	}
+	ids := &r.list[at]
+	for _, told := range slices.Backward(r.list[at:]) {
+		if told.Response != "" && told.Conversation == ids.Conversation && told.Turn == ids.Turn {
+			if begun.isLast && !strings.Contains(shown.Words(told.Response), shown.Words(begun.text)) {
+				return ""
+			}
+			return told.Response
+		}
+	}
+	return ""
+}
+
+// after drops what a finished turn has used, and whatever of the same kind came before that.
+func (r reports) after(used account) reports {
+	var kept []report
+	for i, told := range r.list {
+		if told.Response != "" && i > used.responseAt || told.Response == "" && told.Prompt != "" && i > used.promptAt {
+			kept = append(kept, told)
+		}
+	}
+	r.list = kept
+	r.expected = used.promptAt >= 0 || used.responseAt >= 0
+	return r
+}

@@ -1,0 +1,130 @@
+package track
+
+import (
+	"time"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// The parts of the settling window that are enough once the agent has drawn its end-of-turn row.
+const (
+	endedShare = 4
+	// closeShare is for frames that are close enough together to catch a repaint.
+	closeShare = 16
+)
+
+// stillness times how long the frames have shown the same finished turn.
+type stillness struct {
+	content uint64
+	ended   bool
+	since   time.Time // zero while no candidate stands
+	// settled says that content has stood for the window, and pending that the last frame waits for that.
+	settled, pending bool
+}
+
+func (s *stillness) interrupt() { s.since = time.Time{} }
+
+// hasStood notes a frame that shows a finished turn, and reports whether the window has passed.
+func (s *stillness) hasStood(view *detector.SeenTurn, at time.Time, window time.Duration) bool {
+	if view.Content != s.content {
+		s.settled = false
+	}
+	if s.since.IsZero() || view.Content != s.content || view.Ended != s.ended {
+		*s = stillness{content: view.Content, ended: view.Ended, since: at, settled: s.settled}
+		return s.settled
+	}
+	s.settled = s.settled || at.After(s.since) && at.Sub(s.since) >= window
+	return s.settled
+}
+
+// conclude finishes the open turn if this frame decides it.
+func (s *step) conclude(frame []detector.SeenTurn) {
+	s.stillness.pending = false
+	s.reconsider()
+	switch {
+	case s.phase() == detector.PhaseActive:
+		s.stillness.interrupt()
+		if s.state == settling {
+			s.setState(running)
+		}
+	case s.state == idle:
+		s.rest(frame)
+	case s.isDecided():
+		s.finish(s.turn.result(s.habits))
+	default:
+		s.stillness.pending = true
+		if s.state == running {
+			s.setState(settling)
+		}
+	}
+}
+
+// isDecided reports whether the open turn, which is not at work in this frame, is over for sure.
+func (s *step) isDecided() bool {
+	result, view := s.turn.result(s.habits), &s.turn.view
+	window := s.window(view)
+	// Some agents report a reply a moment after they have drawn it.
+	if result == ResultSuccess && s.reports.expected && s.reports.about(&s.turn, s.habits).response == "" {
+		window = s.Settle
+	}
+	stood := s.stillness.hasStood(view, s.At, window)
+	return stood || result == ResultInterrupted || result == ResultFailure || result == ResultCommand && view.Ended
+}
+
+func (s *step) window(view *detector.SeenTurn) time.Duration {
+	switch {
+	case !view.Ended:
+		return s.Settle
+	case s.Close:
+		return s.Settle / closeShare
+	}
+	return s.Settle / endedShare
+}
+
+// rest takes in a frame with no turn under way. Its last turn may have had no record, as on a first frame.
+func (s *step) rest(frame []detector.SeenTurn) {
+	s.sequel.lapse(&s.Seen.Verdict, s.At)
+	s.reports = s.reports.since(s.At.Add(-blindAfter))
+	if len(frame) == 0 {
+		return
+	}
+	switch last := &frame[len(frame)-1]; last.Result {
+	case detector.ResultSuccessCandidate:
+		s.stillness.pending = !s.stillness.hasStood(last, s.At, s.window(last))
+	case detector.ResultFailure:
+		s.datedFailure(last.Failure)
+	default:
+	}
+}
+
+// Verdict is a frame's verdict with what the tracker knows besides. The tracker has taken that frame in.
+func (t *Tracker) Verdict(seen *detector.Observation) detector.Verdict {
+	v := seen.Verdict
+	atRest := t.state == idle && !t.stillness.pending
+	settled := atRest && seen.Readable && t.stillness.settled
+	if settled && v.LastTurn.Result == detector.ResultSuccessCandidate {
+		v.LastTurn.Result = detector.ResultSuccess
+	}
+	if v.LastTurn.Result != detector.ResultNone && t.lastSource == detector.SourceExplicitInput {
+		v.LastTurn.Source = t.lastSource
+	}
+	if v.LastTurn.Failure != nil && seen.Readable && t.lastFailure != nil {
+		v.LastTurn.Failure = t.lastFailure
+	}
+	if settled && seen.OnlyEndInDoubt {
+		v.CanSend = true
+		v.CannotSendReason = detector.ReasonNone
+	}
+	// In vim's NORMAL mode the screen looks ordinary, and keys are commands.
+	Forbid(&v, t.usesVim && !seen.VimInsert, detector.ReasonUncertain)
+	Forbid(&v, !atRest, detector.ReasonSettling)
+	return v
+}
+
+// Forbid gives a reason not to send, unless an earlier one applies.
+func Forbid(v *detector.Verdict, applies bool, reason detector.Reason) {
+	if applies && v.CanSend {
+		v.CanSend = false
+		v.CannotSendReason = reason
+	}
+}

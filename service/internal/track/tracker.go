@@ -1,0 +1,195 @@
+// Package track follows the turns of one pane: frames and reports in, turns out. It has no clock, no lock
+// and no agent of its own. What differs between agents comes with each frame, and from their habits.
+//
+// Four parts share the work:
+//
+//   - the transcript (transcript.go, align.go) says what has happened between two frames;
+//
+//   - the claim (claim.go) says whether a new turn is the one that a caller has armed;
+//
+//   - the reply (reply.go, reports.go) puts a turn's text together, and knows its gaps;
+//
+//   - the machine (machine.go, turns.go) takes their word, and moves between these states:
+//
+//     a prompt appears               it looks finished
+//     Idle ───────────────────────▶ Running ◀───────────────────▶ Settling
+//     ▲  │  ▲                           ▲         it goes on           │
+//     │  │  └───────────────────────────┼──────────────────────────────┘ it has stood: the turn finishes
+//     │  │ a dialog, or a sent prompt   │ its rows appear
+//     │  ├────────────────────────▶ Unplaced
+//     │  │ an armed command opens a picker
+//     │  └────────────────────────▶ Picking
+//     ├────────────────────────────────┘ the box is back
+//     └──────────────────────────── Vanished ◀── from any state, when the transcript's end is gone
+//     it stays gone                           and back to that state, if it was only a repaint
+//
+// When it cannot tell whose turn has ended, the result is unknown, and never another turn's reply.
+package track
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// Spans of the frames' own time.
+const (
+	// goneAfter is how long an agent, or the end of its transcript, can be missing in a repaint.
+	goneAfter = 500 * time.Millisecond
+	// blindAfter is a pause between two frames in which a whole turn could have passed unseen.
+	blindAfter = 2 * time.Second
+)
+
+// Tracker follows one pane. It is a value: each change returns a new one and leaves the old as it was, so a
+// frame can be tried and then set aside.
+type Tracker struct {
+	// Settle is how long frames must show the same finished turn before it is a success.
+	Settle time.Duration
+
+	idPrefix       string
+	turns, dialogs int // how many ids have been issued
+	// lastAt is the time of the last frame, and absentSince that of the first in a row to show no agent.
+	lastAt, absentSince time.Time
+	conversation
+}
+
+// conversation is what is forgotten when the agent leaves the pane.
+type conversation struct {
+	// agent is empty until one has been seen.
+	agent  detector.Agent
+	habits *detector.Habits
+
+	state state
+	// since is when that state began. If it is vanished, before is the one to go back to.
+	since  time.Time
+	before state
+
+	transcript transcript
+	box        box
+	claim      claim
+	turn       openTurn
+	stillness  stillness
+	sequel     sequel
+	reports    reports
+	dialog     opening
+	usesVim    bool
+	// lastSource and lastFailure are those of the latest turn on screen.
+	lastSource  detector.Source
+	lastFailure *detector.Failure
+}
+
+// New returns a tracker whose ids start with a prefix.
+func New(idPrefix string, settle time.Duration) Tracker {
+	return Tracker{Settle: settle, idPrefix: idPrefix}
+}
+
+// Frame is one look at a pane.
+type Frame struct {
+	Seen *detector.Observation
+	At   time.Time
+	// Close says that it is one of a run of frames a few hundredths of a second apart.
+	Close bool
+}
+
+// step is a tracker while it takes in one frame.
+type step struct {
+	Tracker
+	Frame
+	// changed is the turns that have started or finished, in that order.
+	changed []Turn
+	// wantsHistory says that the rows above the frame could fill a gap, or settle a doubt.
+	wantsHistory bool
+}
+
+// Step takes in a frame, and returns the turns that it started or finished.
+func (t Tracker) Step(frame Frame) (Tracker, []Turn) {
+	s := step{Tracker: t, Frame: frame}
+	s.run()
+	return s.Tracker, s.changed
+}
+
+// WantsHistory reports whether a frame would be better taken in with the rows that have scrolled off it.
+func (t Tracker) WantsHistory(seen *detector.Observation, at time.Time) bool {
+	s := step{Tracker: t, Frame: Frame{Seen: seen, At: at}}
+	s.run()
+	return s.wantsHistory
+}
+
+// Abandon finishes every open turn as lost.
+func (t Tracker) Abandon(at time.Time) (Tracker, []Turn) {
+	s := step{Tracker: t, Frame: Frame{At: at}}
+	s.loseConversation()
+	return s.Tracker, s.changed
+}
+
+func (s *step) run() {
+	if s.watchAgent() {
+		s.box.see(s.Seen, s.At)
+		s.usesVim = s.usesVim || s.Seen.VimInsert
+		s.move()
+	}
+	s.watchDialog()
+	s.lastAt = s.At
+}
+
+// watchAgent reports whether the frame shows an agent. One that stays away, or gives way to another, takes
+// its conversation with it.
+func (s *step) watchAgent() (shown bool) {
+	agent := s.Seen.Verdict.Agent
+	habits := detector.HabitsOf(agent)
+	if habits == nil {
+		s.stillness.interrupt()
+		if s.absentSince.IsZero() {
+			s.absentSince = s.At
+		}
+		if s.At.Sub(s.absentSince) >= goneAfter {
+			s.loseConversation()
+		}
+		return false
+	}
+	if s.agent != "" && agent != s.agent {
+		s.loseConversation()
+	}
+	s.absentSince = time.Time{}
+	s.agent = agent
+	s.habits = habits
+	return true
+}
+
+func (s *step) loseConversation() {
+	if s.state != idle && s.turn.ID != "" {
+		s.changed = append(s.changed, finished(s.turn.Turn, ResultLost, s.At))
+	}
+	if s.claim.ID != "" {
+		s.changed = append(s.changed, finished(s.claim.Turn, ResultLost, s.At))
+	}
+	s.conversation = conversation{}
+}
+
+func (s *step) phase() detector.Phase { return s.Seen.Verdict.Turn.Phase }
+
+func (t *Tracker) newTurn(source detector.Source) Turn {
+	t.turns++
+	return Turn{ID: t.idPrefix + "-" + strconv.Itoa(t.turns), Source: source, Result: ResultNone}
+}
+
+// Present reports whether an agent has been seen, and has not been lost since.
+func (t *Tracker) Present() bool { return t.agent != "" }
+
+// Running is the turn under way. Its ID is empty if there is none, or while it is not known whose it is.
+func (t *Tracker) Running() Turn { return t.turn.Turn }
+
+// Size is about how many bytes of text the tracker holds.
+func (t *Tracker) Size() int {
+	return t.turn.size() + t.reports.size() + len(t.claim.wanted) + t.box.size()
+}
+
+// Shed lets go of what has been gathered for the turn under way. Its reply will have a gap.
+func (t Tracker) Shed() Tracker {
+	t.turn.reply = reply{}
+	t.turn.view.Response = Tail(t.turn.view.Response, longestFailure)
+	t.turn.view.ResponseTruncated = true
+	t.reports = reports{}
+	return t
+}

@@ -1,0 +1,241 @@
+package track
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/internal/shown"
+)
+
+// openTurn is the turn under way.
+type openTurn struct {
+	// Turn is its record, which has no ID while the owner is undecided.
+	Turn
+	owner owner
+	// wanted is the prompt that it was armed for, and sent what left the box for it. Either can be empty.
+	wanted, sent string
+	// drawn is its prompt on screen, or if drawnCut is set the end of that.
+	drawn    string
+	drawnCut bool
+	// woken says that the agent began it by itself.
+	woken bool
+	// view is the turn as last seen, without its blocks. Those are in reply.
+	view  detector.SeenTurn
+	reply reply
+}
+
+func (t *openTurn) size() int {
+	return len(t.wanted) + len(t.sent) + len(t.drawn) + len(t.view.Response) + t.reply.size
+}
+
+// see takes a further look at the turn, and reports whether that has left a gap in its reply.
+func (t *openTurn) see(seen *detector.SeenTurn, lookedFinished bool) (gap bool) {
+	// A draft or a resize can push the top off a finished reply, which then has nothing to add.
+	if !lookedFinished || seen.Content != t.view.Content || seen.Ended != t.view.Ended || seen.Prompt != "" {
+		t.reply, gap = t.reply.with(seen)
+	}
+	t.view = *seen
+	t.view.Blocks = nil
+	return gap
+}
+
+// isOver reports whether a prompt that follows the turn starts another, and does not join it.
+func (t *openTurn) isOver(now state, habits *detector.Habits) bool {
+	return now == settling || t.view.Ended || t.view.Result != detector.ResultNone ||
+		habits.Command(t.Prompt) != detector.NoCommand && t.view.Content == 0
+}
+
+// couldBe reports whether the text in the box can be the turn's prompt.
+func (t *openTurn) couldBe(boxText string, habits *detector.Habits) bool {
+	return shown.Squeeze(boxText) == shown.Squeeze(t.sent) || shown.Typed(t.wanted, boxText, true, habits) ||
+		t.drawn != "" && (shown.Prompt(boxText, t.drawn, t.drawnCut, habits) || shown.Typed(t.drawn, boxText, true, habits))
+}
+
+// result is how the turn ended, given that it has.
+func (t *openTurn) result(habits *detector.Habits) TurnResult {
+	switch command := habits.Command(t.Prompt); {
+	case t.view.Result == detector.ResultInterrupted:
+		return ResultInterrupted
+	case t.view.Result == detector.ResultFailure:
+		return ResultFailure
+	// A slash command that made the agent work is a turn like any other.
+	case command == detector.ShellCommand, command == detector.SlashCommand && t.view.Content == 0:
+		return ResultCommand
+	case t.view.Result == detector.ResultSuccessCandidate:
+		return ResultSuccess
+	}
+	return ResultUnknown
+}
+
+// appear handles a turn that is new on screen.
+func (s *step) appear(seen *detector.SeenTurn) {
+	if s.state == unplaced && s.turn.owner == mine && s.contradicts(s.turn.wanted, seen) {
+		s.finishUnseen()
+	}
+	whose := s.whose(seen)
+	switch {
+	case s.state == unplaced:
+		s.place(seen)
+		return
+	case s.isPlaced() && whose != mine && !seen.Woken && (seen.Joined || !s.turn.isOver(s.state, s.habits)):
+		// A message that was queued can be handed to the turn that is running.
+		s.turn.reply = s.turn.reply.underNewPrompt()
+		s.turn.see(seen, false)
+		s.setState(running)
+		return
+	case s.isPlaced():
+		if whose == mine {
+			s.turn.owner = s.turn.owner.orTheirs()
+		}
+		s.finish(s.turn.result(s.habits))
+	}
+	command := s.habits.Command(seen.Prompt)
+	if whose != mine && (command == detector.ShellCommand || command == detector.SlashCommand && seen.Content == 0) {
+		s.lastSource = detector.SourceSurfaceInference
+		s.box.forgetSent()
+		return
+	}
+	s.begin(whose)
+	s.place(seen)
+}
+
+// beginIfSent starts the armed turn when its text has left the box and the transcript does not show it: a
+// command that prints nothing, or a prompt whose rows cannot be told from others.
+func (s *step) beginIfSent() {
+	sent := s.box.lastSent()
+	if s.state == idle && (s.phase() == detector.PhaseActive || s.isCommand(sent)) && s.witness() == mine {
+		s.beginUnplaced(mine, sent)
+	}
+}
+
+func (s *step) begin(whose owner) {
+	s.turn = openTurn{Turn: Turn{StartedAt: s.At}, owner: whose, sent: s.box.lastSent()}
+	s.stillness = stillness{}
+	s.lastFailure = nil
+	s.box.forgetSent()
+}
+
+// beginUnplaced starts a turn that the transcript does not show yet.
+func (s *step) beginUnplaced(whose owner, prompt string) {
+	if whose == mine && s.claim.wanted != "" {
+		prompt = s.claim.Prompt
+	}
+	s.begin(whose)
+	s.turn.Prompt = Head(prompt, LongestText)
+	s.setState(unplaced)
+	s.announce()
+}
+
+// place ties the open turn to one on screen.
+func (s *step) place(seen *detector.SeenTurn) {
+	if s.state == unplaced && s.turn.owner == undecided {
+		s.turn.owner = s.whose(seen)
+		s.box.forgetSent()
+	}
+	s.turn.drawn, s.turn.drawnCut = promptOf(seen)
+	s.turn.woken = seen.Woken
+	if seen.Prompt != "" {
+		s.turn.Prompt = Head(seen.Prompt, LongestText)
+	}
+	s.turn.see(seen, false)
+	s.wantsHistory = s.wantsHistory || seen.Prompt == "" && !seen.Woken
+	s.setState(running)
+	s.announce()
+	if seen.Woken && s.turn.Follows == "" {
+		s.turn.Follows = s.sequel.takeOver()
+		if last := len(s.changed) - 1; last >= 0 && s.changed[last].ID == s.turn.ID {
+			s.changed[last] = s.turn.Turn
+		}
+	}
+}
+
+// announce gives the open turn its record, as soon as it is known whose it is.
+func (s *step) announce() {
+	if s.turn.ID != "" || s.turn.owner == undecided && s.claim.ID != "" {
+		return
+	}
+	record := s.claim.Turn
+	if s.turn.owner == mine {
+		s.turn.wanted = s.claim.wanted
+		s.claim = claim{}
+	} else {
+		record = s.newTurn(detector.SourceSurfaceInference)
+	}
+	record.State = TurnRunning
+	record.StartedAt = s.turn.StartedAt
+	record.Prompt = cmp.Or(s.turn.Prompt, record.Prompt)
+	s.turn.Turn = record
+	s.lastSource = record.Source
+	s.changed = append(s.changed, record)
+}
+
+// finishUnseen finishes a turn that has left the screen. Unless it looked finished, its last view may be
+// half a reply, and only the agent's own report of that very turn can say more.
+func (s *step) finishUnseen() {
+	result := s.turn.result(s.habits)
+	if s.state == settling || s.turn.view.Ended || result == ResultCommand {
+		s.finish(result)
+		return
+	}
+	seenSoFar := s.turn.reply.lastBlock()
+	s.turn.view = detector.SeenTurn{}
+	s.turn.reply = s.turn.reply.withGap()
+	if text := s.reports.replyByID(&s.turn, seenSoFar, s.habits); text != "" {
+		s.turn.view.Response = text
+		s.turn.reply, _ = s.turn.reply.with(&detector.SeenTurn{Blocks: []detector.SeenBlock{{Text: text, Cut: true}}})
+		s.finish(ResultSuccess)
+		return
+	}
+	s.finish(ResultUnknown)
+}
+
+// finish closes the open turn. If it may have been the armed one, that ends too, with no reply.
+func (s *step) finish(result TurnResult) {
+	if s.turn.ID == "" {
+		if s.turn.owner == undecided && s.claim.ID != "" && !s.claimIsWaiting() {
+			defer s.giveUpClaim()
+		}
+		s.turn.owner = theirs
+		s.announce()
+	}
+	record := finished(s.turn.Turn, result, s.At)
+	s.addText(&record)
+	if result == ResultFailure {
+		record.Failure = s.datedFailure(s.turn.view.Failure)
+	}
+	record.Continues = s.turn.view.Continues
+	s.sequel.note(&record, s.Seen.Verdict.Background)
+	s.changed = append(s.changed, record)
+	s.turn = openTurn{}
+	s.setState(idle)
+}
+
+func (s *step) giveUpClaim() {
+	s.changed = append(s.changed, finished(s.claim.Turn, ResultUnknown, s.At))
+	s.claim = claim{}
+}
+
+func finished(turn Turn, result TurnResult, at time.Time) Turn {
+	turn.State = TurnFinished
+	turn.Result = result
+	turn.FinishedAt = at
+	return turn
+}
+
+// promptOf is what a frame shows of a turn's prompt.
+func promptOf(seen *detector.SeenTurn) (drawn string, cut bool) {
+	if seen.Prompt != "" {
+		return seen.Prompt, false
+	}
+	return seen.PromptEnd, true
+}
+
+// anyIsShownAs reports whether one of the texts from the box or the queue is a prompt in the transcript.
+// Any of them can be folded, and two folded texts cannot be told apart.
+func anyIsShownAs(texts []string, prompt string, cut bool, habits *detector.Habits) bool {
+	return slices.ContainsFunc(texts, func(text string) bool {
+		return shown.Prompt(text, prompt, cut, habits) || shown.Typed(prompt, text, true, habits) || cut && len(habits.Folds(text)) > 0
+	})
+}
