@@ -10,6 +10,8 @@ type Observation struct {
 	// rows, and not a menu or a dialog, which can cover it. A dialog that opens once its turn has ended,
 	// such as that of a usage limit, is the exception.
 	Readable bool
+	// MayBeScrolled says that the frame could as well show older rows, as the agent draws no sign of that.
+	MayBeScrolled bool
 	// BoxText is what a submit would send now, if it may have arrived as input. In shell mode it starts with "!".
 	BoxText string
 	// BoxCut says that the box shows only a part of that text, as the rest has scrolled out of it.

@@ -60,6 +60,9 @@ func (c *comparison) isScreenfulOfOpenTurn() bool {
 		return false
 	}
 	before := len(c.known) - 2
+	if c.mayBeScrolled && slices.ContainsFunc(c.known[:before+1], func(k knownTurn) bool { return k.marks[1] != 0 && k.endsIn(&c.frame[0]) }) {
+		return false
+	}
 	return c.known[before+1].content != 0 || before >= 0 && c.boxIsEmpty && c.frame[0].EndVerb != c.known[before].endVerb
 }
 

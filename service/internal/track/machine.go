@@ -54,6 +54,9 @@ func (s *step) read(frame []detector.SeenTurn) {
 	case s.isWithdrawn(c):
 		s.finish(ResultInterrupted)
 		s.adopt(frame)
+	case c.kind == scrolled: // as with a viewer
+		s.stillness.interrupt()
+		return
 	case c.kind == endIsGone, c.kind == cleared:
 		if !s.vanish(c, away) {
 			return
@@ -69,25 +72,36 @@ func (s *step) read(frame []detector.SeenTurn) {
 // hints is what the transcript cannot know by itself.
 func (s *step) hints() hints {
 	return hints{
-		lastIsOpen: s.isPlaced(),
-		carriesOn:  func(seen *detector.SeenTurn) bool { return s.turn.reply.overlaps(seen) },
-		sent:       s.box.departed(),
-		folds:      s.habits.Folds,
-		busy:       s.state != idle || s.phase() == detector.PhaseActive || s.reports.hasPrompt(),
-		boxIsEmpty: s.Seen.BoxText == "",
+		lastIsOpen:    s.isPlaced(),
+		carriesOn:     func(seen *detector.SeenTurn) bool { return s.turn.reply.overlaps(seen) },
+		sent:          s.box.departed(),
+		folds:         s.habits.Folds,
+		busy:          s.state != idle || s.isAtWork() || s.reports.hasPrompt(),
+		mayBeScrolled: s.Seen.MayBeScrolled,
+		boxIsEmpty:    s.Seen.BoxText == "",
 	}
+}
+
+// isAtWork reports a frame that shows the transcript, and that no turn is known to have ended in.
+func (s *step) isAtWork() bool {
+	return s.phase() == detector.PhaseActive || s.phase() == detector.PhaseUnknown
 }
 
 func (s *step) isPlaced() bool { return s.state == running || s.state == settling }
 
-// adopt accepts a transcript as it stands. Only a turn that is still under way gets a record.
+// adopt accepts a transcript as it stands. Only a turn that is still under way gets a record, or the armed one.
 func (s *step) adopt(frame []detector.SeenTurn) {
 	s.transcript = newTranscript(frame)
 	if s.state == picking {
 		s.finish(ResultCommand)
 	}
-	if len(frame) > 0 && !frame[len(frame)-1].Banner && (s.state == unplaced || s.phase() == detector.PhaseActive) {
-		s.appear(&frame[len(frame)-1])
+	if len(frame) == 0 || frame[len(frame)-1].Banner {
+		return
+	}
+	last := &frame[len(frame)-1]
+	wasJustSent := s.box.lastSent() != "" && s.witness() == mine && anyIsShownAs([]string{s.box.lastSent()}, last.Prompt, false, s.habits)
+	if s.state == unplaced || s.isAtWork() || wasJustSent {
+		s.appear(last)
 	}
 }
 
@@ -102,7 +116,7 @@ func (s *step) isWithdrawn(c change) bool {
 func (s *step) vanish(c change, wasAway bool) (final bool) {
 	s.stillness.interrupt()
 	s.wantsHistory = s.wantsHistory || s.state != idle
-	if s.phase() == detector.PhaseActive {
+	if s.isAtWork() {
 		s.beginIfSent()
 		return false
 	}
@@ -170,7 +184,7 @@ func (s *step) mayBeALaterTurn(c change) bool {
 // withoutWaiting leaves out prompts with no answer under a turn that is still at work. They may only be
 // waiting in its queue, so each frame judges them anew.
 func (s *step) withoutWaiting(c change) change {
-	for s.phase() == detector.PhaseActive && len(c.added) > 0 {
+	for s.isAtWork() && len(c.added) > 0 {
 		next := &c.added[len(c.added)-1]
 		if next.Content != 0 || next.Ended || !next.Joined && (len(c.added) > 1 || s.turn.isOver(s.state, s.habits) || s.whose(next) == mine) {
 			break

@@ -42,7 +42,7 @@ func (s *step) conclude(frame []detector.SeenTurn) {
 	s.stillness.pending = false
 	s.reconsider()
 	switch {
-	case s.phase() == detector.PhaseActive:
+	case s.isAtWork():
 		s.stillness.interrupt()
 		if s.state == settling {
 			s.setState(running)

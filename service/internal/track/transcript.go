@@ -29,6 +29,8 @@ type hints struct {
 	// busy says that something besides the transcript shows a turn.
 	busy       bool
 	boxIsEmpty bool
+	// mayBeScrolled says that the frame can be of older rows.
+	mayBeScrolled bool
 }
 
 // change is what has happened to the transcript between two frames.
@@ -56,6 +58,7 @@ const (
 	redrawn               // it reads differently, with no sign of a turn between
 	unrelated             // no known turn is on screen, so only the frame's last counts as new
 	endIsGone             // the frame ends before the last known turn
+	scrolled              // the frame shows older rows
 	cleared               // the frame ends in the banner
 )
 
@@ -93,6 +96,8 @@ func (t transcript) compare(frame []detector.SeenTurn, h hints) change {
 	switch {
 	case len(frame) > 0 && frame[len(frame)-1].Banner && !last.banner:
 		c.kind = cleared
+	case h.mayBeScrolled && (placing.shift < 0 || placing.unrelated && len(h.sent) == 0 && (!h.busy || h.lastIsOpen)):
+		c.kind = scrolled
 	case placing.shift < 0:
 		c.kind = endIsGone
 	case placing.unrelated && !h.busy && len(h.sent) == 0 && last.isRedrawnAs(&frame[len(frame)-1]):
@@ -132,7 +137,7 @@ func (c *change) noteGrowth(before *knownTurn) {
 
 // showsNoAnswer reports a frame in which the last known turn is gone, or may be, or has no content.
 func (c change) showsNoAnswer() bool {
-	return c.kind == endIsGone || c.kind == cleared || c.lastMayBeGone || c.kind == carriedOn && len(c.added) == 0 && c.grown == nil
+	return c.kind == endIsGone || c.kind == scrolled || c.kind == cleared || c.lastMayBeGone || c.kind == carriedOn && len(c.added) == 0 && c.grown == nil
 }
 
 // after is the transcript with a change taken in.
