@@ -63,8 +63,10 @@ type Problem struct {
 	Status int `json:"status"`
 	// Detail gives the cause and the cure.
 	Detail string `json:"detail"`
-	// Reason says why a pane was not free, or "dialog_changed". Only some refusals with status 409 have one.
+	// Reason says why a pane was not free, or a step failed. Only some refusals with status 409 have one.
 	Reason detector.Reason `json:"reason,omitempty"`
+	// Step is the one at which typing failed, if it had begun.
+	Step string `json:"step,omitempty"`
 }
 
 func (p *Problem) Error() string { return p.Detail }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/panesense/panesense/api/client"
 	"github.com/panesense/panesense/detector"
@@ -73,6 +74,9 @@ func readPrompt(args []string, stdin io.Reader) (string, error) {
 		// A file's line ends and byte order mark are not part of what it says.
 		text = strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(string(read), "\ufeff"), "\r\n", "\n"), "\n")
 	}
+	if !utf8.ValidString(text) {
+		return "", errors.New("the prompt is not UTF-8, so nothing was typed")
+	}
 	if strings.TrimSpace(text) == "" {
 		return "", misuse("no prompt: give one after the pane, in quotes, or on standard input")
 	}
@@ -90,7 +94,7 @@ func (w *waiter) explainRefusal(ctx context.Context, id, key string, err error) 
 		_ = printJSON(w.stdout, problem) // the refusal is the error that matters
 	}
 	switch {
-	case problem.Status != http.StatusConflict || problem.Reason == "":
+	case problem.Status != http.StatusConflict || problem.Reason == "" || problem.Step != "":
 		return err
 	case problem.Reason == detector.ReasonDialog:
 		return exit(exitDialog, "nothing was typed, as a dialog is open. Answer it, and ask again:\n  %s", w.showDialog(ctx, id))

@@ -1,90 +1,101 @@
 package main
 
 import (
-	"bufio"
-	"compress/gzip"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 )
 
-// TestExamples runs each of docs/examples against a tmux pane that plays a recording once a line is typed.
-func TestExamples(t *testing.T) {
-	const examples = "../../docs/examples/"
-	for _, example := range [][]string{{"bash", "ask.sh"}, {"python3", "ask.py"}, {"node", "dist/ask.js"}} {
-		t.Run(example[0], func(t *testing.T) {
-			t.Parallel()
-			for _, program := range []string{example[0], "tmux", "curl", "jq"} {
-				if _, err := exec.LookPath(program); err != nil {
-					t.Skip(program + " is not installed")
-				}
-			}
-			if _, err := os.Stat(examples + example[1]); err != nil {
+const examples = "../../docs/examples/"
+
+// eachAskExample runs a test for each language, with the words that start its example.
+func eachAskExample(t *testing.T, test func(t *testing.T, program, script string)) {
+	t.Helper()
+	for _, needs := range [][]string{{"ask.sh", "bash", "curl", "jq"}, {"ask.py", "python3"}, {"dist/ask.js", "node"}} {
+		t.Run(needs[1], func(t *testing.T) {
+			skipWithout(t, needs[1:]...)
+			if _, err := os.Stat(examples + needs[0]); err != nil {
 				t.Skip("first run npm ci && npm run build in docs/examples")
 			}
-			socket := playRecording(t, "../../service/testdata/suggestion-2.1.228.jsonl.gz", "fix the sign")
-			s := startServer(t, "PANESENSE_TOKEN=sesame serve --listen 127.0.0.1:0 --tmux-socket "+socket)
-			ask := func(token string) (string, error) {
-				script := exec.CommandContext(t.Context(), example[0], examples+example[1], "%0", "fix the sign")
-				script.Env = append(os.Environ(), "TMUX="+socket+",0,0", "PANESENSE_URL=http://"+s.address, "PANESENSE_TOKEN="+token, "no_proxy=127.0.0.1")
-				out, err := script.CombinedOutput()
-				return string(out), err
-			}
-			if out, err := ask("wrong"); err == nil || !strings.Contains(out, "token is missing or wrong") {
-				t.Errorf("with a wrong token: %q, %v", out, err)
-			}
-			if out, err := ask("sesame"); err != nil || out != "The sign is fixed.\n" {
-				t.Errorf("got %q, %v", out, err)
-			}
+			test(t, needs[1], examples+needs[0])
 		})
 	}
 }
 
-// playRecording starts a private tmux, and returns its socket. Its pane shows the recording's first frame
-// until the prompt is typed, and then the frames from the submit on.
-func playRecording(t *testing.T, path, prompt string) (socket string) {
+func skipWithout(t *testing.T, programs ...string) {
 	t.Helper()
-	dir := shortDir(t)
-	socket, typed := filepath.Join(dir, "tmux"), filepath.Join(dir, "typed")
-	name, err := exec.Command("tmux", "-u", "-f", os.DevNull, "-S", socket, "new-session", "-d", "-x", "120", "-y", "41",
-		"-P", "-F", "#{pane_tty}", "sh", "-c", `stty -echo; cat >"$0"`, typed).Output()
-	if err != nil {
-		t.Fatal(err)
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip(program + " is not installed")
+		}
 	}
-	t.Cleanup(func() { _ = exec.Command("tmux", "-S", socket, "kill-server").Run() })
-	terminal, err := os.OpenFile(strings.TrimSpace(string(name)), os.O_WRONLY|syscall.O_NOCTTY, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	samples, err := gzip.NewReader(strings.NewReader(readFile(t, path)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	go func() {
-		defer terminal.Close()
-		drawn, submitted := false, false
-		for lines := bufio.NewScanner(samples); lines.Scan(); {
-			var sample struct{ Frame, Event string }
-			_ = json.Unmarshal(lines.Bytes(), &sample)
-			for sample.Event == "submit" && !submitted && t.Context().Err() == nil {
-				time.Sleep(20 * time.Millisecond)
-				text, _ := os.ReadFile(typed)
-				submitted = string(text) == prompt+"\n"
-			}
-			if sample.Frame != "" && (submitted || !drawn) {
-				fmt.Fprint(terminal, "\x1b[m\x1b[H\x1b[J"+sample.Frame)
-				drawn = true
-			}
-			if submitted {
-				time.Sleep(100 * time.Millisecond)
+}
+
+func TestTheExamplesPrintOnlyAWholeSuccess(t *testing.T) {
+	eachAskExample(t, func(t *testing.T, program, script string) {
+		ask := func(url string) (stdout, stderr string, err error) {
+			cmd := exec.CommandContext(t.Context(), program, script, "%3", "go")
+			cmd.Env = append(os.Environ(), "PANESENSE_URL="+url, "PANESENSE_TOKEN=wrong", "no_proxy=127.0.0.1")
+			var complaint strings.Builder
+			cmd.Stderr = &complaint
+			out, err := cmd.Output()
+			return string(out), complaint.String(), err
+		}
+		if out, complaint, err := ask(newStub(t, 200, success).URL); err != nil || out != "Done.\n" {
+			t.Errorf("got %q, %q, %v", out, complaint, err)
+		}
+		for want, url := range map[string]string{
+			"some of the reply is missing": newStub(t, 200, strings.Replace(success, "false", "true", 1)).URL,
+			"wait timeout, result success": newStub(t, 200, strings.Replace(success, "matched", "timeout", 1)).URL,
+			"wait matched, result failure": newStub(t, 200, strings.Replace(success, "success", "failure", 1)).URL,
+			"token is missing or wrong":    "http://" + startServer(t, "PANESENSE_TOKEN=sesame serve --listen 127.0.0.1:0 --allow-input").address,
+		} {
+			if out, complaint, err := ask(url); err == nil || out != "" || !strings.Contains(complaint, want) {
+				t.Errorf("got %q, %q, %v; want %q", out, complaint, err, want)
 			}
 		}
-	}()
-	return socket
+	})
+}
+
+func TestTheSupervisorApprovesOnlyAWholeSafeCommand(t *testing.T) {
+	skipWithout(t, "python3")
+	var sessions []string
+	for i, dialog := range []struct {
+		kind, tool, subject string
+		truncated           bool
+	}{
+		{"permission", "Bash", "git status", false},
+		{"permission", "Bash", "git status", true},
+		{"permission", "Bash", "git status\nrm -rf .", false},
+		{"permission", "Create file", "git status", false},
+		{"question", "Bash", "git status", false},
+	} {
+		sessions = append(sessions, fmt.Sprintf(
+			`{"id":"tmux:%d","dialog_id":"d%[1]d","verdict":{"dialog":{"kind":%q,"title":"","tool":%q,"subject":%q,"subject_truncated":%t}}}`,
+			i, dialog.kind, dialog.tool, dialog.subject, dialog.truncated))
+	}
+	// This panesense gives the list twice, and then fails, which ends the script.
+	dir := t.TempDir()
+	stand := `#!/bin/sh
+[ "$1" = wait ] || { echo "$@"; exit; }
+echo >>"$0.calls"; [ $(wc -l <"$0.calls") -le 2 ] && printf %s "$LIST"`
+	if err := os.WriteFile(filepath.Join(dir, "panesense"), []byte(stand), 0o700); err != nil { //nolint:gosec // It must run.
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), "python3", examples+"supervise.py")
+	cmd.Env = append(os.Environ(), "PATH="+dir+":"+os.Getenv("PATH"), `LIST={"sessions":[`+strings.Join(sessions, ",")+"]}")
+	out, _ := cmd.Output()
+	const want = `answer tmux:0 d0 allow_once
+tmux:1 needs a person: 'git status'
+tmux:2 needs a person: 'git status\nrm -rf .'
+tmux:3 needs a person: 'git status'
+tmux:4 needs a person: 'git status'
+answer tmux:0 d0 allow_once
+`
+	if string(out) != want {
+		t.Errorf("got:\n%s", out)
+	}
 }

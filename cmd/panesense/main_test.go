@@ -40,17 +40,30 @@ func parseLine(line string) (args []string, getenv func(string) string) {
 	return args, func(name string) string { return env[name] }
 }
 
-// expect runs a command line, and returns its output: standard output if it works, and the error if not.
-func expect(t *testing.T, line, stdin string, wantCode int, wantText string) string {
+// result is how a command ended.
+type result struct {
+	code           int
+	stdout, stderr string
+}
+
+func runLine(t *testing.T, line, stdin string) result {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	args, getenv := parseLine(line)
-	code, out := run(t.Context(), args, getenv, strings.NewReader(stdin), &stdout, &stderr), stdout.String()
-	if code != 0 {
-		out = stderr.String()
+	code := run(t.Context(), args, getenv, strings.NewReader(stdin), &stdout, &stderr)
+	return result{code, stdout.String(), stderr.String()}
+}
+
+// expect runs a command line, and returns its output: standard output if it works, and the error if not.
+func expect(t *testing.T, line, stdin string, wantCode int, wantText string) string {
+	t.Helper()
+	got := runLine(t, line, stdin)
+	out := got.stdout
+	if got.code != 0 {
+		out = got.stderr
 	}
-	if code != wantCode || !strings.Contains(out, wantText) || stdout.Len() > 0 && stderr.Len() > 0 {
-		t.Errorf("%s: exit %d, want %d with %q:\n%.600s%s", line, code, wantCode, wantText, stdout.String(), stderr.String())
+	if got.code != wantCode || !strings.Contains(out, wantText) || got.stdout != "" && got.stderr != "" {
+		t.Errorf("%s: exit %d, want %d with %q:\n%.600s%s", line, got.code, wantCode, wantText, got.stdout, got.stderr)
 	}
 	return out
 }
@@ -76,6 +89,9 @@ func TestClassify(t *testing.T) {
 	expect(t, "classify --cols 1001 --rows 24", capture, 1, "1 to 1000")
 	expect(t, "classify no-such-file", "", 1, "no-such-file")
 	expect(t, "classify "+t.TempDir(), "", 1, "is a directory")
+	expect(t, "classify -- explain -v", "", 2, `unexpected argument "-v"`)
+	expect(t, "classify --agents vim", capture, 2, "claude,codex,opencode")
+	expect(t, "classify --agents codex", capture, 0, "agent_not_enabled")
 	expect(t, "classify one two", "", 2, `unexpected argument "two"`)
 }
 

@@ -19,10 +19,7 @@ import (
 )
 
 // A command that follows "panesense serve &", or the start of an agent, gives each a moment.
-var (
-	serverStart = 3 * time.Second
-	agentStart  = 10 * time.Second
-)
+var serverStart, agentStart = 3 * time.Second, 10 * time.Second
 
 // remote is the server that a command calls, as its flags name it.
 type remote struct {

@@ -18,7 +18,7 @@ import (
 
 // server is "panesense serve" in this process.
 type server struct {
-	address string
+	address, firstLog string
 	// exit waits for it to end, and returns its code.
 	exit func() int
 }
@@ -42,6 +42,7 @@ func startServer(t *testing.T, line string) server {
 		t.Fatalf("the log starts with %q", first)
 	}
 	s.address = record.Address
+	s.firstLog = first
 	return s
 }
 

@@ -119,8 +119,12 @@ func cutMark(isCut bool) string {
 
 // printDialog shows all that a person would judge a dialog by. A bar sets the pane's text apart from the options.
 func printDialog(out io.Writer, dialog *detector.Dialog) {
+	tool := dialog.Tool
+	if strings.Contains(dialog.Title, tool) {
+		tool = ""
+	}
 	for _, part := range []string{
-		dialog.Title, dialog.Tool, dialog.Subject + cutMark(dialog.SubjectTruncated), dialog.Detail + cutMark(dialog.DetailTruncated), dialog.Question,
+		dialog.Title, tool, dialog.Subject + cutMark(dialog.SubjectTruncated), dialog.Detail + cutMark(dialog.DetailTruncated), dialog.Question,
 	} {
 		for line := range strings.Lines(inert(part)) {
 			fmt.Fprintln(out, "│", strings.TrimSuffix(line, "\n"))
