@@ -65,7 +65,7 @@ type Problem struct {
 	Detail string `json:"detail"`
 	// Reason says why a pane was not free, or a step failed. Only some refusals with status 409 have one.
 	Reason detector.Reason `json:"reason,omitempty"`
-	// Step is the one at which typing failed, if it had begun.
+	// Step is the one at which an act stopped. At "wait", nothing had been typed.
 	Step string `json:"step,omitempty"`
 }
 

@@ -24,9 +24,10 @@ type Turn struct {
 	Wait service.WaitEnd `json:"wait,omitempty"`
 }
 
-// IsWholeSuccess reports whether Response is the answer that was waited for, with nothing missing.
+// IsWholeSuccess reports whether Response is the answer that was waited for, with nothing missing. A turn
+// that Continues has only a word on work that goes on.
 func (t *Turn) IsWholeSuccess() bool {
-	return t.Wait == service.WaitMatched && t.Result == service.ResultSuccess && !t.ResponseTruncated
+	return t.Wait == service.WaitMatched && t.Result == service.ResultSuccess && !t.ResponseTruncated && !t.Continues
 }
 
 func sessionPath(id string) string { return "/sessions/" + url.PathEscape(id) }

@@ -94,7 +94,7 @@ func (w *waiter) explainRefusal(ctx context.Context, id, key string, err error) 
 		_ = printJSON(w.stdout, problem) // the refusal is the error that matters
 	}
 	switch {
-	case problem.Status != http.StatusConflict || problem.Reason == "" || problem.Step != "":
+	case problem.Status != http.StatusConflict || problem.Reason == "" || problem.Step != "" && problem.Step != "wait":
 		return err
 	case problem.Reason == detector.ReasonDialog:
 		return exit(exitDialog, "nothing was typed, as a dialog is open. Answer it, and ask again:\n  %s", w.showDialog(ctx, id))

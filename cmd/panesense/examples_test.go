@@ -49,6 +49,7 @@ func TestTheExamplesPrintOnlyAWholeSuccess(t *testing.T) {
 		}
 		for want, url := range map[string]string{
 			"some of the reply is missing": newStub(t, 200, strings.Replace(success, "false", "true", 1)).URL,
+			"no answer":                    newStub(t, 200, strings.Replace(success, "{", `{"continues":true,`, 1)).URL,
 			"wait timeout, result success": newStub(t, 200, strings.Replace(success, "matched", "timeout", 1)).URL,
 			"wait matched, result failure": newStub(t, 200, strings.Replace(success, "success", "failure", 1)).URL,
 			"token is missing or wrong":    "http://" + startServer(t, "PANESENSE_TOKEN=sesame serve --listen 127.0.0.1:0 --allow-input").address,

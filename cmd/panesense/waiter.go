@@ -77,7 +77,8 @@ func (w *waiter) finish(ctx context.Context, id string, turn client.Turn) error 
 
 // hasAnswer is also true of a command that has run, as that is all that was asked for.
 func hasAnswer(turn *client.Turn) bool {
-	return turn.Wait == service.WaitMatched && (turn.Result == service.ResultSuccess || turn.Result == service.ResultCommand)
+	ended := turn.Wait == service.WaitMatched && !turn.Continues
+	return ended && (turn.Result == service.ResultSuccess || turn.Result == service.ResultCommand)
 }
 
 // outcome is nil for a whole answer. Otherwise it has the exit code, and says what to do next.
@@ -91,12 +92,14 @@ func (w *waiter) outcome(ctx context.Context, id string, turn *client.Turn) erro
 		return nil
 	case turn.Wait == service.WaitDialog:
 		return exit(exitDialog, "the agent waits for an answer. Give it, and go on to the reply:\n  %s\n  %s", w.showDialog(ctx, id), resume)
+	case turn.Wait == service.WaitTimeout && turn.Failure != nil:
+		return exit(exitTimeout, "%s. The agent will go on by itself, so do not ask again. Wait on:\n  %s", oneLine(turn.Failure.Message), resume)
 	case turn.Wait == service.WaitTimeout:
 		return exit(exitTimeout, "no reply after %s. Wait on, or stop the turn:\n  %s\n  %s",
 			w.timeout, resume, w.remote.commandLine("interrupt", paneName(id)))
-	case turn.Failure != nil && turn.Continues:
-		return exit(exitNoSuccess, "the turn failed (%s): %s. The agent will go on by itself, so do not ask again:\n  %s",
-			turn.Failure.Kind, oneLine(turn.Failure.Message), resume)
+	case turn.Continues && turn.Wait == service.WaitMatched:
+		return exit(exitNoSuccess, "the agent said that it would go on by itself, and no later turn could be tied to this one. "+
+			"Look at the pane for the answer: to ask again may do the work twice")
 	case turn.Failure != nil:
 		return exit(exitNoSuccess, "the turn failed (%s): %s. Ask again once that is put right", turn.Failure.Kind, oneLine(turn.Failure.Message))
 	case turn.State == service.TurnFinished && turn.Result != service.ResultSuccess:

@@ -25,6 +25,8 @@ def ask(pane: str, prompt: str) -> str:
         sys.exit(f"cannot reach {URL}: {failure.reason}")
     if turn["wait"] != "matched" or turn["result"] != "success":
         sys.exit(f"no answer: wait {turn['wait']}, result {turn['result']}")
+    if turn.get("continues"):
+        sys.exit("no answer: the agent goes on by itself; look at its pane")
     if turn["response_truncated"]:
         sys.exit("no answer: some of the reply is missing; see panesense hooks --help")
     return str(turn.get("response", ""))

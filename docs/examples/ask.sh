@@ -13,5 +13,6 @@ jq -r '
   def fail(why): why + "\n" | halt_error(1);
   if .detail then fail(.detail)
   elif .wait != "matched" or .result != "success" then fail("no answer: wait \(.wait), result \(.result)")
+  elif .continues then fail("no answer: the agent goes on by itself; look at its pane")
   elif .response_truncated then fail("no answer: some of the reply is missing; see panesense hooks --help")
   else .response // "" end' <<<"$turn"

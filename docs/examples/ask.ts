@@ -18,6 +18,7 @@ async function ask(pane: string, prompt: string): Promise<string> {
   if (turn.wait !== "matched" || turn.result !== "success") {
     throw new Error(`no answer: wait ${String(turn.wait)}, result ${turn.result}`);
   }
+  if (turn.continues) throw new Error("no answer: the agent goes on by itself; look at its pane");
   if (turn.response_truncated) throw new Error("no answer: some of the reply is missing; see panesense hooks --help");
   return turn.response ?? "";
 }

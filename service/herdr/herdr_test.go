@@ -134,6 +134,26 @@ func TestANewTerminalUnderAnOldIDIsANewSession(t *testing.T) {
 	}
 }
 
+func TestAPaneKeepsItsTurnWhenItMovesOrIsHeld(t *testing.T) {
+	t.Parallel()
+	pane := claude("w1:p1", "Same.")
+	d, source := start(t, pane)
+	registry := watch(t, source)
+	watchtest.Expect(t, registry, "herdr:w1:p1=Same.")
+	turn, err := registry.Arm(t.Context(), "herdr:w1:p1", "", time.Minute)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pane.ID = "w2:p1"
+	d.Set(pane)
+	watchtest.Expect(t, registry, "herdr:w2:p1=(armed)")
+	d.Hold(pane.ID)
+	watchtest.Expect(t, registry, "herdr:w2:p1=(stale)")
+	if _, end, err := registry.WaitTurn(t.Context(), "herdr:w2:p1", turn.ID, 50*time.Millisecond); end != service.WaitTimeout || !registry.Sources()[0].OK {
+		t.Errorf("the wait ends as %q, %v; the source is %+v", end, err, registry.Sources())
+	}
+}
+
 func TestAHerdrThatIsMissingAndRestarts(t *testing.T) {
 	t.Parallel()
 	d := herdrtest.New(t, claude("w1:p1", "Here."))

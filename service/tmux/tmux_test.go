@@ -99,8 +99,21 @@ func TestAServerThatIsMissingHangsAndRestarts(t *testing.T) {
 	}()
 	watchtest.Expect(t, registry, "tmux:0=Before.")
 
+	turn, err := registry.Arm(t.Context(), "tmux:0", "", time.Minute)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ended := make(chan service.Turn)
+	go func() {
+		last, _, _ := registry.WaitTurn(t.Context(), "tmux:0", turn.ID, time.Minute)
+		ended <- last
+	}()
+	watchtest.Eventually(t, "1", func() string { return fmt.Sprint(registry.Stats().Waiters) })
 	s.tmux("kill-pane", "-t", "%0") // the server exits with its last pane
 	watchtest.Expect(t, registry)
+	if last := <-ended; last.Result != service.ResultLost {
+		t.Errorf("its turn is %+v", last)
+	}
 	s.open(watchtest.Screen("After."))
 	watchtest.Expect(t, registry, "tmux:0=After.")
 }
