@@ -184,7 +184,9 @@ func TestLogsAndMetricsHoldNoPaneTextOrID(t *testing.T) {
 	c.do("POST /sessions/secret/frames", done)
 	c.do("SECRET /secret", "")
 	metrics := c.do("GET /metrics", "").has(200,
+		`panesense_http_requests_total{method="POST",route="/classify",status="200"} 1`,
 		`panesense_http_requests_total{method="POST",route="/classify",status="400"} 1`,
+		`panesense_http_request_duration_seconds_count{method="POST",route="/classify"} 2`,
 		`panesense_http_request_duration_seconds_count{method="POST",route="/sessions/{id}/frames"} 3`,
 		`panesense_verdicts_total{input_kind="empty",phase="ready"} 3`,
 		`panesense_warnings_total{code="repaired_input"} 1`, `panesense_warnings_total{code="style_drift"} 0`,

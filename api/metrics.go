@@ -22,6 +22,9 @@ type metrics struct {
 	registry                     *prometheus.Registry
 	requests, verdicts, warnings *prometheus.CounterVec
 	latency                      *prometheus.HistogramVec
+	// The series of a /classify that succeeds, which is too frequent to look them up for.
+	classified      prometheus.Counter
+	classifyLatency prometheus.Observer
 }
 
 func newMetrics(sessions *service.Registry) *metrics {
@@ -36,6 +39,8 @@ func newMetrics(sessions *service.Registry) *metrics {
 		Name: "panesense_http_request_duration_seconds", Help: "Time to answer, with a long poll's wait.",
 		Buckets: []float64{.0001, .00025, .0005, .001, .0025, .01, .05, .25, 1, 10, 60, 600},
 	}, []string{"method", "route"})
+	m.classified = m.requests.WithLabelValues(http.MethodPost, classifyPath, "200")
+	m.classifyLatency = m.latency.WithLabelValues(http.MethodPost, classifyPath)
 	// A rate needs a series that was there at zero.
 	for _, code := range setOf[detector.WarningCode]().values {
 		m.warnings.WithLabelValues(code)
@@ -45,6 +50,11 @@ func newMetrics(sessions *service.Registry) *metrics {
 }
 
 func (m *metrics) countRequest(method, route string, status int, took time.Duration) {
+	if route == classifyPath && status == http.StatusOK {
+		m.classified.Inc()
+		m.classifyLatency.Observe(took.Seconds())
+		return
+	}
 	m.requests.WithLabelValues(method, route, strconv.Itoa(status)).Inc()
 	m.latency.WithLabelValues(method, route).Observe(took.Seconds())
 }

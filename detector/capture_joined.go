@@ -28,7 +28,7 @@ func (r *reading) rowsAreJoined() bool {
 }
 
 func holdsSeveralRows(row *screen.Row) bool {
-	const shortestRule, widestLoneRow = 8, 200
+	const shortestRule, widestLoneRow, manyIndents = 8, 200, 3
 	starts := 0
 	for _, glyph := range blockGlyphs {
 		starts += strings.Count(row.Text, string(glyph))
@@ -41,8 +41,11 @@ func holdsSeveralRows(row *screen.Row) bool {
 	_, afterFirst, _ := strings.Cut(row.Text, " 1. ")
 	hasOptions := strings.Contains(afterFirst, " 2. ") && row.Indent > 0
 	startsAsPrompt := strings.IndexAny(row.Text, promptGlyphs) == 0
-	return starts > 2 || starts > 1 && (startsAsPrompt || row.Indent > 0) ||
-		starts > 0 && (hasOptions || lex.Width(row.Text) > widestLoneRow)
+	hasIndents := strings.Count(row.Trimmed(), "  ") >= manyIndents
+	if lex.Width(row.Text) > widestLoneRow && (starts > 0 || hasIndents) {
+		return true
+	}
+	return starts > 2 || starts > 1 && (startsAsPrompt || row.Indent > 0) || hasOptions
 }
 
 // showsMoreThanABox reports a reading that one row cannot give: only a box's text fits on one.

@@ -77,6 +77,7 @@ func TestOneRowIsRefusedOnlyIfItHoldsSeveral(t *testing.T) {
 		" Run a command" + strings.Repeat("╌", 20) + " touch out.txt": true,
 		"● " + strings.Repeat("a long reply ", 20):                    true,
 		strings.Repeat("an old row", 5000) + "● It is fixed.":         true,
+		strings.Repeat("  Commands      ctrl+p", 10):                  true,
 		"❯ go● It is fixed.\n":                                        true,
 		"❯ ␛[2mrun the tests␛[0m":                                     false,
 		"$ " + strings.Repeat("a long command ", 5000):                false,

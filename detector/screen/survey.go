@@ -13,8 +13,10 @@ const (
 
 // Survey counts what tells a raw PTY stream from a capture, which has only text, styles and line ends.
 type Survey struct {
-	// Moves counts the escapes that move the cursor, and Steps those of them that go up or down from where it is.
-	Moves, Steps int
+	// Moves counts the escapes that move the cursor.
+	Moves int
+	// Steps counts those that go with line ends: a move up or down from where the cursor is, or a scroll region.
+	Steps int
 	// Edits reports anything else that changes what has been written: an erase, a backspace, or a
 	// carriage return in the middle of a row.
 	Edits bool
@@ -30,12 +32,12 @@ func SurveyOf(data []byte) Survey {
 		}
 		seq, next := parseEscape(data, at)
 		data = data[next:]
+		if seq.csi && !seq.private() && strings.IndexByte("ABr", seq.final) >= 0 {
+			survey.Steps++
+		}
 		switch {
 		case seq.movesCursor():
 			survey.Moves++
-			if seq.final == 'A' || seq.final == 'B' {
-				survey.Steps++
-			}
 		case seq.csi:
 			survey.Edits = survey.Edits || !seq.private() && strings.IndexByte(editingFinals, seq.final) >= 0
 		default:
