@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -85,6 +86,15 @@ func TestARequestCanChooseOtherAgentsThanTheServer(t *testing.T) {
 		c.do(route, done).has(200, `"agent":"unknown"`, `"agent_not_enabled"`)
 		c.do(route+"?agents=all", done).has(200, `"agent":"claude"`)
 		c.do(route+"?agents=opencode&agents=claude", done).has(200, `"agent":"claude"`)
+	}
+}
+
+func TestATitleCanShowThatATurnRuns(t *testing.T) {
+	const codex = "› go\n\n• It is\n\n\x1b[1m›\x1b[0m \x1b[2mExplain this codebase\x1b[0m\n\n  gpt-5.5 default · ~/demo\n"
+	c := newClient(t, api.Config{Agents: detector.AllAgents()})
+	for _, route := range []string{"POST /classify", "POST /sessions/a/frames"} {
+		c.do(route+"?title=demo", codex).has(200, `"agent":"codex"`, `"phase":"ready"`)
+		c.do(route+"?title="+url.QueryEscape("⠋ demo"), codex).has(200, `"phase":"active"`)
 	}
 }
 
