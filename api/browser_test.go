@@ -3,118 +3,136 @@ package api_test
 import (
 	"context"
 	"flag"
+	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+
+	"github.com/panesense/panesense/api"
+	"github.com/panesense/panesense/internal/browser"
+	"github.com/panesense/panesense/internal/corpus"
+	"github.com/panesense/panesense/service"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to save what the browser tests see")
 
-// browser is a headless Chromium that can reach only the test's own server.
-type browser struct {
-	t    *testing.T
-	site string
-	do   func(...chromedp.Action[chromedp.Void])
+func TestMain(m *testing.M) {
+	defer browser.Close()
+	m.Run()
 }
 
-// newBrowser fails the test on any error in the console, which is where a breach of the page's policy shows.
-func newBrowser(c client) browser {
-	t := c.t
+// site is a server, and a tab in which to visit it.
+type site struct {
+	client
+	browser.Tab
+	address, token string
+	// frames has the last frame posted to each session, which is sent again so that none goes stale.
+	frames   map[string]string
+	framesMu sync.Mutex
+	// intercept, if set, sees each request first, and returns whether it has dealt with it.
+	intercept atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
+}
+
+func newSite(t *testing.T, config api.Config) *site {
 	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not installed")
-	}
-	server := httptest.NewServer(c.server)
-	ctx, stopClock := context.WithTimeout(context.Background(), 2*time.Minute)
-	ctx, stopProcess := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	b := browser{t, server.URL, func(steps ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		if err := chromedp.Do(ctx, steps...); err != nil {
-			t.Fatal(err)
+	sessions := service.NewRegistry(service.Config{})
+	s := &site{client: client{t, api.New(sessions, config), sessions}, token: config.Token, frames: map[string]string{}}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if intercept := s.intercept.Load(); intercept == nil || !(*intercept)(w, r) {
+			s.server.ServeHTTP(w, r)
 		}
-	}}
-	console, quiet := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(quiet)
-		for message, err := range console {
-			// A refusal by the server is the page's to show.
-			if err == nil && message.Type == "error" && !strings.Contains(message.Text, "status of 40") {
-				t.Errorf("the console says: %s", message.Text)
-			}
-		}
-	}()
+	}))
 	t.Cleanup(func() {
-		closeTab()
-		stopProcess()
-		stopClock()
-		<-quiet
-		c.sessions.Close()
+		sessions.Close()
+		server.CloseClientConnections()
 		server.Close()
 	})
-	b.look("light", 1280, 800)
-	return b
+	s.address = server.URL
+	go s.keepFresh(t.Context())
+	s.Tab = browser.TakeTab(t)
+	return s
 }
 
-func (b browser) open(path string) { b.t.Helper(); b.do(chromedp.Navigate(b.site + path)) }
-
-// inTab turns a function into a step.
-func inTab(step func(context.Context) error) chromedp.Action[chromedp.Void] {
-	return func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
-		return chromedp.Void{}, step(ctx)
+// visit opens a path, and gives the page the token if there is one.
+func (s *site) visit(path string) {
+	s.t.Helper()
+	s.Open(s.address + path)
+	if s.token != "" {
+		s.Expect(`document.activeElement.id === "token"`)
+		s.Type(s.token + "\r")
 	}
 }
 
-// expect waits for a JavaScript expression to be true.
-func (b browser) expect(condition string) {
-	b.t.Helper()
-	b.do(inTab(func(ctx context.Context) error {
-		for range 1000 {
-			if holds, err := chromedp.Run(ctx, chromedp.Evaluate[bool](condition)); err == nil && holds {
-				return nil
-			}
-			time.Sleep(20 * time.Millisecond)
+// post sends each frame twice, which settles it.
+func (s *site) post(id string, frames ...string) {
+	s.t.Helper()
+	s.framesMu.Lock()
+	defer s.framesMu.Unlock()
+	for _, frame := range frames {
+		s.frames[id] = frame
+		s.sendFrame(id)
+		s.sendFrame(id)
+	}
+}
+
+func (s *site) sendFrame(id string) {
+	target := "http://localhost/sessions/" + id + "/frames?settle=0s&agents=all"
+	request := httptest.NewRequestWithContext(context.Background(), http.MethodPost, target, strings.NewReader(s.frames[id]))
+	request.Header.Set("Authorization", "Bearer "+s.token)
+	s.server.ServeHTTP(httptest.NewRecorder(), request)
+}
+
+func (s *site) keepFresh(ctx context.Context) {
+	for tick := time.Tick(2 * time.Second); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
 		}
-		text, err := chromedp.Run(ctx, chromedp.Evaluate[string]("document.body.innerText"))
-		b.t.Errorf("never true: %s\n%s", condition, text)
-		return err
+		s.framesMu.Lock()
+		for id := range s.frames {
+			s.sendFrame(id)
+		}
+		s.framesMu.Unlock()
+	}
+}
+
+func (s *site) remove(id string) {
+	s.t.Helper()
+	s.framesMu.Lock()
+	defer s.framesMu.Unlock()
+	delete(s.frames, id)
+	s.do("DELETE /sessions/"+id, "").has(http.StatusNoContent)
+}
+
+// hang holds up requests for a path, or all with "", until the function that it returns is called.
+func (s *site) hang(path string) (resume func()) {
+	ctx, resume := context.WithCancel(s.t.Context())
+	s.intercept.Store(new(func(_ http.ResponseWriter, r *http.Request) bool {
+		if path == "" || r.URL.Path == path {
+			<-ctx.Done()
+		}
+		return false
 	}))
+	return resume
 }
 
-// shows waits for the text to be visible in an element.
-func (b browser) shows(selector, text string) {
-	b.t.Helper()
-	b.expect("[...document.querySelectorAll(" + strconv.Quote(selector) + ")].some(e => e.checkVisibility() && e.innerText.includes(" + strconv.Quote(text) + "))")
-}
-
-func (b browser) look(scheme string, width, height int64) {
-	b.t.Helper()
-	b.do(chromedp.EmulateViewport(width, height), inTab(func(ctx context.Context) error {
-		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-		})
-		return err
-	}))
-}
-
-func (b browser) save(name string) {
-	b.t.Helper()
+func (s *site) save(name string) {
+	s.t.Helper()
 	if *screenshots == "" {
 		return
 	}
-	b.do(inTab(func(ctx context.Context) error {
-		picture, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
+	s.Do(browser.Step(func(ctx context.Context) error {
+		picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
 		if err != nil {
 			return err
 		}
@@ -122,14 +140,35 @@ func (b browser) save(name string) {
 	}))
 }
 
-// fitsEveryScreen checks that nothing sticks out of a phone or a desktop, and that both schemes apply.
-func (b browser) fitsEveryScreen(name string) {
-	b.t.Helper()
-	for scheme, background := range map[string]string{"light": "rgb(244, 245, 247)", "dark": "rgb(15, 17, 22)"} {
-		for _, width := range []int64{360, 1280} {
-			b.look(scheme, width, 720)
-			b.expect("document.documentElement.scrollWidth <= innerWidth && getComputedStyle(document.body).backgroundColor === " + strconv.Quote(background))
-			b.save(name + "-" + scheme + "-" + strconv.Itoa(int(width)))
+// fitsEveryScreen checks that nothing sticks out of a small phone or a desktop, and that both schemes apply.
+func (s *site) fitsEveryScreen(name string) {
+	s.t.Helper()
+	for _, scheme := range [][2]string{{"dark", "rgb(15, 17, 22)"}, {"light", "rgb(244, 245, 247)"}} {
+		for _, size := range [][2]int64{{320, 720}, {1280, 860}} {
+			s.Look(scheme[0], size[0], size[1])
+			s.Expect(`getComputedStyle(document.body).backgroundColor === ` + browser.Quote(scheme[1]))
+			s.Expect(`[document.documentElement, ...$$(".top, .panel, .card, .tile, .dialog, .choice, pre")].every((node) => node.scrollWidth <= node.clientWidth)`)
+			s.save(fmt.Sprint(name, "-", scheme[0], "-", size[0]))
 		}
 	}
+}
+
+var recordings = sync.OnceValues(func() (*corpus.Set, error) { return corpus.Load("recorded/2.1.358") })
+
+func recordedCase(t *testing.T, name string) corpus.Case {
+	t.Helper()
+	set, err := recordings()
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := slices.IndexFunc(set.Cases, func(c corpus.Case) bool { return filepath.Base(c.Name) == name })
+	if at < 0 {
+		t.Fatalf("no frame is named %s", name)
+	}
+	return set.Cases[at]
+}
+
+func (s *site) recorded(name string) string {
+	s.t.Helper()
+	return string(recordedCase(s.t, name).Frame)
 }

@@ -1,16 +1,15 @@
 package api_test
 
 import (
-	"os"
+	"errors"
+	"fmt"
+	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
 	"github.com/panesense/panesense/api"
+	"github.com/panesense/panesense/internal/browser"
 )
 
 const (
@@ -20,86 +19,175 @@ const (
 	markupIsInert = `window.ran === undefined && !document.querySelector("main img, main script")`
 )
 
-func TestPanesAreLiveAndTheMostUrgentComeFirst(t *testing.T) {
-	c := newClient(t, api.Config{})
-	b := newBrowser(c)
-	b.open("/")
-	b.shows("#no-panes", "panesense serve --tmux")
-	b.save("empty")
-	for id, name := range map[string]string{
-		"calculator": "suggestion", "deploy": "permission", "nightly-triage": "limit", "parser": "streaming", "build": "working", "search": "question",
+func TestPanesAreLiveAndThoseThatNeedSomeoneHaveACard(t *testing.T) {
+	s := newSite(t, api.Config{})
+	s.visit("/")
+	s.Shows("#no-panes", "panesense serve --tmux")
+	s.fitsEveryScreen("empty")
+	for _, pane := range [][2]string{
+		{"nightly-triage", sample(t, "limit")}, {"calculator", s.recorded("permission_files-a-edit")}, {"deploy", sample(t, "codex")},
+		{"docs", sample(t, "suggestion")}, {"parser", sample(t, "streaming")}, {"build", sample(t, "working")},
+		{"billing-api", s.recorded("retry-a-retrying")}, {"release-notes", s.recorded("streaming-a-long_success")},
+		{"storefront", s.recorded("permission_files-a-write_success")}, {"search", s.recorded("viewers-a-transcript")},
 	} {
-		for range 2 {
-			c.do("POST /sessions/"+id+"/frames?settle=0s", sample(t, name)).has(200)
-		}
+		s.post(pane[0], pane[1])
 	}
-	b.expect(`[...document.querySelectorAll(".card h3")].map(e => e.textContent).join() === "deploy,search,nightly-triage,build,parser,calculator"`)
-	b.expect(`document.title === "(3) panesense"`)
-	b.shows(".card.blocked", "touch out.txt")
-	b.shows(".card.failed", "resets")
-	b.shows(".card.active .box", "Draft")
-	b.shows(".card.ready .box", "Generated")
-	b.fitsEveryScreen("panes")
+	s.Expect(`$$(".card h3").map((name) => name.innerText).join() === "calculator,deploy,nightly-triage" && document.title === "(3) panesense"`)
+	s.Expect(`$$(".tile h3").length === 10 && $(".tile h3").innerText === "billing-api"`)
+	s.Shows(".card.blocked", "touch out.txt", "Codex", "Claude Code")
+	s.Shows(".card.failed", "resets")
+	s.fitsEveryScreen("panes")
 
-	c.do("DELETE /sessions/search", "").has(204)
-	c.do("POST /sessions/deploy/frames", markupDialog).has(200)
-	c.do("POST /sessions/build/frames", markupScreen).has(200)
-	for _, part := range []string{".prompt", ".reply", ".box.draft", ".dialog pre", ".dialog li"} {
-		b.shows(part, markup)
-	}
-	b.expect(markupIsInert + ` && document.querySelectorAll(".card").length === 5`)
-	c.sessions.Close()
-	b.shows("#trouble", "Trying again")
+	s.remove("docs")
+	s.Lacks(".tile", "docs")
+	s.post("search", sample(t, "opencode"))
+	s.Shows(".tile .agent", "OpenCode")
 }
 
-func TestInspectExplainsACapture(t *testing.T) {
-	b := newBrowser(newClient(t, api.Config{}))
-	b.open("/#inspect")
-	b.do(chromedp.SendKeys("#capture", kb.Tab), chromedp.KeyEvent(kb.Enter)) // the first sample, by keyboard
-	b.shows("#verdict", "suggestion (faint")
-	b.shows(".row.in-box", "box text")
-	b.expect(`[...document.querySelectorAll(".row.in-box .faint")].length > 0 && !!document.querySelector(".row.in-latest_turn")`)
-	b.fitsEveryScreen("inspect")
-
-	paste := func(text string) {
-		b.expect(`Object.assign(document.getElementById("capture"), {value: ` + strings.ReplaceAll(strconv.Quote(text), `\x1b`, `\u001b`) + `}).dispatchEvent(new Event("input"))`)
+func TestPaneTextStaysText(t *testing.T) {
+	s := newSite(t, api.Config{})
+	s.post("a", markupDialog)
+	s.post("b", markupScreen)
+	s.post("c", permissionFor("echo \u202etxt.exe"))
+	s.visit("/")
+	for _, part := range []string{".card .prompt", ".card .box", ".card .dialog pre", ".card .dialog li", ".gist"} {
+		s.Shows(part, markup)
 	}
-	paste(markupScreen)
-	b.shows("#screen", markup)
-	b.shows("#verdict .reply", markup)
-	b.expect(markupIsInert)
-	paste(strings.ReplaceAll(done, "\n", ""))
-	b.shows("#problem", "joined into one")
+	s.Shows(".card .subject", "echo <U+202E>txt.exe")
+	s.Click(".tile a", "b")
+	s.Shows("#now .reply", markup)
+	s.Expect(markupIsInert)
+}
 
-	file := filepath.Join(t.TempDir(), "dialog.ansi")
-	if err := os.WriteFile(file, []byte("\ufeff"+markupDialog), 0o600); err != nil {
-		t.Fatal(err)
+func TestLabelsSayWhatTheyMean(t *testing.T) {
+	s := newSite(t, api.Config{})
+	s.visit("/")
+	for frame, label := range map[string]string{
+		"menus-a-slash_menu": "Command menu open", "viewers-a-transcript": "Transcript open", "menus-b-bash_mode_empty": "In shell mode",
+		"exited-b-shell": "No agent", "failures-d-credit": "Billing problem", "interrupts-d-ctrl_c": "Interrupted",
+	} {
+		s.post(frame, s.recorded(frame))
+		s.Shows(`.tile[data-key="`+frame+`"] .pill`, label)
 	}
-	b.do(chromedp.SetUploadFiles("#file", []string{file}))
-	b.shows("#verdict", "repaired_input")
-	b.shows(".row.in-dialog", markup)
-	b.expect(markupIsInert + ` && [...document.querySelectorAll("a[download]")].every(link => link.href.startsWith("blob:"))`)
+	s.fitsEveryScreen("labels")
+}
+
+func TestAPaneThatIsLostAtWorkNeedsSomeone(t *testing.T) {
+	s := newSite(t, api.Config{})
+	pane := s.watch(busy, nil)
+	s.visit("/")
+	s.Shows(".tile", "Working")
+	pane.show("$ \n")
+	s.Shows(".card", "Exited mid-turn")
+	s.Click(".card button", "Dismiss")
+	s.Shows("#needed", "No pane is waiting")
+
+	pane.show(sample(t, "permission"))
+	s.Shows(".card", "Needs permission")
+	pane.fail(errors.New("no server is running"))
+	s.Shows(".card", "Lost while asking", "touch out.txt")
+	s.Shows("#sources", "Cannot read tmux: no server is running")
+
+	pane.show(sample(t, "working"))
+	pane.fail(nil)
+	s.Shows(".tile", "Working")
+	pane.show("")
+	s.Shows(".card", "Closed mid-turn")
+	s.Expect(`document.title === "(1) panesense"`)
+	s.Click(".card button", "Dismiss")
+	s.Shows("#no-panes", "panesense is watching tmux")
+}
+
+func TestTheEmptyPagesAdviceWorksAsItStands(t *testing.T) {
+	if _, err := exec.LookPath("tmux"); err != nil {
+		t.Skip("tmux is not installed")
+	}
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip("curl is not installed")
+	}
+	for _, token := range []string{"", "sesame"} {
+		t.Run("token="+token, func(t *testing.T) {
+			s := newSite(t, api.Config{Token: token})
+			s.visit("/")
+			s.Shows("#sending-loop", "capture-pane")
+			socket := filepath.Join(t.TempDir(), "s")
+			tmux := func(args ...string) {
+				//nolint:noctx // The last call comes after the test's context has ended.
+				if out, err := exec.Command("tmux", append([]string{"-u", "-f", "/dev/null", "-S", socket}, args...)...).CombinedOutput(); err != nil {
+					t.Errorf("%v: %s", err, out)
+				}
+			}
+			tmux("new-session", "-d", "-x", "120", "-y", "41", "sh", "-c", "cat web/samples/working.ansi; read x; clear; cat web/samples/permission.ansi; read x")
+			defer tmux("kill-server")
+
+			loop := exec.CommandContext(t.Context(), "sh", "-c", browser.Eval[string](s.Tab, `$("#sending-loop").innerText`))
+			loop.Env = append(loop.Environ(), "TMUX="+socket+",0,0", "PANESENSE_TOKEN="+token, "no_proxy=127.0.0.1", "LC_ALL=C.UTF-8")
+			if err := loop.Start(); err != nil {
+				t.Fatal(err)
+			}
+			t.Cleanup(func() { _ = loop.Wait() }) // the context has ended it
+			s.Shows(".tile", "Working")
+			tmux("send-keys", "Enter")
+			s.Shows(".card", "touch out.txt")
+		})
+	}
+}
+
+func TestALargeFleetStaysPutAndCanBeFiltered(t *testing.T) {
+	s := newSite(t, api.Config{})
+	for i := range 200 {
+		s.post(fmt.Sprint("worker-", i), []string{busy, done, idle}[i%3])
+	}
+	s.visit("/")
+	s.Expect(`$$(".tile").length === 200 && document.documentElement.scrollHeight < 5 * innerHeight`)
+	const places = `$$(".tile").map((tile) => [tile.dataset.key, tile.offsetLeft, tile.offsetTop]).join()`
+	before := browser.Eval[string](s.Tab, places)
+	s.post("worker-7", sample(t, "permission"))
+	s.post("worker-150", sample(t, "limit"))
+	s.post("worker-2", busy)
+	s.Expect(`$$(".card").length === 2 && $('.tile.active[data-key="worker-2"]')`)
+	if browser.Eval[string](s.Tab, places) != before {
+		t.Error("a change of state moved some tiles")
+	}
+	s.fitsEveryScreen("fleet")
+
+	s.Type("/")
+	s.Expect(`document.activeElement.id === "filter"`)
+	s.Type("\bworker-15") // chromedp types a key's character even if the page took the key
+	s.Expect(`$$(".tile").length === 11 && $("#needed h2", "1 of 2")`)
+	s.Click("#groups label", "Needs someone")
+	s.Expect(`$$(".tile").length === 1 && $(".tile", "worker-150")`)
+}
+
+func TestAHungServerIsNoticedWhereverTheReaderIs(t *testing.T) {
+	s := newSite(t, api.Config{})
+	for i := range 20 {
+		s.post(fmt.Sprint("worker-", i), done)
+	}
+	s.visit("/")
+	s.Locate(".tile", "worker-19")
+	s.Expect(`(window.place = scrollY) > 0 && (window.tile = $(".tile"))`)
+	resume := s.hang("") // the stream stays open, and says nothing
+	s.Shows("#trouble", "The server is not answering. What you see may be out of date.")
+	s.Expect(`inSight($("#trouble")) && inSight($("#connection", "Not connected"))`)
+	s.save("hung")
+	resume()
+	s.Shows("#connection", "Live")
+	s.Expect(`!$("#trouble") && scrollY === place && tile.isConnected`)
+	s.sessions.Close()
+	s.Shows("#trouble", "Trying again")
 }
 
 func TestThePageAsksForTheToken(t *testing.T) {
-	c := newClient(t, api.Config{Token: "sesame"})
-	c.do("POST /sessions/a/frames", done, "Authorization: Bearer sesame").has(200)
-	b := newBrowser(c)
-	b.open("/")
-	b.shows("#sign-in", "PANESENSE_TOKEN")
-	b.do(chromedp.KeyEvent("wrong" + kb.Enter))
-	b.shows("#refused", "refused")
-	b.save("token")
-	b.do(chromedp.KeyEvent("sesame" + kb.Enter))
-	b.shows(".card", "A secret.")
-}
-
-func TestDocsNeedNoInternet(t *testing.T) {
-	b := newBrowser(newClient(t, api.Config{}))
-	b.open("/docs")
-	b.expect(`document.querySelector("rapi-doc").shadowRoot.textContent.includes("Arm a turn")`)
-	b.expect(`performance.getEntriesByType("resource").every(entry => entry.name.startsWith(location.origin))`)
-	b.save("docs")
+	s := newSite(t, api.Config{Token: "sesame"})
+	s.post("a", done)
+	s.Open(s.address)
+	s.Shows("#sign-in", "PANESENSE_TOKEN")
+	s.Type("wrong\r")
+	s.Shows("#refused", "refused")
+	s.fitsEveryScreen("token")
+	s.Type("sesame\r")
+	s.Shows(".tile", "A secret.")
 }
 
 func TestPagesHaveAStrictPolicy(t *testing.T) {

@@ -1,18 +1,28 @@
 // Calls to the server, with the token if it has one.
 import { byId } from "./dom.js";
 
+// Refusal is the server's own answer. After any other error, nobody knows whether the request arrived.
+export class Refusal extends Error {
+  constructor(status, { detail, reason }) {
+    super(detail ?? `the server answered ${status}`);
+    this.reason = reason;
+  }
+}
+
 let unlocking;
+
+export const hasToken = () => Boolean(sessionStorage.token);
 
 // askForToken shows the form. Calls that are refused together share one answer.
 function askForToken() {
   unlocking ??= new Promise((resolve) => {
     const form = byId("sign-in");
-    byId("refused").hidden = !sessionStorage.token;
+    byId("refused").hidden = !hasToken();
     form.hidden = false;
     byId("token").focus();
     form.onsubmit = (event) => {
       event.preventDefault();
-      sessionStorage.token = byId("token").value.trim();
+      sessionStorage.token = byId("token").value.trim().replace(/^Bearer\s+/i, "");
       form.reset();
       form.hidden = true;
       unlocking = undefined;
@@ -22,30 +32,39 @@ function askForToken() {
   return unlocking;
 }
 
-// call returns a reply that is ok, or throws the problem's detail.
+// call returns a reply that is ok. Its errors are in plain words.
 export async function call(path, options = {}) {
   for (;;) {
     // A header holds bytes, so the token goes as those of its UTF-8.
     const token = String.fromCharCode(...new TextEncoder().encode(sessionStorage.token ?? ""));
-    const reply = await fetch(path, { ...options, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+    const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
+    const reply = await fetch(path, { ...options, headers }).catch((cause) => {
+      throw new Error("the server did not answer", { cause });
+    });
     if (reply.ok) return reply;
-    if (reply.status !== 401) {
-      const problem = await reply.json().catch(() => ({}));
-      throw new Error(problem.detail ?? `the server answered ${reply.status}`);
-    }
+    if (reply.status !== 401) throw new Refusal(reply.status, await reply.json().catch(() => ({})));
     await askForToken();
   }
 }
 
-// events yields [name, data] until the stream ends. EventSource cannot send a token.
-export async function* events() {
-  const longestSilence = 40_000; // the server writes at least every 15 s
-  const silence = new AbortController();
-  const reply = await call("events", { signal: silence.signal });
+export const sessionPath = (id) => `sessions/${encodeURIComponent(id)}`;
+
+export const get = async (path) => (await call(path)).json();
+
+// post sends JSON to a route that types, and gives up on a server that hangs.
+export async function post(path, body, headers) {
+  const options = { method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(30_000) };
+  return (await call(path, { ...options, headers: { "Content-Type": "application/json", ...headers } })).json();
+}
+
+// events yields [name, data] until the stream ends or the controller stops it. EventSource cannot send a token.
+export async function* events(controller) {
+  const longestSilence = 20_000; // the server writes at least every 15 s
+  const reply = await call("events", { signal: controller.signal });
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   yield ["open"];
   for (let pending = ""; ; ) {
-    const watchdog = setTimeout(() => silence.abort(), longestSilence);
+    const watchdog = setTimeout(() => controller.abort(), longestSilence);
     const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
     if (done) return;
     const messages = (pending + value).split("\n\n");

@@ -1,14 +1,19 @@
 // The Inspect view: one capture, and why it reads as it does. The server does all the parsing.
 import { call } from "./client.js";
-import { byId, element } from "./dom.js";
-import { drawLegend, drawRows, signalTag } from "./screen.js";
-import { details, pill, standing } from "./verdict.js";
+import { dialogPart } from "./dialog.js";
+import { byId, element, fill, say } from "./dom.js";
+import { evidenceSentence, weightOf, why } from "./reasons.js";
+import { offerReport } from "./report.js";
+import { drawLegend, drawScreen, looksLight, signalTag } from "./screen.js";
+import { pill, verdictStanding } from "./standing.js";
+import { turnParts } from "./verdict.js";
 
-let shown; // the latest capture, as a Blob, so that a file's bytes stay as they are
-let requests = 0;
+let source; // the latest capture: { name, blob }. A Blob, or the promise of one, keeps a file's bytes as they are.
+let reading; // stops the request for it
 
-function facts({ can_send: canSend, cannot_send_reason: reason, turn, last_turn: last, input, surface }) {
+function facts({ agent, can_send: canSend, cannot_send_reason: reason, turn, last_turn: last, input, surface }) {
   const rows = {
+    agent,
     can_send: canSend ? "true" : `false (${reason})`,
     "turn.phase": turn.phase,
     "last_turn.result": last.result,
@@ -16,79 +21,101 @@ function facts({ can_send: canSend, cannot_send_reason: reason, turn, last_turn:
     "surface.overlay": surface.overlay,
     "surface.mode": surface.mode,
   };
-  return element("dl", Object.entries(rows).flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
+  return element("dl", Object.entries(rows).map(([name, value]) => [element("dt", name), element("dd", value)]));
 }
 
 function evidenceItem(evidence) {
-  const button = element("button", `Row ${evidence.row}`, signalTag(evidence), element("span.quiet", evidence.role));
-  button.onclick = () => {
+  const onclick = () => {
     for (const row of byId("screen").children) {
       if (row.classList.toggle("pointed", row.dataset.row === String(evidence.row))) row.scrollIntoView({ block: "nearest" });
     }
   };
-  return element("li", button);
+  return element("li", element("button", { onclick }, `Row ${evidence.row}`, signalTag(evidence), element("span.weight", weightOf(evidence)), element("span.quiet", evidenceSentence(evidence))));
 }
 
-function offer(link, blob) {
-  URL.revokeObjectURL(link.href);
-  // With its own type, a dropped HTML file would open as a page of this site.
-  link.href = URL.createObjectURL(new Blob([blob], { type: "application/octet-stream" }));
-}
-
-function draw(capture, verdict) {
-  const json = JSON.stringify({ ...verdict, screen: undefined }, null, 2);
-  byId("screen").replaceChildren(...drawRows(verdict));
-  byId("legend").replaceChildren(...drawLegend(verdict));
+function draw(verdict) {
+  const lightTerminal = byId("light-terminal");
+  lightTerminal.checked = looksLight(verdict.screen);
+  lightTerminal.onchange = () => drawScreen(byId("screen"), verdict, lightTerminal.checked);
+  lightTerminal.onchange();
+  fill(byId("summary"), pill(verdictStanding(verdict)), element("p", why(verdict)));
+  fill(byId("legend"), drawLegend(verdict));
   const evidence = verdict.evidence.length > 0 && [element("h3", "Evidence"), element("ul.evidence", verdict.evidence.map(evidenceItem))];
-  byId("verdict").replaceChildren(element("div.stack", element("h2", "Verdict", pill(standing(verdict))), facts(verdict), details(verdict), evidence));
-  byId("json").textContent = json;
-  offer(byId("save-capture"), capture);
-  offer(byId("save-verdict"), `${json}\n`);
+  byId("verdict").replaceChildren(element("div.stack", facts(verdict), verdict.dialog && dialogPart(verdict.dialog), turnParts(verdict), evidence));
   byId("reading").hidden = false;
   byId("screen").scrollTop = byId("screen").scrollHeight;
 }
 
-// inspect takes a Blob or the promise of one. A slow answer never replaces a later one.
-async function inspect(source) {
-  const request = ++requests;
-  const query = new URLSearchParams({ explain: true });
-  for (const side of ["cols", "rows"]) if (byId(side).value) query.set(side, byId(side).value);
-  try {
-    const capture = (shown = await source);
-    const verdict = await (await call(`classify?${query}`, { method: "POST", body: await capture.arrayBuffer() })).json();
-    if (request !== requests) return;
-    byId("problem").hidden = true;
-    draw(capture, verdict);
-  } catch (error) {
-    if (request !== requests) return;
-    byId("problem").textContent = `Cannot read this: ${error.message}`;
-    [byId("problem").hidden, byId("reading").hidden] = [false, true];
-  }
+function currentQuery() {
+  const query = new URLSearchParams({ explain: true, agents: "all" });
+  for (const name of ["cols", "rows", "title"]) if (byId(name).value) query.set(name, byId(name).value);
+  return query;
 }
 
-function inspectFile(file) {
+// inspect clears the last verdict at once, and a slow answer never replaces a later one.
+async function inspect(next) {
+  source = next;
+  reading?.abort();
+  const { signal } = (reading = new AbortController());
+  const query = currentQuery();
+  fill(byId("source"), source.name);
+  fill(byId("summary"), element("p.busy", "Reading…"));
+  say(byId("problem"), "");
+  Object.assign(byId("result"), { hidden: false, ariaBusy: "true" });
+  byId("reading").hidden = true;
+  try {
+    const capture = await next.blob;
+    const verdict = await (await call(`classify?${query}`, { method: "POST", body: await capture.arrayBuffer(), signal })).json();
+    signal.throwIfAborted();
+    const json = JSON.stringify({ ...verdict, screen: undefined }, null, 2);
+    fill(byId("json"), json);
+    offerReport(capture, query, json);
+    draw(verdict);
+  } catch (error) {
+    if (signal.aborted) return;
+    const advice = next.isPasted && /stream/.test(error.message) ? " To open it as a file, use the button above, and give its size." : "";
+    fill(byId("summary"));
+    say(byId("problem"), `Cannot read this: ${error.message}.${advice}`);
+  }
+  byId("result").ariaBusy = null;
+  byId("summary").parentNode.scrollIntoView({ block: "nearest" });
+}
+
+function inspectFile(name, blob) {
   byId("capture").value = byId("file").value = "";
   location.hash = "#inspect";
-  inspect(file);
+  inspect({ name, blob });
 }
+
+const inspectText = (text) => text && inspect({ name: "Pasted text", blob: new Blob([text]), isPasted: true });
 
 export function startInspect() {
   const text = byId("capture");
-  text.onpaste = () => text.select(); // a new capture replaces the old one
-  text.oninput = () => text.value && inspect(new Blob([text.value]));
-  byId("file").onchange = ({ target }) => target.files[0] && inspectFile(target.files[0]);
-  byId("size").onchange = () => shown && inspect(shown);
-  byId("light-terminal").onchange = ({ target }) => byId("screen").classList.toggle("light", target.checked);
-  for (const button of byId("samples").children) {
+  // A paste replaces the old capture. It is read from the clipboard, since a text area drops carriage returns.
+  text.onpaste = (event) => {
+    event.preventDefault();
+    const [file] = event.clipboardData.files;
+    if (file) return inspectFile(file.name, file);
+    text.value = event.clipboardData.getData("text/plain");
+    inspectText(event.clipboardData.getData("text/plain"));
+  };
+  text.oninput = () => inspectText(text.value);
+  byId("file").onchange = ({ target: { files: [file] } }) => file && inspectFile(file.name, file);
+  byId("given").onchange = () => {
+    const isHalfASize = !byId("cols").value !== !byId("rows").value;
+    if (source && !isHalfASize) inspect(source);
+  };
+  for (const button of byId("samples").querySelectorAll("button")) {
     button.onclick = () => {
-      byId("cols").value = byId("rows").value = "";
-      inspectFile(call(`static/samples/${button.value}.ansi`).then((reply) => reply.blob()));
+      byId("cols").value = byId("rows").value = byId("title").value = "";
+      inspectFile(`Sample: ${button.textContent}`, call(`static/samples/${button.value}.ansi`).then((reply) => reply.blob()));
     };
   }
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
-    if (event.dataTransfer.files.length === 0) return;
+    const [file] = event.dataTransfer.files;
+    if (!file) return;
     event.preventDefault();
-    inspectFile(event.dataTransfer.files[0]);
+    inspectFile(file.name, file);
   });
 }

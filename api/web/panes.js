@@ -1,121 +1,66 @@
-// The Panes view: a card for each session, kept current by the event stream.
-import { call, events } from "./client.js";
-import { byId, element } from "./dom.js";
-import { details, pill, standing } from "./verdict.js";
+// The Panes view. Every pane has a tile of a fixed size, in the order of their names, so a change of
+// state moves nothing. Those that need someone also have a card beside the grid.
+import { drawCard, drawTile, paneLink, paneName } from "./cards.js";
+import { arrange, byId, element, fill, patch } from "./dom.js";
+import { drawAdvice } from "./empty.js";
+import { dismiss, panes, server } from "./fleet.js";
+import { agentName, groups } from "./standing.js";
 
-// The groups and their tones, from the most urgent.
-const groups = [
-  { name: "Needs someone", tones: ["blocked", "failed", "stopped"] },
-  { name: "Working", tones: ["active"] },
-  { name: "Ready", tones: ["ready"] },
-  { name: "Not readable", tones: ["unknown"] },
-];
+const collator = new Intl.Collator(undefined, { numeric: true });
+const drawnFrom = new WeakMap(); // the entry of the fleet that each node shows
 
-const panes = new Map(); // by id: { session, state, card }
-const trouble = { stream: "", sources: [] };
-let live = false;
-let redrawing;
+const byName = (a, b) => collator.compare(paneName(a.session), paneName(b.session)) || collator.compare(a.session.id, b.session.id);
+const urgency = (pane) => groups.needed.indexOf(pane.standing.tone);
+const waitingSince = (pane) => Date.parse(pane.standing.since);
+const inGroup = (name) => (pane) => name === "all" || groups[name].includes(pane.standing.tone);
 
-function age(since) {
-  const seconds = Math.max(0, Math.floor((Date.now() - Date.parse(since)) / 1000));
-  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)];
-  if (hours > 0) return `${hours}h ${minutes % 60}m`;
-  return minutes > 0 ? `${minutes}m` : `${seconds}s`;
+// needed lists the panes that need someone: dialogs first, and then by how long they have waited.
+export const needed = () =>
+  [...panes.values()].filter(inGroup("needed")).sort((a, b) => urgency(a) - urgency(b) || waitingSince(a) - waitingSince(b) || byName(a, b));
+
+function matchesFilter({ session, standing }) {
+  const { id, pane, verdict } = session;
+  const text = [id, pane?.name, pane?.directory, agentName(verdict.agent), standing.label, verdict.turn.prompt].join(" ").toLowerCase();
+  return byId("filter").value.toLowerCase().split(/\s+/).every((word) => text.includes(word));
 }
 
-function drawCard({ session, state }) {
-  const { id, pane, since, verdict, turn } = session;
-  const time = element("time", age(since));
-  time.dateTime = since;
-  // A screen that shows no turn, such as a viewer or a shell, leaves the last reply that the session saw.
-  const reply = verdict.turn.response ?? (verdict.turn.prompt ? "" : turn?.response);
-  return element(
-    `article.card.${state.tone}`,
-    element("header", element("h3", pane?.name ?? id), pill(state), time),
-    pane && element("p.where", [id, pane.directory].filter(Boolean).join(" · ")),
-    details(verdict, reply),
-  );
+// drawList redraws only the panes that have changed.
+function drawList(list, members, draw) {
+  const nodes = new Map([...list.children].map((node) => [node.dataset.key, node]));
+  arrange(list, members.map((pane) => {
+    const old = nodes.get(pane.session.id);
+    const node = old && drawnFrom.get(old) === pane ? old : patch(old, draw(pane));
+    drawnFrom.set(node, pane);
+    return node;
+  }));
 }
 
-// arrange moves only the cards that are out of place, so that the others keep their focus and selection.
-function arrange(list, cards) {
-  const wanted = new Set(cards);
-  for (const card of [...list.children]) if (!wanted.has(card)) card.remove();
-  let next = list.firstChild;
-  for (const card of cards) {
-    if (card === next) next = card.nextSibling;
-    else list.insertBefore(card, next);
-  }
-}
+export function drawPanes() {
+  const matching = [...panes.values()].filter(byId("filter").value ? matchesFilter : Boolean).sort(byName);
+  for (const choice of byId("groups").elements) fill(choice.parentNode.querySelector(".count"), String(matching.filter(inGroup(choice.value)).length));
+  const tiles = matching.filter(inGroup(byId("groups").querySelector(":checked").value));
+  drawList(byId("tiles"), tiles, drawTile);
+  byId("tiles").classList.toggle("dense", tiles.length > 24);
+  byId("no-match").hidden = tiles.length > 0;
 
-function redraw() {
-  redrawing = undefined;
-  for (const group of groups) {
-    const urgency = (pane) => group.tones.indexOf(pane.state.tone);
-    const members = [...panes.values()].filter((pane) => urgency(pane) >= 0);
-    members.sort((a, b) => urgency(a) - urgency(b) || a.session.id.localeCompare(b.session.id, [], { numeric: true }));
-    arrange(group.list, members.map((pane) => (pane.card ??= drawCard(pane))));
-    group.count.textContent = members.length;
-    group.section.hidden = members.length === 0;
-  }
-  const waiting = groups[0].list.children.length;
-  document.title = waiting > 0 ? `(${waiting}) panesense` : "panesense";
-  const notices = [trouble.stream, ...trouble.sources].filter(Boolean);
-  if (byId("trouble").textContent !== notices.join("")) {
-    byId("trouble").replaceChildren(...notices.map((text) => element("p.notice", text)));
-  }
-  byId("no-panes").hidden = !live || panes.size > 0 || notices.length > 0;
-  byId("groups").classList.toggle("outdated", !live);
-  byId("connection").className = live ? "live" : "";
-  byId("connection").textContent = live ? "Live" : "Not connected";
-}
+  const waiting = needed();
+  const cards = waiting.filter(matchesFilter);
+  drawList(byId("cards"), cards, drawCard);
+  for (const card of byId("cards").children) card.ariaCurrent = location.hash === paneLink(card.dataset.key) ? "true" : null;
+  fill(byId("needed-count"), cards.length < waiting.length ? `${cards.length} of ${waiting.length}` : String(waiting.length));
+  byId("nobody-needed").hidden = waiting.length > 0;
+  document.title = waiting.length > 0 ? `(${waiting.length}) panesense` : "panesense";
 
-function redrawSoon() {
-  redrawing ??= setTimeout(redraw, 100);
-}
-
-function take(name, data) {
-  if (name === "open" || name === "lagged") {
-    panes.clear(); // the current state follows
-    [live, trouble.stream] = [true, ""];
-  } else if (name === "state") {
-    panes.set(data.id, { session: data, state: data.stale ? { tone: "unknown", label: "Stale" } : standing(data.verdict) });
-  } else if (name === "session_closed") {
-    panes.delete(data.session);
-  }
-  redrawSoon();
-}
-
-async function follow() {
-  let cause = "it closed the stream";
-  try {
-    for await (const [name, data] of events()) take(name, data);
-  } catch (error) {
-    cause = error.message;
-  }
-  [live, trouble.stream] = [false, `No news from the server (${cause}). Trying again.`];
-  redrawSoon();
-  setTimeout(follow, 2000);
-}
-
-async function checkSources() {
-  const { sources } = await call("healthz").then((reply) => reply.json()).catch(() => ({ sources: [] }));
-  trouble.sources = sources.filter(({ ok }) => !ok).map(({ origin, error }) => `Cannot read ${origin}: ${error}`);
-  redrawSoon();
-  setTimeout(checkSources, 5000);
+  const broken = server.health.sources.filter(({ ok }) => !ok);
+  fill(byId("sources"), broken.map(({ origin, error }) => element("p.notice", `Cannot read ${origin}: ${error}`)));
+  const isEmpty = panes.size === 0 && !location.hash.startsWith("#pane/");
+  byId("fleet").hidden = isEmpty;
+  byId("no-panes").hidden = !isEmpty || !server.live || broken.length > 0;
+  if (isEmpty) drawAdvice();
 }
 
 export function startPanes() {
-  for (const group of groups) {
-    [group.count, group.list] = [element("span.count"), element("div.cards")];
-    group.section = element("section", element("h2", group.name, group.count), group.list);
-    group.section.hidden = true;
-    byId("groups").append(group.section);
-  }
-  byId("own-address").textContent = new URL(".", location.href);
-  setInterval(() => {
-    for (const time of document.querySelectorAll("time")) time.textContent = age(time.dateTime);
-  }, 1000);
-  follow();
-  checkSources();
+  byId("filter").oninput = byId("groups").onchange = drawPanes;
+  byId("filter").onkeydown = ({ key }) => key === "Enter" && byId("tiles").querySelector("a")?.click();
+  byId("fleet").addEventListener("click", ({ target }) => target.matches(".dismiss") && dismiss(target.value));
 }

@@ -1,71 +1,63 @@
-// The parts of a verdict that both views draw.
-import { element, words } from "./dom.js";
+// The parts of a verdict that several views draw. Each takes a function that draws a long text: whole,
+// or an excerpt that says how much it leaves out.
+import { count, element } from "./dom.js";
 
-const dialogNames = {
-  permission: "Needs permission",
-  question: "Has a question",
-  plan_approval: "Plan to approve",
-  usage_limit: "Usage limit",
-  setup: "Needs setup",
-  menu: "Menu open",
-};
+export const whole = (text) => text;
 
-// standing sums a verdict up. Its tone is also its colour.
-export function standing({ agent, turn, last_turn: last, dialog, input, can_send: canSend, cannot_send_reason: reason }) {
-  if (dialog) return { tone: "blocked", label: dialogNames[dialog.kind] ?? "Dialog open" };
-  if (last.failure) return { tone: "failed", label: `Failed: ${words(last.failure.kind)}` };
-  if (agent !== "claude") return { tone: "unknown", label: "No Claude Code" };
-  if (turn.phase === "active") return { tone: "active", label: { compacting: "Compacting", retrying: "Retrying" }[turn.activity] ?? "Working" };
-  if (turn.phase !== "ready") return { tone: "unknown", label: "Unknown" };
-  if (last.result === "interrupted") return { tone: "stopped", label: "Interrupted" };
-  if (input.kind === "draft") return { tone: "stopped", label: "Draft not sent" };
-  return { tone: "ready", label: canSend ? "Ready" : `Ready, but ${words(reason)}` };
+// excerpt keeps the first lines of a text.
+export function excerpt(text) {
+  const shown = text.split("\n", 6).join("\n").slice(0, 400).toWellFormed();
+  if (shown.length === text.length) return text;
+  const lines = text.split("\n").length - shown.split("\n").length;
+  return [shown, element("span.more", `… ${lines > 0 ? count(lines, "more line") : "more"}. Open the pane to read all of it.`)];
 }
 
-export const pill = ({ tone, label }) => element(`span.pill.${tone}`, label);
+export const cutMark = (text) => element("p.cut", text);
 
-function dialogPart({ title, subject, subject_truncated: truncated, question, options, selected }) {
-  const option = ({ label, checked }, i) =>
-    element(i + 1 === selected ? "li.selected" : "li", checked !== undefined && (checked ? "☑ " : "☐ "), label);
+export const promptPart = (prompt, draw = whole) => prompt && element("p.prompt.text", draw(prompt));
+
+export const replyPart = ({ response, response_truncated: truncated, id }) =>
+  response && [
+    // A turn's record, which has an id, can also have a gap in the middle.
+    truncated && cutMark(id ? "Part of this reply is missing, at the top or in the middle." : "The top of this reply is missing: it has scrolled off the screen."),
+    element("div.reply.text", { tabIndex: -1 }, response),
+  ];
+
+export function failurePart({ message, resets_at: resetsAt }, continues) {
+  const when = resetsAt && new Date(resetsAt).toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit" });
   return element(
-    "div.dialog",
-    title !== question && title && element("p.quiet", title),
-    subject && element("pre", subject),
-    truncated && element("p.notice", "Some of this is hidden."),
-    question && element("p", question),
-    element("ol", options.map(option)),
+    "div.failure",
+    element("p.text", message),
+    when && element("p.quiet", `Lifts ${when}, your time.`),
+    continues && element("p.quiet", "The agent will go on by itself."),
   );
 }
 
-function failurePart({ message, resets_at: resetsAt }) {
-  const when = resetsAt && new Date(resetsAt).toLocaleString([], { weekday: "short", hour: "numeric", minute: "2-digit" });
-  return element("div.failure", element("p", message), when && element("p.quiet", `Lifts ${when}, your time`));
-}
-
 const boxCaptions = {
-  draft: "Draft · arrived as input",
+  draft: "Draft in its input box",
   suggestion: "Generated suggestion · nobody typed it",
   placeholder: "Generated hint · nobody typed it",
-  unattributed: "In the box · origin unknown",
+  unattributed: "In its input box · origin unknown",
 };
 
-const captioned = (kind, caption, text) => element(`div.box.${kind}`, element("p.caption", caption), element("p.text", text));
-
-// details draws what the pane says and asks. reply stands in for the verdict's own.
-export function details({ turn, last_turn: last, dialog, input, background, warnings }, reply = turn.response) {
-  const replyText = reply && element("div.reply.text", reply);
-  if (replyText && (reply.length > 300 || reply.split("\n").length > 6)) replyText.tabIndex = 0; // it may scroll
-  const count = (amount, noun) => amount > 0 && `${amount} ${noun}${amount > 1 ? "s" : ""}`;
-  const work = [count(background.shells, "shell"), count(background.agents, "agent")].filter(Boolean).join(", ");
+export function boxParts(input, draw = whole) {
+  const box = (kind, caption, text) => element(`div.box.${kind}`, element("p.caption", caption), element("p.text", draw(text)));
   return [
-    turn.prompt && element("p.prompt", turn.prompt),
-    replyText,
+    input.queued.map((text) => box("draft", "Queued", text)),
+    Object.entries(boxCaptions).map(([kind, caption]) => input[kind] && box(kind, caption, input[kind])),
+  ];
+}
+
+// turnParts draws everything but the dialog. reply stands in for the one on the screen.
+export function turnParts({ turn, last_turn: last, input, background, warnings }, reply = turn) {
+  const work = [background.shells > 0 && count(background.shells, "shell"), background.agents > 0 && count(background.agents, "agent")];
+  return [
+    promptPart(reply.prompt || turn.prompt),
+    replyPart(reply),
     turn.status_text && element("p.status", turn.status_text),
-    dialog && dialogPart(dialog),
-    last.failure && failurePart(last.failure),
-    ...input.queued.map((text) => captioned("draft", "Queued", text)),
-    ...Object.entries(boxCaptions).map(([kind, caption]) => input[kind] && captioned(kind, caption, input[kind])),
-    background.running && element("p.quiet", `In the background: ${work || "a task"}`),
-    ...warnings.map(({ code, message }) => element("p.warning", element("code", code), ` ${message}`)),
+    last.failure && failurePart(last.failure, turn.continues),
+    boxParts(input),
+    background.running && element("p.quiet", `In the background: ${work.filter(Boolean).join(", ") || "a task"}`),
+    warnings.map(({ code, message }) => element("p.warning", element("code", code), ` ${message}`)),
   ];
 }

@@ -1,0 +1,98 @@
+// The open pane's recent turns, and which of them is the one on its screen.
+import { get, sessionPath } from "./client.js";
+import { age } from "./clock.js";
+import { byId, element, fill, keyed, say } from "./dom.js";
+import { failureLabel, pill } from "./standing.js";
+import { cutMark, failurePart, promptPart, replyPart } from "./verdict.js";
+
+const outcomes = {
+  armed: { tone: "active", label: "Not started" },
+  running: { tone: "active", label: "Running" },
+  success: { tone: "ready", label: "Done" },
+  interrupted: { tone: "stopped", label: "Interrupted" },
+  command: { tone: "unknown", label: "Command" },
+  lost: { tone: "failed", label: "Lost" },
+  expired: { tone: "unknown", label: "Never started" },
+  unknown: { tone: "unknown", label: "Outcome unknown" },
+};
+
+// history is { id, version, turns, whole } for the open pane. whole has the turns that were fetched one
+// by one, since lists and events cut long texts.
+let history = {};
+let onChange;
+
+// Wrapping and Markdown change a text's spaces and marks, and leave its letters.
+const letters = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "");
+
+// recordOnScreen gives the session's last turn if the screen shows that turn's reply. The record can be
+// from before a /clear, or from another conversation.
+export function recordOnScreen({ verdict: { turn: screen }, turn: record }) {
+  if (screen.phase !== "ready" || record?.state !== "finished" || !record.response) return undefined;
+  const [seenPrompt, seenReply] = [letters(screen.prompt), letters(screen.response)];
+  const samePrompt = letters(record.prompt).startsWith(seenPrompt.slice(0, 200));
+  const ending = seenReply.slice(record.response_source === "agent" ? -60 : -2000);
+  return samePrompt && ending !== "" && letters(record.response.slice(-20_000)).endsWith(ending) ? record : undefined;
+}
+
+const versionOf = (turn) => turn && [turn.id, turn.state, turn.response_source, turn.prompt?.length].join();
+
+// wholeTurn gives the best copy of a turn that the page has, and fetches a better one if there may be one.
+export function wholeTurn(turn) {
+  const { id, whole } = history;
+  const version = versionOf(turn);
+  if ((turn.response_truncated || turn.full_response_truncated) && !whole.has(version)) {
+    whole.set(version, undefined);
+    get(`${sessionPath(id)}/turns/${encodeURIComponent(turn.id)}`).then((fetched) => {
+      whole.set(version, fetched);
+      drawTurns();
+      onChange();
+    }, () => {}); // the cut copy stays, with its mark
+  }
+  return whole.get(version) ?? turn;
+}
+
+function turnItem(listed) {
+  const isOpen = [...byId("turns").querySelectorAll("details[open]")].some(({ dataset }) => dataset.key === listed.id);
+  const turn = isOpen ? wholeTurn(listed) : listed;
+  const outcome = turn.failure ? { tone: "failed", label: failureLabel(turn.failure) } : outcomes[turn.result] ?? outcomes[turn.state] ?? outcomes.unknown;
+  const name = turn.prompt?.slice(0, 200) || (turn.follows ? "The agent went on by itself" : "No prompt was seen");
+  const hasEarlierBlocks = turn.full_response && turn.full_response !== turn.response;
+  const body = isOpen && [
+    promptPart(turn.prompt),
+    hasEarlierBlocks
+      ? [turn.full_response_truncated && cutMark("Part of what the agent said in this turn is missing."), replyPart({ response: turn.full_response })]
+      : replyPart(turn) || (!turn.failure && element("p.quiet", turn.state === "finished" ? "No reply." : "No reply yet.")),
+    turn.failure && failurePart(turn.failure),
+  ];
+  const summary = element("summary", element("span.name", name), pill(outcome), age(turn.finished_at ?? turn.started_at));
+  return keyed(turn.id, element("details.turn", summary, element("div.stack", body)));
+}
+
+function drawTurns() {
+  fill(byId("turns"), history.turns?.length === 0 ? element("p.quiet", "None since panesense first saw this pane.") : history.turns?.toReversed().map(turnItem));
+}
+
+// followTurns fetches the list whenever the session's last turn has changed.
+export async function followTurns({ session, closed }) {
+  if (history.id !== session.id) {
+    history = { id: session.id, version: null, whole: new Map() };
+    drawTurns();
+  }
+  const [mine, version] = [history, versionOf(session.turn)];
+  if (mine.version === version) return;
+  mine.version = version;
+  try {
+    const { turns } = closed ? { turns: mine.turns ?? [session.turn].filter(Boolean) } : await get(`${sessionPath(session.id)}/turns`);
+    if (mine.version === version) mine.turns = turns;
+    say(byId("turns-problem"), "");
+    drawTurns();
+  } catch (error) {
+    mine.version = null; // the next redraw tries again
+    say(byId("turns-problem"), `Cannot list them: ${error.message}.`);
+  }
+}
+
+export function startTurns(redraw) {
+  onChange = redraw;
+  byId("turns").addEventListener("toggle", drawTurns, true);
+}
