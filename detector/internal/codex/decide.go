@@ -23,7 +23,7 @@ func (r *reader) Verdict() verdict.Verdict {
 	f.outcome = r.outcomeOf(r.blocks)
 	switch r.view {
 	case viewViewer:
-		v.Surface.Overlay = verdict.OverlayTranscript
+		v.Surface.Overlay = r.footer.overlay
 		f.overlayRow = r.footer.overlayRow
 	case viewDialog:
 		r.decideDialog(&v, f)

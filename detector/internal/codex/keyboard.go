@@ -9,10 +9,13 @@ import (
 // keyboard was tried on 0.139.0 and 0.177.3. It has no Ctrl-C, which quits Codex when it is idle.
 var keyboard = agent.Keyboard{
 	Submit: "Enter",
-	// Codex takes keys that come in a burst for a paste, and an Enter right after them for a part of it.
-	PasteRest: 300 * time.Millisecond,
-	Popups:    "/@$",
-	Unfolded:  agent.PasteSize{LineEnds: 1000, Chars: 1000},
+	Guard: agent.Guard{
+		Raise:  []string{"C-j", "_"},
+		Mark:   "_",
+		Submit: []string{"C-u", "Enter", "C-y", "C-a", "DC", "C-e"},
+	},
+	Popups:   "/@$",
+	Unfolded: agent.PasteSize{LineEnds: 1000, Chars: 1000}, // only characters count
 
 	Interrupt: []string{"Escape"},
 	Dismiss:   "Escape",

@@ -1,10 +1,7 @@
 package codex
 
 import (
-	"slices"
-
 	"github.com/panesense/panesense/detector/internal/agent"
-	"github.com/panesense/panesense/detector/screen"
 )
 
 // view is what stands at the bottom of the screen.
@@ -14,7 +11,7 @@ const (
 	viewNone   view = iota
 	viewBox         // the input box
 	viewDialog      // a dialog or a panel in its place
-	viewViewer      // the transcript viewer of Ctrl-T
+	viewViewer      // something that covers the whole pane
 )
 
 // findLayout finds the regions, and says how surely they are Codex's.
@@ -24,22 +21,36 @@ func (r *reader) findLayout() agent.Certainty {
 		return agent.NotShown
 	}
 	anchor := r.marginAbove(last + 1)
-	if anchor >= 0 && !r.opensAsCodex(anchor) && !r.hasHint(span{last, last + 1}, r.phrases.DialogHint) {
+	if anchor >= 0 && r.glyphs.Bar.Open(r.rows[anchor].Text) {
+		return r.findBar(anchor, last)
+	}
+	mayBeBox := anchor >= 0 && r.mayOpenBox(anchor)
+	if !mayBeBox && !r.hasHint(span{max(last-1, 0), last + 1}, r.phrases.DialogHint) {
 		return agent.NotShown
 	}
 	bottom := r.paragraph(last, span{min(anchor+1, last), last + 1})
-	switch {
-	case anchor >= 0 && r.glyphs.SetupPointer.Open(r.rows[anchor].Text) && r.hasHint(bottom, r.phrases.HintMention):
-		anchor = r.marginAbove(anchor) // a list of files under the box has a pointer of its own
-	case anchor >= 0 && r.glyphs.Bar.Open(r.rows[anchor].Text):
-		return r.findBar(anchor, last)
-	case anchor >= 0 && r.glyphs.Rule.Open(r.rows[anchor].Text):
-		return r.findViewer(bottom)
+	hinted := r.isDialogHint(bottom)
+	if hinted {
+		if certainty := r.findWholeScreen(bottom); certainty != agent.NotShown {
+			return certainty
+		}
 	}
-	if certainty := r.findDialog(anchor, bottom); certainty != agent.NotShown || anchor < 0 {
+	if certainty := r.findDialog(anchor, bottom, hinted); certainty != agent.NotShown || !mayBeBox {
 		return certainty
 	}
+	if r.glyphs.SetupPointer.Open(r.rows[anchor].Text) {
+		// A list of files under the box has a pointer of its own.
+		if anchor = r.marginAbove(anchor); anchor < 0 || !r.hasHint(bottom, r.phrases.HintMention) {
+			return agent.NotShown
+		}
+	}
 	return r.findBox(anchor, bottom)
+}
+
+// isDialogHint is false for a footer, although a popup's hints or a thread's name can have the same words.
+func (r *reader) isDialogHint(rows span) bool {
+	p := r.phrases
+	return r.hasHint(rows, p.DialogHint) && !r.hasHint(rows, p.HintMention) && !r.hasHint(rows, p.HintSearch) && !r.hasHint(rows, p.HintEmpty)
 }
 
 // marginAbove is the nearest row above the given one that opens something at the margin, or -1. A shell's
@@ -58,127 +69,7 @@ func (r *reader) isScrollMark(row int) bool {
 	return text != "" && r.glyphs.Scroll.Size(text) == len(text)
 }
 
-func (r *reader) opensAsCodex(row int) bool {
+func (r *reader) mayOpenBox(row int) bool {
 	text, g := r.rows[row].Text, r.glyphs
-	return g.Prompt.Open(text) || g.ShellPrompt.Open(text) || g.SetupPointer.Open(text) || g.Bar.Open(text) || g.Rule.Open(text)
-}
-
-// findViewer knows the pager that covers the whole pane:
-//
-//	───────────────────────────────────────── 100% ─
-//	 ↑/↓ to scroll   pgup/pgdn to page   home/end to jump
-func (r *reader) findViewer(bottom span) agent.Certainty {
-	if !r.hasHint(bottom, r.phrases.Viewer) {
-		return agent.NotShown
-	}
-	r.view = viewViewer
-	r.footer.overlayRow = bottom.from
-	return agent.Likely
-}
-
-// boxLayout is where the input box is.
-type boxLayout struct {
-	// rows includes its rules, and text does not.
-	rows, text span
-	// first is the first row's text, after the marker.
-	first string
-	// bar says that it is the box of the first releases.
-	bar       bool
-	shellMode bool
-}
-
-// findBox reads the box that opens at the given row. It has rules, a shaded band or neither:
-//
-//	─────────────────────
-//	› Ask Codex to do anything          › Explain this codebase
-//	─────────────────────
-//	  gpt-6 default · ~/demo              gpt-5.5 default · ~/demo
-//	  ← for agents · ? for shortcuts
-func (r *reader) findBox(marker int, bottom span) agent.Certainty {
-	row := &r.rows[marker]
-	size := max(r.glyphs.Prompt.Size(row.Text), r.glyphs.ShellPrompt.Size(row.Text))
-	first, spaced := afterMarker(row.Text[size:])
-	// A faint marker is a submitted prompt's.
-	if size == 0 || !spaced || leadStyle(row).Has(screen.Faint) {
-		return agent.NotShown
-	}
-	r.styled = leadStyle(row).Has(screen.Bold) || muted(styleOf(row, first))
-	r.box = boxLayout{first: first, shellMode: r.glyphs.ShellPrompt.Open(row.Text)}
-	if !r.findBoxRows(marker, bottom) {
-		return agent.NotShown
-	}
-	r.readFooter(span{r.textFrom(span{r.box.rows.to, bottom.to}), bottom.to})
-	if r.box.shellMode && !r.footer.shellMode {
-		return agent.NotShown
-	}
-	r.view = viewBox
-	r.findTurn(r.readAboveBox())
-	return r.boxCertainty()
-}
-
-// afterMarker cuts the cell that follows the marker, which is a space or a twinkling dot.
-func afterMarker(text string) (rest string, spaced bool) {
-	switch {
-	case text == "":
-		return "", true
-	case text[0] == ' ':
-		return text[1:], true
-	case opensWithBraille(text):
-		return text[len("⠁"):], true
-	}
-	return text, false
-}
-
-// findBoxRows parts the box from the footer. It is false if a rule stands where Codex draws none.
-func (r *reader) findBoxRows(marker int, bottom span) bool {
-	ruled, closing := marker > 0 && r.isRule(marker-1), -1
-	for i := marker + 1; i < bottom.to; i++ {
-		if atMargin(&r.rows[i]) && r.isRule(i) {
-			if !ruled || closing >= 0 {
-				return false
-			}
-			closing = i
-		}
-	}
-	row, end := &r.rows[marker], bottom.from
-	own := r.paragraph(marker, span{marker, bottom.to})
-	switch {
-	case closing >= 0:
-		r.box.text = span{marker, closing}
-		r.box.rows = span{marker - 1, closing + 1}
-		return true
-	case r.styled && muted(styleOf(row, r.box.first)), r.isPlaceholder(r.box.first), r.popupUnder(own, bottom):
-		end = own.to
-	case shaded(row):
-		for end = marker + 1; end < bottom.to && (r.vacant(end) || shaded(&r.rows[end])); {
-			end++
-		}
-	case own.to == bottom.to:
-		end = own.to
-	}
-	r.box.text = span{marker, max(marker, r.textAbove(end)) + 1}
-	r.box.rows = r.box.text
-	return true
-}
-
-// popupUnder reports a list of files that has paragraphs of its own, which are no part of the draft.
-func (r *reader) popupUnder(box, bottom span) bool {
-	return box.to < bottom.from && r.hasHint(bottom, r.phrases.HintMention)
-}
-
-// boxCertainty weighs what else shows Codex, since a shell's prompt can be the same glyph.
-func (r *reader) boxCertainty() agent.Certainty {
-	const tallDraft = 8
-	known := r.isPlaceholder(r.box.first)
-	transcript := slices.ContainsFunc(r.blocks, func(b block) bool {
-		return b.kind == blockBanner || b.kind == blockReply || b.kind == blockStatus || b.kind == blockEnd
-	})
-	switch {
-	case !r.footer.rows.empty() && (known || transcript || r.footer.familiar):
-		return agent.Certain
-	case known, r.box.text.to-r.box.text.from >= tallDraft && (r.styled || transcript):
-		// A tall draft pushes the footer out of the pane.
-		return agent.Likely
-	}
-	return agent.NotShown
+	return g.Prompt.Open(text) || g.ShellPrompt.Open(text) || g.SetupPointer.Open(text)
 }

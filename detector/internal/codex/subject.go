@@ -23,7 +23,11 @@ func (r *reader) readPermission(dialog *verdict.Dialog, body span) {
 	dialog.Detail = r.body(span{body.from, command})
 	switch {
 	case command < body.to:
-		dialog.Subject = r.lines(unindented(&r.rows[command])[len("$ "):], span{command, body.to})
+		rows := span{command, r.textAbove(body.to) + 1}
+		if r.phrases.HiddenLines.Open(r.rows[rows.to-1].Trimmed()) {
+			rows.to--
+		}
+		dialog.Subject = r.lines(unindented(&r.rows[command])[len("$ "):], rows)
 	case countsParts(r.phrases.DialogForm, dialog.Title):
 		r.readToolCall(dialog, body)
 	case quoted(dialog.Title) != "": // a host

@@ -72,6 +72,8 @@ type phraseTable struct {
 	ModePlan           lex.Phrases `toml:"mode_plan"`
 	ContextLeft        lex.Phrases `toml:"context_left"`
 	Viewer             lex.Phrases `toml:"viewer"`
+	AgentsList         lex.Phrases `toml:"agents_list"`
+	SessionList        lex.Phrases `toml:"session_list"`
 	DialogHint         lex.Phrases `toml:"dialog_hint"`
 	QuestionHint       lex.Phrases `toml:"question_hint"`
 	DialogPermission   lex.Phrases `toml:"dialog_permission"`
