@@ -38,6 +38,12 @@ func (r *reader) findBar(lastBar, last int) agent.Certainty {
 			return agent.Likely
 		}
 	}
+	if r.hasHint(under, r.phrases.DialogHint) { // later releases keep the bar for a text field
+		r.box = boxLayout{}
+		r.dialog = dialogLayout{head: span{rows.from, rows.from + 1}, anchor: rows.from, titled: true}
+		r.openDialog(under.to)
+		return r.panelCertainty(r.marginAbove(rows.from), rows.from)
+	}
 	if !r.hasHint(under, r.phrases.HintBar) && (under.empty() || !r.isPlaceholder(first)) {
 		return agent.NotShown
 	}
@@ -45,6 +51,17 @@ func (r *reader) findBar(lastBar, last int) agent.Certainty {
 	r.readFooter(under)
 	r.findTurn(rows.from)
 	return agent.Certain
+}
+
+// lastBar is the bar's last row, if the given row at the margin is that, or a hint right under it. Else it is -1.
+func (r *reader) lastBar(row int) int {
+	if row > 0 && lex.IsLetter(r.rows[row].Text[0]) && r.phrases.DialogHint.Open(r.rows[row].Text) {
+		row = r.textAbove(row)
+	}
+	if row < 0 || !r.glyphs.Bar.Open(r.rows[row].Text) {
+		return -1
+	}
+	return row
 }
 
 // afterBar is a row's text without the bar, if it has one.

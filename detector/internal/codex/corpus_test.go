@@ -10,25 +10,6 @@ import (
 	"github.com/panesense/panesense/internal/corpus"
 )
 
-func recorded(tb testing.TB, name string) *corpus.Set {
-	tb.Helper()
-	set, err := corpus.Load(name)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return set
-}
-
-func observe(tb testing.TB, frame []byte, opts detector.Options) detector.Observation {
-	tb.Helper()
-	opts.Agents = detector.AllAgents()
-	seen, err := detector.Observe(frame, opts)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return seen
-}
-
 // unsettled reports the frames whose labels ask for more than they show.
 func unsettled(name string, titled bool) bool {
 	switch version, id := path.Split(name); version {
@@ -37,7 +18,7 @@ func unsettled(name string, titled bool) bool {
 		return !titled && strings.Contains(id, "end_row_while_streaming")
 	case "codex/0.177.3/":
 		// The row that closes the turn has scrolled off, and 0.169.1 shows the same screen while it streams.
-		return strings.HasPrefix(id, "working-") && strings.HasSuffix(id, "-long_reply") || strings.HasPrefix(id, "popups-b-shell_mode")
+		return strings.HasPrefix(id, "working-") && strings.HasSuffix(id, "-long_reply")
 	}
 	return false
 }

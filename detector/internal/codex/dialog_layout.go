@@ -24,8 +24,8 @@ type dialogLayout struct {
 	titled bool
 	// twoTitles says that the head has a second row which reads like a title, so that either may be quoted.
 	twoTitles bool
-	// typing says that a text field under the options has the keys.
-	typing bool
+	// field is the text field under the options, which has the keys while it is open.
+	field span
 }
 
 // findDialog is given the last row at the margin, or -1, and the last paragraph, which may be a hint.
@@ -98,10 +98,12 @@ func (r *reader) readUnderOptions(rows span) bool {
 		case row.Blank(), r.isScrollMark(i), r.isRule(i) && !atMargin(row):
 		case atMargin(row):
 			return false
-		case notes == 0 && r.glyphs.Prompt.Open(row.Trimmed()):
-			r.dialog.typing = true
-		case !r.dialog.typing:
+		case notes == 0 && r.dialog.field.empty() && r.glyphs.Prompt.Open(row.Trimmed()):
+			r.dialog.field = span{i, i + 1}
+		case r.dialog.field.empty():
 			notes++
+		default:
+			r.dialog.field.to = i + 1
 		}
 	}
 	return notes <= longestNote
@@ -125,38 +127,6 @@ func (r *reader) provesDialog(hinted bool, bottom span) bool {
 	known := d.titled && r.isKnownTitle(r.rows[d.head.from].Trimmed())
 	return d.options.to-d.options.from > 1 && (highlighted && d.titled || known && d.options.to == bottom.to)
 }
-
-// findPanel knows what takes the box's place with no numbered options, such as /status or a list to tick.
-func (r *reader) findPanel(margin int, bottom span) agent.Certainty {
-	d := &r.dialog
-	d.anchor = bottom.from
-	r.styled = r.anyStyle(bottom)
-	r.findHead(bottom.from)
-	if !r.isKnownTitle(r.rows[d.head.from].Trimmed()) && margin >= 0 && r.glyphs.Prompt.Open(r.rows[margin].Text) &&
-		!leadStyle(&r.rows[margin]).Has(screen.Faint) {
-		r.findHead(margin) // that row is the panel's pointer or its text field
-	}
-	for i := d.head.from; i < d.head.to; i++ {
-		if row := &r.rows[i]; r.isRule(i) || r.glyphs.Prompt.Open(row.Trimmed()) {
-			d.head.to = i // a form's text field
-		}
-	}
-	r.openDialog(bottom.to)
-	if margin >= 0 {
-		if text := r.rows[margin].Text; r.glyphs.Prompt.Open(text) || r.glyphs.Bullet.Open(text) || r.glyphs.Stop.Open(text) {
-			return agent.Likely
-		}
-	}
-	for row := bottom.from - 1; row >= max(margin-bannerHeight, 0); row-- {
-		if r.isBanner(row) && (row > margin || r.glyphs.Frame.Open(r.rows[margin].Text)) {
-			return agent.Likely
-		}
-	}
-	return agent.NotShown
-}
-
-// bannerHeight is the most rows that the framed banner has under its name.
-const bannerHeight = 6
 
 func (r *reader) anyStyle(rows span) bool {
 	for i := rows.from; i < rows.to; i++ {

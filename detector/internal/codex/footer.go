@@ -46,6 +46,8 @@ func (r *reader) readFooter(rows span) {
 			}
 		}
 	}
+	// The help lists keys that work only during a turn.
+	f.busy = f.busy && f.overlay != verdict.OverlayHelp
 	if !rows.empty() && !f.familiar {
 		row := &r.rows[rows.from]
 		isStatusLine := row.Indent == bodyIndent && strings.Contains(row.Text, " · ")

@@ -21,8 +21,8 @@ func (r *reader) findLayout() agent.Certainty {
 		return agent.NotShown
 	}
 	anchor := r.marginAbove(last + 1)
-	if anchor >= 0 && r.glyphs.Bar.Open(r.rows[anchor].Text) {
-		return r.findBar(anchor, last)
+	if bar := r.lastBar(anchor); bar >= 0 {
+		return r.findBar(bar, last)
 	}
 	mayBeBox := anchor >= 0 && r.mayOpenBox(anchor)
 	if !mayBeBox && !r.hasHint(span{max(last-1, 0), last + 1}, r.phrases.DialogHint) {

@@ -88,7 +88,28 @@ func (r *reader) readOptions() (options []verdict.Option, numbers []int, selecte
 		}
 		from = to
 	}
+	if notes := r.notes(); notes != "" {
+		options[selected-1].Description = notes
+	}
 	return options, numbers, selected
+}
+
+// notes is what has been typed under a question's options. It goes with the one that has the pointer.
+//
+//	› 3. None of the above  Optionally, add details in notes (tab)
+//
+//	› use both
+func (r *reader) notes() string {
+	field := r.dialog.field
+	if field.empty() {
+		return ""
+	}
+	row := &r.rows[field.from]
+	text, _ := r.glyphs.Prompt.Cut(row.Trimmed())
+	if muted(styleOf(row, text)) {
+		return ""
+	}
+	return lex.Lines(text, r.below(field), row.Indent+bodyIndent)
 }
 
 // readOption parts a label from its description, which stands beside it or, in faint text, under it:
@@ -136,7 +157,7 @@ func (r *reader) roleOf(label string, kind verdict.DialogKind, last bool) verdic
 func (r *reader) keysFor(kind verdict.DialogKind, role verdict.Role, number, steps int) []string {
 	const lastDigit = 9
 	switch {
-	case r.dialog.typing, kind == verdict.DialogMenu, kind == verdict.DialogOther, kind == verdict.DialogForm:
+	case !r.dialog.field.empty(), kind == verdict.DialogMenu, kind == verdict.DialogOther, kind == verdict.DialogForm:
 		return []string{}
 	case role == verdict.RoleFreeText: // its digit would submit it with no words
 		return append(arrows(steps), "Tab")
