@@ -46,6 +46,28 @@ components:
       examples:
         - "yes"
       type: string
+    AnswerJSON:
+      properties:
+        dialog_id:
+          description: The session's dialog_id, from when you judged the dialog.
+          examples:
+            - k3xq7rmw2b5ndy4h-d1
+          type: string
+        options:
+          description: "Chooses by number, from 1. A multi-select takes several: just those are ticked, and then it is submitted."
+          items:
+            format: int64
+            type: integer
+          type: array
+        role:
+          $ref: "#/components/schemas/OptionRole"
+          description: Chooses the one option that has this role. Give either this or options.
+        text:
+          description: What to write, if a chosen option's role is free_text.
+          type: string
+      required:
+        - dialog_id
+      type: object
     ArmRequest:
       additionalProperties: false
       properties:
@@ -54,6 +76,19 @@ components:
           examples:
             - run the tests
           type: string
+      type: object
+    AskJSON:
+      properties:
+        command:
+          description: Allows a prompt that the agent would run itself, such as one that starts with / or !.
+          type: boolean
+        prompt:
+          description: The text to submit. It can hold newlines and tabs, and no other control character.
+          examples:
+            - run the tests
+          type: string
+      required:
+        - prompt
       type: object
     Background:
       properties:
@@ -1973,6 +2008,217 @@ paths:
       summary: Get a session, or wait on it
       tags:
         - Sessions
+  /sessions/{id}/answer:
+    post:
+      description: Chooses an option of the dialog that dialog_id names, and answers with the session once that dialog has closed.
+      operationId: answer
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            examples:
+              - tmux:3
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/AnswerJSON"
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Session"
+          description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The id or the body is not valid.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server was started without --allow-input, or the request is cross-site.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        "409":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: That dialog is no longer open, its keys are not known, or a step failed. The problem has the reason and the step.
+        "413":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body is over 512 KiB.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The answer does not fit the dialog. No key was sent.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server is shutting down. Whatever was typed has been taken back.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+      summary: Answer a dialog
+      tags:
+        - Turns
+  /sessions/{id}/ask:
+    post:
+      description: Waits behind earlier asks until can_send holds, arms a turn, pastes the prompt, sees it alone in the box, and submits it. From then on it is that turn's long poll with follow=true, and answers 200 however that ends.
+      operationId: ask
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            examples:
+              - tmux:3
+            type: string
+        - description: How long to wait in all, for the pane to be free and then for the turn, as a Go duration of at most 1h. Left out, it is 10m.
+          explode: false
+          in: query
+          name: wait
+          schema:
+            description: How long to wait in all, for the pane to be free and then for the turn, as a Go duration of at most 1h. Left out, it is 10m.
+            examples:
+              - 10m
+            type: string
+        - description: The same as command in the body, for a prompt sent as plain text.
+          explode: false
+          in: query
+          name: command
+          schema:
+            description: The same as command in the body, for a prompt sent as plain text.
+            type: boolean
+        - description: Any text of up to 255 bytes. A repeat with the same key gives the first one's turn, and types nothing.
+          in: header
+          name: Idempotency-Key
+          schema:
+            description: Any text of up to 255 bytes. A repeat with the same key gives the first one's turn, and types nothing.
+            maxLength: 255
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/AskJSON"
+          text/plain:
+            example: run the tests
+            schema:
+              type: string
+        required: true
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/TurnReply"
+          description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The id, wait or the body is not valid.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server was started without --allow-input, or the request is cross-site.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        "409":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The pane was not free within wait, or a step failed. The problem has the reason and the step.
+        "413":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body is over 512 KiB.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The prompt is blank, has a control character or is a command, or its key was used for another prompt.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server is shutting down. Whatever was typed has been taken back.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+      summary: Submit a prompt, and wait for its turn
+      tags:
+        - Turns
   /sessions/{id}/frames:
     post:
       description: "Creates the session if it is new. Keep posting while a turn runs, changed or not: only frames settle a turn."
@@ -2159,6 +2405,80 @@ paths:
       summary: Observe a capture
       tags:
         - Sessions
+  /sessions/{id}/interrupt:
+    post:
+      description: Answers with the session once the turn has stopped. If the agent puts a prompt from ask back in the box, it is cleared.
+      operationId: interrupt
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            examples:
+              - tmux:3
+            type: string
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Session"
+          description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The id is not valid.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server has a token, and the request does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server was started without --allow-input, or the request is cross-site.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        "409":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No turn is running, or a step failed. The problem has the reason and the step.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server is shutting down. Whatever was typed has been taken back.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+      summary: Interrupt the running turn
+      tags:
+        - Turns
   /sessions/{id}/reports:
     post:
       description: Takes the JSON of an agent's hook as it is; `panesense report` posts it. It supplies a turn's exact prompt and response, and a dialog's input, where they agree with the screen. It never starts or ends a turn.

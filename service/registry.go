@@ -103,6 +103,7 @@ func NewRegistry(config Config) *Registry {
 func (r *Registry) Close() {
 	r.stop()
 	for _, s := range r.all() {
+		s.desk.drain()
 		s.mu.Lock()
 		s.timer.Stop()
 		s.mu.Unlock()

@@ -34,6 +34,7 @@ type session struct {
 	origin   Origin
 	// awaited says that its pane should be read more often than the poll does.
 	awaited atomic.Bool
+	desk    desk
 
 	mu      sync.Mutex
 	tracker track.Tracker

@@ -50,6 +50,7 @@ func serve(ctx context.Context, args []string, p *process) error {
 			"%s=$(openssl rand -hex 16) or --token-file FILE, or listen on %s", settings.listen, tokenVariable, defaultAddress)
 	}
 
+	settings.sessions.AllowInput = settings.api.AllowInput
 	sessions := service.NewRegistry(settings.sessions)
 	settings.api.Log = logger
 	settings.api.Version = buildVersion()

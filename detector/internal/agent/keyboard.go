@@ -19,6 +19,8 @@ type Keyboard struct {
 	Popups string
 	// Unfolded is the largest paste that the box draws in full. A larger one needs no such space.
 	Unfolded PasteSize
+	// Quits are prompts with no mark of a command that make the agent exit all the same.
+	Quits []string
 	// TabAs is what a pasted tab becomes in the box, if it does not stay one character.
 	TabAs string
 	// AfterFold is what the box adds by itself after a folded paste.

@@ -16,6 +16,7 @@ var keyboard = agent.Keyboard{
 	},
 	Popups:   "/@:#",
 	Unfolded: agent.PasteSize{LineEnds: 2, Chars: 800},
+	Quits:    []string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"},
 	TabAs:    "    ",
 
 	Interrupt: []string{"Escape"},

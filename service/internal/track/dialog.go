@@ -26,6 +26,9 @@ func (t *Tracker) DialogID() string { return t.dialog.id }
 // DialogInput is the arguments that the agent has reported for that dialog, if any.
 func (t *Tracker) DialogInput() json.RawMessage { return t.dialog.input }
 
+// RetireDialog gives the open dialog a new id from the next frame on.
+func (t *Tracker) RetireDialog() { t.dialog = opening{} }
+
 func (s *step) watchDialog() {
 	dialog := s.Seen.Verdict.Dialog
 	if dialog != nil && dialog.Fingerprint == s.dialog.fingerprint && s.Seen.DialogPlace == s.dialog.place {

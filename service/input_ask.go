@@ -1,0 +1,169 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/internal/drive"
+)
+
+const (
+	// personRest is how long the box must stay empty after a draft. Someone who has just erased one is
+	// probably about to type.
+	personRest = time.Second
+	// retryPause spaces the looks at a pane whose session gives nothing to wait for.
+	retryPause = 250 * time.Millisecond
+)
+
+// Prompt is what [Registry.Ask] submits.
+type Prompt struct {
+	Text string
+	// Command allows a text that the agent would run itself, such as "/compact" or "!make".
+	Command bool
+	// Key, if set, makes a repeat harmless: it gets the turn of the first ask with that key, and types nothing.
+	Key string
+}
+
+// Ask submits a prompt to a watched pane, and then waits for its turn as [Registry.FollowTurn] does. The wait
+// covers both that and the time before, in which the session may not exist yet, or the pane is not free.
+// Callers that wait for one pane are served in order. If the pane is never free, the error is a
+// [*CannotSendError], and nothing was typed.
+//
+// A caller that leaves before the prompt is submitted has it taken back. After that the turn runs on.
+func (r *Registry) Ask(ctx context.Context, id string, prompt Prompt, wait time.Duration) (Turn, WaitEnd, error) {
+	deadline := time.Now().Add(wait)
+	s, turnID, err := r.submitOnce(ctx, id, prompt, deadline)
+	if err != nil && !errors.Is(err, errRepeated) {
+		return Turn{}, "", err
+	}
+	if moved := s.currentID(); moved != "" {
+		id = moved
+	}
+	return r.FollowTurn(ctx, id, turnID, time.Until(deadline))
+}
+
+// submitOnce returns the prompt's turn. With errRepeated, an earlier ask has submitted it.
+func (r *Registry) submitOnce(ctx context.Context, id string, prompt Prompt, deadline time.Time) (s *session, turnID string, err error) {
+	defer logAct(ctx, "ask", id, time.Now(), &err)
+	if err := drive.CheckPrompt(prompt.Text, prompt.Command); err != nil {
+		return nil, "", err
+	}
+	ctx, cancel := r.untilShutdown(ctx)
+	defer cancel()
+	if s, err = r.awaitTypable(ctx, id, deadline); err != nil {
+		return nil, "", err
+	}
+	turnID, err = s.desk.keys.once(ctx, prompt, deadline, func() (string, error) { return r.submitInOrder(ctx, s, prompt, deadline) })
+	return s, turnID, err
+}
+
+func (r *Registry) awaitTypable(ctx context.Context, id string, deadline time.Time) (*session, error) {
+	for {
+		created := r.nextCreation()
+		s, err := r.typable(id)
+		if !errors.Is(err, ErrNoSession) || !time.Now().Before(deadline) {
+			return s, err
+		}
+		if r.sleep(ctx, created, time.Until(deadline)); ctx.Err() != nil || r.shutdown.Err() != nil {
+			return nil, r.whyEnded(ctx)
+		}
+	}
+}
+
+func (r *Registry) whyEnded(ctx context.Context) error {
+	if r.shutdown.Err() != nil {
+		return ErrShutdown
+	}
+	return context.Cause(ctx)
+}
+
+// submitInOrder waits behind the earlier asks, and then for the pane. It has the keyboard only while it
+// looks or types, so an answer or an interrupt can free the pane meanwhile.
+func (r *Registry) submitInOrder(ctx context.Context, s *session, prompt Prompt, deadline time.Time) (turnID string, err error) {
+	queued, cancel := context.WithDeadlineCause(ctx, deadline, errQueueTimeout)
+	defer cancel()
+	if err := s.desk.asks.enter(queued); err != nil {
+		return "", s.whyStillQueued(err)
+	}
+	defer s.desk.asks.leave()
+	for {
+		err := r.atKeyboard(ctx, s, func(pane *drive.Pane) (err error) {
+			turnID, err = r.submit(ctx, s, pane, prompt)
+			return err
+		})
+		busy, isBusy := errors.AsType[*CannotSendError](err)
+		if !isBusy || !time.Now().Before(deadline) {
+			return turnID, err
+		}
+		if err := r.awaitFree(ctx, s, busy.Reason, deadline); err != nil {
+			return "", err
+		}
+	}
+}
+
+var errQueueTimeout = errors.New("the wait ended behind other callers")
+
+// whyStillQueued gives a wait that ran out behind other asks the reason that holds those up.
+func (s *session) whyStillQueued(err error) error {
+	if !errors.Is(err, errQueueTimeout) {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if v := &s.state.Verdict; !v.CanSend {
+		return &CannotSendError{v.CannotSendReason}
+	}
+	return &CannotSendError{detector.ReasonArmed}
+}
+
+// awaitFree returns when it is worth looking again at a pane that was not free, or at the deadline.
+func (r *Registry) awaitFree(ctx context.Context, s *session, reason detector.Reason, deadline time.Time) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	isFree := func(s *session) bool {
+		if !s.state.Verdict.CanSend {
+			reason = s.state.Verdict.CannotSendReason
+		}
+		return s.closed || s.state.Verdict.CanSend
+	}
+	rest := time.Duration(0)
+	if isFree(s) { // by the last frame, which is older than the look that failed
+		rest = retryPause
+	}
+	r.await(ctx, s, time.Until(deadline), isFree)
+	if reason == detector.ReasonDraft {
+		rest = personRest
+	}
+	r.await(ctx, s, min(rest, time.Until(deadline)), func(s *session) bool { return s.closed })
+	if s.closed {
+		return ErrNoSession
+	}
+	return r.whyEnded(ctx)
+}
+
+// submit arms a turn and types its prompt, if a look shows that the pane is free.
+func (r *Registry) submit(ctx context.Context, s *session, pane *drive.Pane, prompt Prompt) (turnID string, err error) {
+	before, err := pane.Begin(ctx)
+	if stopped, ok := errors.AsType[*InputError](err); ok {
+		return "", &CannotSendError{stopped.Reason}
+	}
+	if err := pane.CheckFor(prompt.Text, prompt.Command); err != nil {
+		return "", err
+	}
+	turn, err := r.Arm(ctx, s.currentID(), prompt.Text, 0)
+	if err != nil {
+		return "", err
+	}
+	started, err := pane.Submit(ctx, before, prompt.Text)
+	if err == nil && started != before.Turn && started != turn.ID {
+		err = drive.Mixed()
+	}
+	// A turn that has started all the same is the prompt's own: someone pressed Enter before panesense did.
+	if err != nil && !errors.Is(r.Disarm(s.currentID(), turn.ID), ErrNotArmed) {
+		return "", err
+	}
+	s.desk.asked = drive.Asked{Turn: turn.ID, Prompt: prompt.Text}
+	return turn.ID, nil
+}

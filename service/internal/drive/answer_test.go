@@ -1,0 +1,161 @@
+package drive_test
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service"
+)
+
+// open starts a turn with these dialogs, and returns the first one's id the moment it shows.
+func (r rig) open(dialogs ...*dialog) string {
+	r.t.Helper()
+	r.with(func() { r.next = dialogs })
+	if _, end, err := r.Ask(r.t.Context(), id, service.Prompt{Text: "go"}, time.Minute); end != service.WaitDialog {
+		r.t.Fatalf("got %s, %v", end, err)
+	}
+	r.with(func() { r.inputs = nil })
+	return r.session().DialogID
+}
+
+func (r rig) choose(dialogID string, choice service.Choice) (service.Session, error) {
+	choice.DialogID = dialogID
+	return r.Answer(r.t.Context(), id, choice)
+}
+
+func (r rig) expectAnswers(want ...string) {
+	r.t.Helper()
+	r.with(func() {
+		r.t.Helper()
+		if !slices.Equal(r.answers, want) {
+			r.t.Errorf("the agent got %q, want %q", r.answers, want)
+		}
+	})
+}
+
+var allowOnce = service.Choice{Role: detector.RoleAllowOnce}
+
+func TestEachKindOfDialogIsAnswered(t *testing.T) {
+	ticked := question(true)
+	ticked.ticked = []int{0, 1}
+	for want, each := range map[string]struct {
+		dialog *dialog
+		choice service.Choice
+		inputs []string
+	}{
+		"Yes":          {permission("make"), allowOnce, []string{"1"}},
+		"No":           {permission("make"), service.Choice{Role: detector.RoleDeny}, []string{"4"}},
+		"Tests":        {question(false), service.Choice{Options: []int{2}}, []string{"2"}},
+		"2 of them":    {question(false), service.Choice{Role: detector.RoleFreeText, Text: "2 of them"}, []string{"4", "paste", "Enter"}},
+		"Lint, Types":  {question(true), service.Choice{Options: []int{3, 1, 3}}, []string{"1", "3", "Tab", "Enter"}},
+		"Tests, Types": {ticked, service.Choice{Options: []int{2, 3}}, []string{"1", "3", "Tab", "Enter"}},
+		"Lint, Fuzz": {
+			question(true), service.Choice{Options: []int{1, 4}, Text: "Fuzz"},
+			[]string{"1", "4", "Down", "Down", "Down", "paste", "Tab", "Enter"},
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			run(t, func(r rig) {
+				if session, err := r.choose(r.open(each.dialog), each.choice); err != nil || session.Verdict.Dialog != nil {
+					t.Errorf("got %+v, %v", session.Verdict.Dialog, err)
+				}
+				r.expectAnswers(want)
+				r.expectInputs(each.inputs...)
+			})
+		})
+	}
+}
+
+func TestAnAnswerThatDoesNotFitSendsNoKey(t *testing.T) {
+	run(t, func(r rig) {
+		open := r.open(permission("make"), question(false))
+		for _, choice := range []service.Choice{
+			{}, {Role: detector.RoleDeny, Options: []int{4}}, {Role: detector.RoleAllowAlways}, {Role: detector.RoleFreeText, Text: "a"},
+			{Role: "nonsense"}, {Options: []int{0}}, {Options: []int{5}}, {Options: []int{1, 2}}, {Options: []int{1}, Text: "a"},
+		} {
+			if _, err := r.choose(open, choice); !errors.Is(err, service.ErrBadInput) {
+				t.Errorf("%+v gave %v", choice, err)
+			}
+		}
+		r.expectInputs()
+		next, _ := r.choose(open, allowOnce)
+		for _, text := range []string{"", " ", "a\x1b[201~"} {
+			if _, err := r.choose(next.DialogID, service.Choice{Options: []int{4}, Text: text}); !errors.Is(err, service.ErrBadInput) {
+				t.Errorf("%q gave %v", text, err)
+			}
+		}
+		r.expectInputs("1")
+	})
+}
+
+func TestNoKeyIsSentWhileSomeoneIsInATextField(t *testing.T) {
+	run(t, func(r rig) {
+		typing := question(false)
+		typing.pointer = 3
+		_, err := r.choose(r.open(typing), service.Choice{Options: []int{1}})
+		r.expectStop(err, service.ReasonKeysUnknown)
+		r.expectInputs()
+	})
+}
+
+func TestATextIsNotSubmittedWithSomeoneElses(t *testing.T) {
+	run(t, func(r rig) {
+		open := r.open(question(false))
+		r.justBefore("paste", func() { r.with(func() { r.keys("x") }) })
+		_, err := r.choose(open, service.Choice{Options: []int{4}, Text: "mine"})
+		if stopped, ok := errors.AsType[*service.InputError](err); !ok || stopped.Reason != detector.ReasonDraft {
+			t.Errorf("got %v", err)
+		}
+		r.expectAnswers()
+	})
+}
+
+func TestAnAnswerNeverLandsOnTheNextDialog(t *testing.T) {
+	run(t, func(r rig) {
+		first := r.open(permission("make"), permission("make"), permission("make"))
+		var callers sync.WaitGroup
+		for range 3 {
+			callers.Go(func() { _, _ = r.choose(first, allowOnce) })
+		}
+		callers.Wait()
+		r.expectAnswers("Yes")
+
+		// A person answers the second while panesense waits for it to listen.
+		second := r.session().DialogID
+		time.AfterFunc(deafFor+50*time.Millisecond, func() { r.with(func() { r.keys("4") }) })
+		_, err := r.choose(second, allowOnce)
+		r.expectStop(err, service.ReasonDialogChanged)
+		r.expectAnswers("Yes", "No")
+		r.expectInputs("1")
+	})
+}
+
+func TestAKeyThatIsIgnoredIsNotRepeated(t *testing.T) {
+	run(t, func(r rig) {
+		open := r.open(permission("make"))
+		r.with(func() { r.dialogs[0].openedAt = time.Now().Add(time.Second) })
+		_, err := r.choose(open, allowOnce)
+		r.expectStop(err, service.ReasonNotSeen)
+		_, err = r.choose(open, allowOnce)
+		r.expectStop(err, service.ReasonDialogChanged)
+		r.expectInputs("1")
+	})
+}
+
+func TestAWaitingAskDoesNotHoldUpAnAnswer(t *testing.T) {
+	run(t, func(r rig) {
+		open := r.open(permission("make"))
+		var caller sync.WaitGroup
+		caller.Go(func() { r.mustAsk("next") })
+		time.Sleep(time.Second)
+		if _, err := r.choose(open, allowOnce); err != nil {
+			t.Error(err)
+		}
+		caller.Wait()
+		r.expect("", "go", "next")
+	})
+}

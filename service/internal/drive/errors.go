@@ -1,0 +1,104 @@
+package drive
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// Step is a part of an act.
+type Step string
+
+// The steps.
+const (
+	StepWait      Step = "wait"
+	StepPaste     Step = "paste"
+	StepSubmit    Step = "submit"
+	StepChoose    Step = "choose"
+	StepType      Step = "type"
+	StepConfirm   Step = "confirm"
+	StepInterrupt Step = "interrupt"
+	StepClear     Step = "clear"
+)
+
+// The reasons that only input gives. Any reason why a prompt cannot be sent can stop it, too.
+const (
+	ReasonDialogChanged detector.Reason = "dialog_changed"
+	ReasonNotRunning    detector.Reason = "not_running"
+	ReasonKeysUnknown   detector.Reason = "keys_unknown"
+	ReasonNotSeen       detector.Reason = "not_seen"
+	ReasonMixedPrompt   detector.Reason = "mixed_prompt"
+	ReasonPaneChanged   detector.Reason = "pane_changed"
+)
+
+var (
+	// ErrInvalid is behind any error of the request itself. No key has been sent.
+	ErrInvalid = errors.New("cannot be typed")
+	// ErrGone is what Look gives once the pane or its agent is no more.
+	ErrGone = errors.New("the pane or its agent is gone")
+	// ErrDiverted is what Paste and Press give when the terminal would keep the keys, or copy them elsewhere.
+	ErrDiverted = errors.New("keys would not reach the agent alone, as in tmux's copy mode or with synchronized panes")
+)
+
+// Error is an act that was refused or stopped. It never holds a prompt, or text from the pane.
+type Error struct {
+	Step   Step
+	Reason detector.Reason
+	// TextLeft says that some of what was typed could not be taken back, and may still be in the pane.
+	TextLeft bool
+
+	what string
+}
+
+func (e *Error) Error() string {
+	text := fmt.Sprintf("stopped at the step %s (%s): %s", e.Step, e.Reason, e.what)
+	if e.TextLeft {
+		text += ", and what was typed may still be in the pane"
+	}
+	return text
+}
+
+// Mixed is the error for an Enter that started some other turn than the prompt's own.
+func Mixed() *Error {
+	return failure(StepSubmit, ReasonMixedPrompt, "a turn has started whose prompt is not just this one, so someone typed at the same moment")
+}
+
+// refusal is the error for a pane in which an act cannot start.
+func refusal(reason detector.Reason, what string) *Error { return failure(StepWait, reason, what) }
+
+func failure(step Step, reason detector.Reason, what string) *Error {
+	return &Error{Step: step, Reason: reason, what: what}
+}
+
+func invalid(subject, why string) error { return fmt.Errorf("%s %w: %s", subject, ErrInvalid, why) }
+
+func isGone(err error) bool { return errors.Is(err, ErrGone) }
+
+func sourceFailure(step Step, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case isGone(err):
+		return failure(step, detector.ReasonNotClaude, ErrGone.Error())
+	case errors.Is(err, ErrDiverted):
+		return failure(step, detector.ReasonOverlay, ErrDiverted.Error())
+	}
+	return failure(step, detector.ReasonStale, "the pane's source failed: "+err.Error())
+}
+
+func dialogChanged(step Step) *Error {
+	return failure(step, ReasonDialogChanged, "that dialog is no longer open")
+}
+
+func keysUnknown(step Step, to string) *Error {
+	return failure(step, ReasonKeysUnknown, "it is not sure which keys "+to)
+}
+
+// leaving marks err for a take-back that has failed.
+func leaving(err error, textLeft bool) error {
+	if stopped, ok := errors.AsType[*Error](err); ok {
+		stopped.TextLeft = textLeft
+	}
+	return err
+}

@@ -1,0 +1,129 @@
+package drive
+
+import (
+	"context"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// Asked is a prompt that Submit has sent, and the turn that it became.
+type Asked struct{ Turn, Prompt string }
+
+// Interrupt stops the running turn. If that is the one asked, and the agent puts its prompt back in the box,
+// Interrupt clears it.
+func (p *Pane) Interrupt(ctx context.Context, asked Asked) error {
+	before, err := p.Begin(ctx)
+	switch {
+	case err != nil:
+		return err
+	case !before.runs():
+		return refusal(ReasonNotRunning, "no turn is running")
+	case before.Verdict.Dialog != nil:
+		return p.dismiss(ctx, before)
+	case before.Verdict.Surface.Overlay != detector.OverlayNone:
+		return refusal(detector.ReasonOverlay, "a menu or a viewer is open, and would take the key")
+	case len(p.keyboard().Interrupt) == 0, before.VimInsert && p.keyboard().VimInsert == "":
+		return keysUnknown(StepWait, "interrupt "+p.habits.Title)
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	}
+	err = p.stop(ctx, before)
+	if before.VimInsert {
+		p.returnToInsert(ctx)
+	}
+	// A draft that stood in the box keeps the prompt from coming back.
+	if err != nil || before.Turn != asked.Turn || before.BoxText != "" {
+		return err
+	}
+	return p.clearPutBack(ctx, asked.Prompt)
+}
+
+// runs reports a turn that works, or waits for an answer. Other dialogs open between turns.
+func (v View) runs() bool {
+	if dialog := v.Verdict.Dialog; dialog != nil {
+		return dialog.Kind == detector.DialogPermission || dialog.Kind == detector.DialogQuestion || dialog.Kind == detector.DialogPlanApproval
+	}
+	return v.Verdict.Turn.Phase == detector.PhaseActive
+}
+
+// stop presses the keys that interrupt. Each follows a look at a running turn, since on an idle box the same
+// keys can open something.
+func (p *Pane) stop(ctx context.Context, before View) error {
+	keyboard := p.keyboard()
+	// A queued prompt can start the next turn at once.
+	stopped := func(v View) bool {
+		return v.Turn != before.Turn || v.showsBox() && v.Verdict.Turn.Phase != detector.PhaseActive
+	}
+	ready := View.isDrawn
+	keys := keyboard.Interrupt
+	if before.VimInsert { // the first Escape only leaves that mode
+		keys = append([]string{"Escape"}, keys...)
+		ready = func(v View) bool { return v.isDrawn() && !v.VimInsert }
+	}
+	for i, key := range keys {
+		if i > 0 {
+			time.Sleep(escapeRest)
+			view, err := p.await(ctx, StepInterrupt, "the turn", ready)
+			if err != nil || stopped(view) {
+				return err
+			}
+			if view.Verdict.Dialog != nil {
+				return failure(StepInterrupt, detector.ReasonDialog, "a dialog opened")
+			}
+		}
+		if err := p.press(ctx, StepInterrupt, key); err != nil {
+			return err
+		}
+	}
+	if keyboard.InterruptAgain > 0 {
+		if view, held, _ := p.watch(ctx, keyboard.InterruptAgain, stopped); !held && view.showsBox() {
+			if err := p.press(ctx, StepInterrupt, keys[len(keys)-1]); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := p.await(ctx, StepInterrupt, "that the turn has stopped", stopped)
+	return err
+}
+
+// escapeRest keeps an Escape and the next key from being read as one sequence, which no screen would show.
+const escapeRest = 100 * time.Millisecond
+
+func (p *Pane) returnToInsert(ctx context.Context) {
+	view, _, _ := p.watch(ctx, time.Second, View.editsBox)
+	if view.editsBox() && !view.VimInsert && p.press(ctx, StepClear, p.keyboard().VimInsert) == nil {
+		_, _, _ = p.watch(ctx, patience, func(v View) bool { return v.VimInsert })
+	}
+}
+
+// dismiss ends a turn that waits at a dialog.
+func (p *Pane) dismiss(ctx context.Context, before View) error {
+	if p.keyboard().Dismiss == "" {
+		return keysUnknown(StepWait, "close this dialog")
+	}
+	open := opening{Pane: p, id: before.DialogID, view: before}
+	if err := open.waitUntilListening(ctx); err != nil {
+		return err
+	}
+	return open.decide(ctx, StepInterrupt, p.keyboard().Dismiss)
+}
+
+// clearPutBack takes the prompt out of the box, if the interrupt has put it there.
+func (p *Pane) clearPutBack(ctx context.Context, prompt string) error {
+	const putBackWithin = 500 * time.Millisecond
+	view, _, _ := p.watch(ctx, putBackWithin, func(v View) bool {
+		return v.BoxText != "" || v.Verdict.LastTurn.Result == detector.ResultInterrupted && !v.Running
+	})
+	ours := newTyped(p.pasteOf(prompt))
+	if !view.editsBox() || !p.holds(ours, view) {
+		return nil
+	}
+	if p.guards(prompt) {
+		ours.after = "\n" // the guard's line, less its mark
+	}
+	if !p.takeBack(ctx, ours) {
+		return leaving(failure(StepClear, ReasonNotSeen, "the turn has stopped, but its prompt came back into the box"), true)
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package drive
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// CheckFor refuses a prompt that this agent would run itself, or whose keys are not known.
+func (p *Pane) CheckFor(prompt string, command bool) error {
+	switch {
+	case !command && p.isCommand(prompt):
+		return invalid("the prompt", p.habits.Title+" would take it for a command, and command is not true")
+	case p.keyboard().Submit == "":
+		return keysUnknown(StepWait, "submit a prompt to "+p.habits.Title)
+	}
+	return nil
+}
+
+// Submit pastes a prompt into a box that before has just shown to be free, sees it there alone, and submits
+// it. It returns the View.Turn once a turn has started, or the old one if the prompt has only left the box.
+func (p *Pane) Submit(ctx context.Context, before View, prompt string) (turn string, err error) {
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	ours, submit := newTyped(p.pasteOf(prompt)), []string{p.keyboard().Submit}
+	err = p.paste(ctx, StepPaste, ours.paste)
+	if err == nil {
+		time.Sleep(p.keyboard().PasteRest)
+		err = p.seeAlone(ctx, StepPaste, ours, before)
+	}
+	if guard := &p.keyboard().Guard; err == nil && p.guards(prompt) {
+		ours.after, submit = "\n"+guard.Mark, guard.Submit
+		if err = p.press(ctx, StepSubmit, guard.Raise...); err == nil {
+			err = p.seeAlone(ctx, StepSubmit, ours, before)
+		}
+	}
+	if err == nil {
+		err = p.press(ctx, StepSubmit, submit...)
+	}
+	if err != nil {
+		return "", leaving(err, !p.takeBack(ctx, ours))
+	}
+	return p.seeTaken(ctx, ours, before)
+}
+
+// guards is false for a command, which can open a picker: the keys after Submit would land in that.
+func (p *Pane) guards(prompt string) bool {
+	return p.keyboard().Guard.Mark != "" && !p.isCommand(prompt)
+}
+
+// pasteOf is the text that is pasted for a prompt. A guard's own line needs no padding before it.
+func (p *Pane) pasteOf(prompt string) string {
+	if p.guards(prompt) {
+		return prompt
+	}
+	return p.padded(prompt)
+}
+
+// seeAlone waits for what was typed to be drawn, and fails unless Submit would now send just that.
+func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View) error {
+	// Part of a scrolled box can be a paste that is still being drawn, or someone's keys behind it.
+	still := stillFor(time.Second)
+	view, err := p.await(ctx, step, "the prompt in the box", func(v View) bool {
+		return v.Verdict.Dialog != nil || v.Turn != before.Turn || v.showsBox() && (p.holds(ours, v) || v.BoxCut && still(v))
+	})
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case err != nil:
+		return err
+	case view.Verdict.Dialog != nil:
+		return failure(step, detector.ReasonDialog, "a dialog opened")
+	case view.Turn != before.Turn && !p.holds(ours, view):
+		return Mixed()
+	case view.Turn != before.Turn, view.Verdict.Turn.Phase == detector.PhaseActive:
+		return failure(step, detector.ReasonActive, "another turn started")
+	case !p.isAlone(ours, view):
+		return failure(step, detector.ReasonDraft, "someone else typed into the box")
+	case before.VimInsert && !view.VimInsert:
+		return failure(step, ReasonPaneChanged, "the box left vim's INSERT mode")
+	}
+	return p.checkOverlay(step, ours, view)
+}
+
+// checkOverlay fails if something is open that would take Submit. A guard's new line closes a popup.
+func (p *Pane) checkOverlay(step Step, ours typed, view View) error {
+	switch view.Verdict.Surface.Overlay {
+	case detector.OverlayNone:
+		return nil
+	case detector.OverlayFileMenu, detector.OverlaySlashMenu:
+		if p.guards(ours.paste) || strings.HasSuffix(ours.paste, " ") && p.isCommand(ours.paste) {
+			return nil
+		}
+	default:
+	}
+	return failure(step, detector.ReasonOverlay, "something opened that would take the key that submits")
+}
+
+// seeTaken waits for a turn to start. A hook can delay that for long, so a prompt that has left the box is
+// not given up.
+func (p *Pane) seeTaken(ctx context.Context, ours typed, before View) (turn string, err error) {
+	ours.after = strings.TrimSuffix(ours.after, p.keyboard().Guard.Mark) // the keys that submit have removed it
+	empty := stillFor(repaint)
+	view, _, _ := p.watch(ctx, patience, func(v View) bool {
+		return v.Turn != before.Turn || empty(v) && v.showsBox() && v.BoxText == "" && ctx.Err() != nil
+	})
+	if view.Turn != before.Turn || !view.editsBox() || !p.holds(ours, view) {
+		return cmp.Or(view.Turn, before.Turn), nil
+	}
+	return "", leaving(failure(StepSubmit, ReasonNotSeen, "the agent did not take the prompt"), !p.takeBack(ctx, ours))
+}

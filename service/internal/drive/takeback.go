@@ -1,0 +1,153 @@
+package drive
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// unseenKeys is more than a person types between a look and the next key.
+	unseenKeys = 32
+	// mostErased bounds the keys of one take-back. Agents fold a paste long before that.
+	mostErased = 1500
+	// scrollRest is how long a box must stand still for its scrolling to be over.
+	scrollRest = 300 * time.Millisecond
+)
+
+// takeBack removes what was typed from the box, and nothing else. It reports whether it saw that done.
+//
+// The keys count from the start of the box and go out in one write. So they are right wherever the cursor
+// is, and however much a person adds at the end meanwhile.
+func (p *Pane) takeBack(ctx context.Context, ours typed) bool {
+	const covered = 2 * time.Second // a dialog over the box will not close by itself
+	view, held, _ := p.watch(ctx, covered, func(v View) bool { return v.editsBox() && (v.BoxCut || p.holds(ours, v)) })
+	switch {
+	case !held:
+		return view.editsBox() && view.BoxText == ""
+	case view.BoxCut:
+		return p.takeBackTall(ctx, ours, view)
+	}
+	keys, theirs, found := p.keysToErase(ours, view.BoxText)
+	if !found || p.press(ctx, StepClear, keys...) != nil {
+		return false
+	}
+	before := ink(view.BoxText)
+	_, held, _ = p.watch(ctx, patience, func(v View) bool {
+		now := ink(v.BoxText)
+		return v.showsBox() && strings.HasPrefix(now, theirs) && len(now) < len(before) && len(now) <= len(theirs)+unseenKeys
+	})
+	return held
+}
+
+// keysToErase gives the keys that remove what was typed from a box, and the ink that they will leave.
+func (p *Pane) keysToErase(ours typed, boxText string) (keys []string, theirs string, found bool) {
+	own, box := p.ownCells(ours, boxText), p.cells(boxText)
+	if length(own) > mostErased {
+		return nil, "", false
+	}
+	places, found := locate(own, box)
+	if !found {
+		return nil, "", false
+	}
+	edit, theirs := erase(own, box, places)
+	return slices.Concat(toStart(len(edit)), edit, []string{"C-e"}), theirs, true
+}
+
+// takeBackTall is takeBack for a box that has scrolled. It goes to the top, to see what stands before the
+// paste. A guard's mark is taken back by itself, as someone may have typed between the two.
+func (p *Pane) takeBackTall(ctx context.Context, ours typed, view View) bool {
+	var mark typed
+	if ink(ours.after) != "" {
+		mark.after = ours.after
+		ours.after = ""
+	}
+	own := p.ownCells(ours, view.BoxText)
+	if length(own) > mostErased || p.press(ctx, StepClear, toStart(length(own)+length(p.cells(view.BoxText)))...) != nil {
+		return false
+	}
+	// The box scrolls for a while, and a text that repeats itself looks the same all the way up.
+	still := stillFor(scrollRest)
+	view, held, _ := p.watch(ctx, patience, func(v View) bool { return still(v) && v.editsBox() && startOf(own, p.cells(v.BoxText)) >= 0 })
+	if !held {
+		return false
+	}
+	box := p.cells(view.BoxText)
+	at := startOf(own, box)
+	theirs := length(box[:at]) + max(box[at].gap.size-own[0].gap.size, 0)
+	if p.press(ctx, StepClear, slices.Concat(toStart(length(box)), repeat("Right", theirs), repeat("DC", length(own)), []string{"C-e"})...) != nil {
+		return false
+	}
+	_, held, _ = p.watch(ctx, patience, func(v View) bool { return still(v) && v.showsBox() && !v.BoxCut && startOf(own, p.cells(v.BoxText)) < 0 })
+	return held && (mark.after == "" || p.takeBack(ctx, mark))
+}
+
+// startOf is the cell of a box at which our text starts, or -1.
+func startOf(own, box []cell) int {
+	const enough = 8 // cells to know it by
+	start := own[:min(enough, len(own)-1)]
+	for at := range box {
+		if commonRun(start, box[at:]) == len(start) {
+			return at
+		}
+	}
+	return -1
+}
+
+// stillFor gives a test of whether the box has read the same for so long.
+func stillFor(span time.Duration) func(View) bool {
+	var text string
+	var since time.Time
+	return func(v View) bool {
+		if since.IsZero() || v.BoxText != text {
+			text, since = v.BoxText, time.Now()
+		}
+		return time.Since(since) >= span
+	}
+}
+
+// erase gives the keys that walk the box from its start, deleting our cells and passing all others, and the
+// ink that will be left. Our own white space is known. Theirs is whatever more the screen shows.
+func erase(own, box []cell, places []int) (keys []string, theirs string) {
+	next := 0 // our next cell
+	for at, each := range box {
+		isOurs := next < len(places) && places[next] == at
+		followsOurs := next > 0 && places[next-1] == at-1
+		ourSpace := 0
+		if followsOurs {
+			ourSpace += own[next].gap.trails
+		}
+		if isOurs {
+			ourSpace += own[next].gap.size - own[next].gap.trails
+		}
+		theirSpace := max(each.gap.size-ourSpace, 0)
+		switch {
+		case isOurs && followsOurs && each.gap.breaks && !own[next].gap.breaks: // a wrap
+			theirSpace = 0
+		case each.ink != "" && !each.gap.breaks && each.gap.size < ourSpace: // they typed just after a space of ours
+			ourSpace = each.gap.size
+		}
+		if isOurs {
+			keys = slices.Concat(keys, repeat("Right", theirSpace), repeat("DC", ourSpace+1))
+			next++
+			continue
+		}
+		keys = slices.Concat(keys, repeat("DC", ourSpace), repeat("Right", theirSpace+min(len(each.ink), 1)))
+		theirs += each.ink
+	}
+	return keys, theirs
+}
+
+// length is how many steps the cursor takes through the cells.
+func length(cells []cell) int {
+	steps := 0
+	for _, each := range cells {
+		steps += each.gap.size + min(len(each.ink), 1)
+	}
+	return steps
+}
+
+func toStart(steps int) []string { return repeat("Left", steps+unseenKeys) }
+
+func repeat(key string, count int) []string { return slices.Repeat([]string{key}, count) }

@@ -1,0 +1,81 @@
+package drive
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// CheckPrompt refuses a prompt that would not stay text in any agent.
+func CheckPrompt(prompt string, command bool) error {
+	if err := checkText("the prompt", prompt); err != nil {
+		return err
+	}
+	if !command && hasCommandMark(prompt) {
+		return invalid("the prompt", "it starts with / or !, which makes it a command, and command is not true")
+	}
+	return nil
+}
+
+func checkText(subject, text string) error {
+	if !utf8.ValidString(text) {
+		return invalid(subject, "it is not UTF-8")
+	}
+	// An escape could end the paste, and the rest would then be keys.
+	if at := strings.IndexFunc(text, func(c rune) bool { return unicode.IsControl(c) && c != '\n' && c != '\t' }); at >= 0 {
+		char, _ := utf8.DecodeRuneInString(text[at:])
+		return invalid(subject, fmt.Sprintf("it has the control character %U at byte %d, and only newline and tab are allowed", char, at))
+	}
+	if !strings.ContainsFunc(text, isInk) {
+		return invalid(subject, "it is blank")
+	}
+	return nil
+}
+
+// hasCommandMark looks past whatever an agent might trim.
+func hasCommandMark(prompt string) bool { return strings.IndexAny(trimToInk(prompt), "/!") == 0 }
+
+// isCommand reports whether the agent might run a prompt itself.
+func (p *Pane) isCommand(prompt string) bool {
+	prompt = trimToInk(prompt)
+	return hasCommandMark(prompt) || p.habits.Command(prompt) != detector.NoCommand || slices.Contains(p.keyboard().Quits, prompt)
+}
+
+// padded adds a space to a text whose end would take Submit for itself: a backslash makes it a newline, and
+// a popup makes it a choice. Agents trim the space again.
+func (p *Pane) padded(text string) string {
+	keyboard := p.keyboard()
+	folds := keyboard.Unfolded.Chars > 0 &&
+		(strings.Count(text, "\n") > keyboard.Unfolded.LineEnds || utf8.RuneCountInString(text) > keyboard.Unfolded.Chars)
+	lastWord := text[strings.LastIndexAny(text, " \t\n")+1:]
+	if !folds && (strings.HasSuffix(lastWord, `\`) || strings.ContainsAny(lastWord, keyboard.Popups)) {
+		return text + " "
+	}
+	return text
+}
+
+// isInk is false for what a screen does not reliably show: white space, which wrapping changes, and the
+// joiners and marks that agents and terminals drop.
+func isInk(char rune) bool {
+	return char > ' ' && (char < utf8.RuneSelf || !unicode.IsSpace(char) && !unicode.In(char, unicode.Cf, unicode.Mn, unicode.Me))
+}
+
+func trimToInk(text string) string {
+	return strings.TrimFunc(text, func(char rune) bool { return !isInk(char) })
+}
+
+// ink is what is the same in a text and in any drawing of it in a box.
+func ink(text string) string {
+	return strings.Map(func(char rune) rune {
+		if isInk(char) {
+			return char
+		}
+		return -1
+	}, norm.NFD.String(text))
+}
