@@ -2,7 +2,10 @@ package detector_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/panesense/panesense/detector"
 )
@@ -51,6 +54,83 @@ func TestKeysAndRoles(t *testing.T) {
 		got := permission(t, "make clean", options).Options
 		if !slices.EqualFunc(got, want, func(a, b detector.Option) bool { return a.Role == b.Role && slices.Equal(a.Keys, b.Keys) }) {
 			t.Errorf("got %+v for:\n%s", got, options)
+		}
+	}
+}
+
+// eachRequest gives every case that shows a permission or a plan, as plain rows, with the dialog's first row.
+func eachRequest(t *testing.T, check func(name string, rows []string, top int, asked *detector.Dialog)) {
+	t.Helper()
+	tried := 0
+	for _, f := range loadCaptures(t) {
+		plain := ansi.Strip(string(f.capture))
+		v := classify(t, []byte(plain), detector.Options{Explain: true})
+		if v.Dialog != nil && (v.Dialog.Kind == detector.DialogPermission || v.Dialog.Kind == detector.DialogPlanApproval) {
+			tried++
+			check(f.name, strings.Split(plain, "\n"), v.Regions.Dialog.First-1, v.Dialog)
+		}
+	}
+	if tried < 30 {
+		t.Errorf("only %d cases show a request", tried)
+	}
+}
+
+func fingerprintOf(t *testing.T, rows []string) string {
+	t.Helper()
+	if dialog := classify(t, []byte(strings.Join(rows, "\n")), detector.Options{}).Dialog; dialog != nil {
+		return dialog.Fingerprint
+	}
+	return ""
+}
+
+func TestEveryRowOfARequestIsInItsFingerprint(t *testing.T) {
+	eachRequest(t, func(name string, rows []string, top int, asked *detector.Dialog) {
+		for i := top; i < len(rows) && !strings.HasPrefix(strings.TrimLeft(rows[i], " ❯"), "1. Yes"); i++ {
+			text := strings.TrimSpace(rows[i])
+			at := strings.LastIndexFunc(rows[i], func(char rune) bool { return 'a' <= char && char <= 'z' })
+			if strings.HasPrefix(text, "❯") {
+				return
+			}
+			if at < 0 || text == asked.Title || strings.HasSuffix(text, "plan:") || strings.ContainsAny(text, "─▔") {
+				continue
+			}
+			changed := slices.Clone(rows)
+			changed[i] = rows[i][:at] + "é" + rows[i][at+1:]
+			if fingerprintOf(t, changed) == asked.Fingerprint {
+				t.Errorf("%s has the same fingerprint with %q", name, changed[i])
+			}
+		}
+	})
+}
+
+func TestFingerprintIgnoresABulletThatBlinks(t *testing.T) {
+	eachRequest(t, func(name string, rows []string, top int, asked *detector.Dialog) {
+		for i, row := range rows[:top] {
+			rows[i] = strings.Replace(row, "●", " ", 1)
+		}
+		if fingerprintOf(t, rows) != asked.Fingerprint {
+			t.Errorf("%s has another fingerprint without its bullets", name)
+		}
+	})
+}
+
+func TestFormsFingerprintFollowsWhatIsAskedAndNotTheAnswers(t *testing.T) {
+	form := func(server, question, fields string) string {
+		return fingerprintOf(t, []string{
+			"❯ go", "", rule, "  MCP server “" + server + "” requests your input", "  " + question, "", fields, "", "    Accept    Decline", "", "  esc to cancel",
+		})
+	}
+	const empty = "  ❯ * Region: Type something…\n      Size: not set"
+	asked := form("shop", "Where?", empty)
+	if filled := form("shop", "Where?", "    ✔ Region: north\n  ❯   Size: ▸ not set"); asked == "" || filled != asked {
+		t.Errorf("the fingerprint is %q, and %q once a field is filled", asked, filled)
+	}
+	if form("shop", "Where?", "  ❯ Region: a\n    ↓ 1 more") != form("shop", "Where?", "    ↑ 1 more\n  ❯ Size: b") {
+		t.Error("the fingerprint changes as the fields scroll")
+	}
+	for _, other := range []string{form("bank", "Where?", empty), form("shop", "When?", empty), form("shop", "Where?", "  ❯ * Password: Type something…")} {
+		if other == asked {
+			t.Error("another form has the same fingerprint")
 		}
 	}
 }

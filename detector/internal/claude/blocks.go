@@ -99,8 +99,7 @@ func (r *reader) blockAt(i int, turn span, current *block) (block, bool) {
 	}
 	if row.Indent == 0 {
 		kind, text := r.marginBlock(i, turn)
-		// Old versions let the terminal wrap a long row to the margin.
-		wrapped := kind == blockUnfamiliar && i == current.rows.to && current.kind == blockSpinner
+		wrapped := kind == blockUnfamiliar && i == current.rows.to && r.wrapsToMargin(current)
 		return block{kind, here, text}, !wrapped
 	}
 	if words, hangs := r.glyphs.Result.Cut(row.Trimmed()); hangs && row.Indent <= bodyIndent+1 {
@@ -116,6 +115,15 @@ func (r *reader) blockAt(i int, turn span, current *block) (block, bool) {
 	return block{blockAside, here, row.Trimmed()}, current.kind == blockPrompt
 }
 
+// wrapsToMargin reports a block whose further rows can start at the margin: a goal's, or an old version's spinner.
+func (r *reader) wrapsToMargin(b *block) bool {
+	if b.rows.empty() || b.kind == blockUnfamiliar {
+		return false
+	}
+	first := r.rows[b.rows.from].Text
+	return b.kind == blockSpinner || r.glyphs.Status.Open(first) || r.glyphs.Notice.Open(first)
+}
+
 // continuesPrompt reports a further row of a prompt. Some versions wrap a prompt to the margin.
 func (r *reader) continuesPrompt(i int, prompt *block) bool {
 	row := &r.rows[i]
@@ -125,7 +133,7 @@ func (r *reader) continuesPrompt(i int, prompt *block) bool {
 	if text := row.Trimmed(); r.glyphs.Result.Open(text) || row.Indent == 0 && startsWithSymbol(text) {
 		return false
 	}
-	return i == prompt.rows.to || row.Indent >= bodyIndent && !r.isToolSummary(row) && !looksLikeCall(row.Trimmed())
+	return i == prompt.rows.to || row.Indent >= bodyIndent && !r.isToolSummary(row) && !looksLikeCall(row.Trimmed()) && !r.runsCommand(i)
 }
 
 // resultBlock reads a "⎿" row. It is Claude Code's own word on the turn, or a tool's output, or a quote.
@@ -144,7 +152,7 @@ func (r *reader) resultBlock(i int, words string, parent *block) (kind blockKind
 	switch {
 	case !printed && r.phrases.Interrupt.Open(words):
 		return blockInterrupt, true
-	case !printed && r.phrases.Failure.Open(words):
+	case !printed && r.phrases.Failure.Open(r.unwrapped(i, words)):
 		return blockFailure, true
 	case parent.kind == blockPrompt && r.phrases.Refusal.Open(words),
 		parent.kind == blockPrompt && strings.HasPrefix(parent.text, "/") && r.phrases.CommandFailure.Open(words):

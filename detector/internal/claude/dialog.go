@@ -112,7 +112,8 @@ func (r *reader) dialogKind(dialog *verdict.Dialog, asks bool, behind *outcome) 
 	switch p := r.phrases; {
 	case p.DialogSetup.In(lex.Lower(dialog.Title)), r.dialog.signIn:
 		return verdict.DialogSetup
-	case p.DialogPlan.In(lex.Lower(dialog.Title)), !asksLeave && (p.DialogPlan.In(heading) || p.DialogPlan.In(options)),
+	case p.DialogPlan.In(lex.Lower(dialog.Title)), r.dialog.cutPlan,
+		!asksLeave && (p.DialogPlan.In(heading) || p.DialogPlan.In(options)),
 		p.OptionFeedback.In(options) && !asksLeave:
 		return verdict.DialogPlanApproval
 	case asksLeave:

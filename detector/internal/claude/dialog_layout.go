@@ -22,6 +22,8 @@ type dialogLayout struct {
 	inOneRow, preview bool
 	// ticked says that an option is marked as the current value, and signIn that this is a sign-in screen.
 	ticked, signIn bool
+	// cutPlan says that it is a plan's, and that its top has scrolled off.
+	cutPlan bool
 }
 
 // findDialog looks for a dialog at the bottom of the screen:
@@ -58,7 +60,8 @@ func (r *reader) findDialog() bool {
 	if !r.findSignIn(rows) && !r.dialogIsLive(optionRows, hints, underTranscript) {
 		return false
 	}
-	if d.edge >= 0 && r.endsPlan(d.edge, floor) { // the plan's top has scrolled off, and the dialog's with it
+	if d.edge >= 0 && r.endsPlan(d.edge, floor) {
+		d.cutPlan = true
 		d.edge = -1
 		d.rows.from = floor
 		d.head.from = floor
@@ -227,7 +230,8 @@ func (r *reader) endsPlan(edge, floor int) bool {
 		return false
 	}
 	_, scrolls := r.cutScrollArrow(r.rows[above].Text)
-	return r.isDivider(&r.rows[above]) || scrolls && r.rows[edge].Indent > 0
+	indent := r.rows[edge].Indent
+	return r.isDivider(&r.rows[above]) && r.rows[above].Indent == indent || scrolls && indent > 0
 }
 
 // unframeDialog takes the sides off a dialog that an older version draws in a frame.

@@ -32,11 +32,17 @@ func (r *reader) dialogIsLive(options, hints span, underTranscript bool) bool {
 	case len(d.options) == 0:
 		return (!hints.empty() || ownEdge) && r.isClaudesPanel(hasEdge, underTranscript)
 	case hasEdge:
-		return len(d.options) > 1 || !hints.empty() || ownEdge
+		return len(d.options) > 1 || !hints.empty() || ownEdge || r.hasFamiliarTitle()
 	case underTranscript: // a quote is indented by two columns or more
 		return r.rows[d.anchor].Indent < bodyIndent && (!hints.empty() || r.rows[d.anchor].Indent == 1)
 	}
 	return !hints.empty() || len(d.options) > 1 && (d.options[0].number > 0 || d.inOneRow) && r.rows[d.anchor].Indent > 0
+}
+
+// hasFamiliarTitle knows a picker or a form of which a small pane leaves one option and no key hints.
+func (r *reader) hasFamiliarTitle() bool {
+	title := r.rows[r.textBelow(r.dialog.edge, r.dialog.anchor)].Trimmed()
+	return r.phrases.DialogMenu.Open(title) || r.phrases.DialogForm.Open(title)
 }
 
 // hintsAreLast tells a wrapped hint at the margin from a shell's row under the hints.
@@ -87,11 +93,13 @@ func (r *reader) isCommandRow(i int) bool {
 //
 //	 Paste code here if prompted >
 func (r *reader) findSignIn(rows span) bool {
-	const tallestEnd = 6
+	const tallestEnd = 10
 	if len(r.dialog.options) > 0 {
 		return false
 	}
-	for i := rows.to - 1; i >= max(rows.from, rows.to-tallestEnd) && !atMargin(&r.rows[i]); i-- {
+	// A row at the margin under those words is a shell's, unless an arrow shows that a small pane has cut the address.
+	_, scrolls := r.cutScrollArrow(r.rows[rows.to-1].Text)
+	for i := rows.to - 1; i >= max(rows.from, rows.to-tallestEnd) && (scrolls || !atMargin(&r.rows[i])); i-- {
 		text, _ := r.glyphs.Spinner.Cut(r.rows[i].Trimmed())
 		if r.phrases.DialogSignIn.Open(text) && (r.dialog.edge >= 0 || r.rows[i].Indent < bodyIndent) {
 			r.dialog.anchor = i

@@ -47,11 +47,10 @@ func (r *reader) promptIsFromMain() bool {
 	return atMargin(&r.rows[above]) && !r.glyphs.Reply.Open(r.rows[above].Text) && r.phrases.SubagentTask.Equal(words)
 }
 
-// underAgentsBanner reports that the nearest banner is that of the agents list, which counts its sessions.
+// underAgentsBanner reports a box right under the agents list, whose banner counts its sessions.
 func (r *reader) underAgentsBanner() bool {
-	const tallestList = 200
-	for i := len(r.rows) - 1; i >= max(0, len(r.rows)-tallestList); i-- {
-		if row := &r.rows[i]; row.Indent <= bodyIndent && r.glyphs.Banner.Open(row.Trimmed()) && !strings.HasPrefix(row.Text, frameBottom) {
+	for i := r.box.rows.from - 1; i >= 0 && !r.isRule(&r.rows[i]) && !r.glyphs.Reply.Open(r.rows[i].Text); i-- {
+		if row := &r.rows[i]; r.glyphs.Banner.Open(row.Trimmed()) {
 			return r.phrases.AgentsBanner.In(lex.Lower(row.Text))
 		}
 	}
@@ -59,7 +58,7 @@ func (r *reader) underAgentsBanner() bool {
 }
 
 // findAgentsList looks for the agents list where it has no whole box: a session's preview has taken its
-// place, a small pane has pushed it off, or a draft has left no footer to know it by.
+// place, or a small pane has pushed its end off.
 func (r *reader) findAgentsList() bool {
 	const tallestEnd = 6
 	end := span{max(0, len(r.rows)-tallestEnd), len(r.rows)}

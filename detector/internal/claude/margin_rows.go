@@ -18,7 +18,7 @@ func (r *reader) marginBlock(i int, turn span) (blockKind, string) {
 		return r.spinnerKind(i, words, turn), words
 	}
 	if words, found := r.glyphs.Status.Cut(text); found {
-		return r.noticeKind(words), words
+		return r.noticeKind(r.unwrapped(i, words)), words
 	}
 	if words, found := r.glyphs.Notice.Cut(text); found {
 		if kind := r.statusKind(words); kind != blockUnfamiliar {
@@ -60,7 +60,7 @@ func (r *reader) countsHooks(words string) bool {
 	}
 	summary, _, _ := strings.Cut(words, " (")
 	fields := strings.Fields(summary)
-	return len(fields) == 4 && lex.IsDigit(fields[1][0]) && r.phrases.HookNoun.Equal(fields[3])
+	return len(fields) >= 4 && lex.IsDigit(fields[1][0]) && r.phrases.HookNoun.Equal(fields[3])
 }
 
 func (r *reader) commentsOnLimit(words string) bool {
@@ -135,7 +135,7 @@ func (r *reader) bulletKind(i int, words string, turn span) blockKind {
 		return blockTool
 	}
 	// Coloured words are a status, or the spinner with reduced motion.
-	switch kind := r.noticeKind(words); {
+	switch kind := r.noticeKind(r.unwrapped(i, words)); {
 	case kind != blockUnfamiliar:
 		return kind
 	case !bullet.FG.Tinted() || !styleOf(row, words).FG.Tinted():

@@ -14,9 +14,9 @@ func (r *reader) isRefusal(i int) bool {
 	words, found := r.glyphs.Status.Cut(row.Text)
 	if !found {
 		words, found = r.glyphs.Reply.Cut(row.Text)
-		found = found && (!r.colored || painted(leadStyle(row)))
+		found = found && (!hasColor(leadStyle(row)) || painted(leadStyle(row)))
 	}
-	return found && r.phrases.Refusal.Open(words)
+	return found && r.phrases.Refusal.Open(r.unwrapped(i, words))
 }
 
 // splitRefusal parts a refusal into its prompt, and a failure with the hook's words.

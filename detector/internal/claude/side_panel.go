@@ -24,16 +24,15 @@ func (r *reader) aboveSidePanel(end int) int {
 	if !r.phrases.SidePanelHint.In(lex.Lower(r.sentence(r.rows[hints.from].Text, hints))) {
 		return end
 	}
-	for i := hints.from - 1; r.reaches(i) && !atMargin(&r.rows[i]); i-- {
-		if row := &r.rows[i]; row.Indent == bodyIndent && strings.HasPrefix(row.Trimmed(), "/") {
+	for i := hints.from - 1; r.reaches(i); i-- {
+		switch row := &r.rows[i]; {
+		case atMargin(row): // those words are a reply's or a tool's
+			return end
+		case row.Indent == bodyIndent && strings.HasPrefix(row.Trimmed(), "/"):
 			r.footer.overlay.note(verdict.OverlayOther, last)
 			return i
 		}
 	}
-	// A tall panel has lost its first row. Without colour, a reply that ends in the same words has a bullet above.
-	if r.colored || !r.glyphs.Reply.Open(r.rows[r.marginAbove(last)].Text) {
-		r.footer.overlay.note(verdict.OverlayOther, last)
-		return r.marginAbove(last)
-	}
-	return end
+	r.footer.overlay.note(verdict.OverlayOther, last)
+	return 0 // it fills the pane
 }

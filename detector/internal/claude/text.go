@@ -20,6 +20,16 @@ func (r *reader) lines(first string, rows span, indent int) string {
 // sentence joins rows that are one wrapped line. first stands in for the first row's text.
 func (r *reader) sentence(first string, rows span) string { return lex.Sentence(first, r.below(rows)) }
 
+// unwrapped is a row's words, with those that a narrow pane has moved to the next rows, as far as a phrase
+// that opens them can reach.
+func (r *reader) unwrapped(i int, words string) string {
+	const longestPhrase = 32
+	for next := i + 1; len(words) < longestPhrase && next < len(r.rows) && r.rows[next].Indent >= bodyIndent; next++ {
+		words += " " + r.rows[next].Trimmed()
+	}
+	return words
+}
+
 // below is the rows after the first.
 func (r *reader) below(rows span) []screen.Row {
 	if rows.to <= rows.from+1 {

@@ -33,6 +33,20 @@ func (r *reader) startsToolRows(i int, turn span) bool {
 	return !r.glyphs.Result.Open(row.Trimmed()) && r.hangsUnder(i, turn)
 }
 
+// runsCommand reports a shell tool's description, with its command under it, while its bullet has blinked off:
+//
+//	Building the project · 5s
+//	⎿  $ make
+func (r *reader) runsCommand(i int) bool {
+	const tallestDescription = 4
+	for next := i + 1; next < min(len(r.rows), i+tallestDescription) && r.rows[i-1].Blank() && !r.rows[next].Blank(); next++ {
+		if words, hangs := r.glyphs.Result.Cut(r.rows[next].Trimmed()); hangs {
+			return strings.HasPrefix(words, "$ ")
+		}
+	}
+	return false
+}
+
 // isToolSummary reports a row such as "Read 2 files, ran 1 shell command".
 func (r *reader) isToolSummary(row *screen.Row) bool {
 	text := row.Trimmed()
