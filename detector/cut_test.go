@@ -14,7 +14,8 @@ func TestRefusalWhoseFirstRowHasScrolledOff(t *testing.T) {
 		"by its colour":                         grey + refusal + rule + reset + "\n❯ \n" + grey + rule + "\n  ? for shortcuts\n",
 	} {
 		v := classify(t, escapes(capture), detector.Options{})
-		if failure := v.LastTurn.Failure; failure == nil || failure.Message != "[./check.sh]: No secrets" || v.Turn.Prompt != "print it" {
+		if failure := v.LastTurn.Failure; failure == nil || failure.Kind != detector.FailureOther ||
+			failure.Message != "[./check.sh]: No secrets" || v.Turn.Prompt != "print it" {
 			t.Errorf("%s: got %s", name, toJSON(t, v))
 		}
 	}

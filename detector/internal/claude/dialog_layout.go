@@ -37,6 +37,9 @@ type dialogLayout struct {
 func (r *reader) findDialog() bool {
 	r.box = boxLayout{}
 	r.footer = footer{}
+	if r.endsInOtherBox() {
+		return false
+	}
 	end := r.aboveAttachedRows()
 	floor, underTranscript := r.dialogFloor(end)
 	rows := span{floor, end}
@@ -169,7 +172,7 @@ func (r *reader) findHints(rows span) span {
 	hints := span{rows.to, rows.to}
 	for from := rows.to - 1; from >= max(rows.from, rows.to-tallestHints); from-- {
 		row := &r.rows[from]
-		if _, isOption := r.optionAt(from); row.Blank() || isOption || r.isEdge(row) || isDrawing(row.Trimmed()) {
+		if _, isOption := r.optionAt(from); row.Blank() || isOption || r.isEdge(row) {
 			break
 		}
 		if hints.empty() && r.startsHint(from, rows.to) || !hints.empty() && strings.Contains(row.Text, " · ") {

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/internal/verdict"
 )
 
@@ -127,46 +126,4 @@ func (r *reader) response(out *outcome, running bool) (text string, truncated bo
 		return "", false
 	}
 	return r.lines(out.reply.text, out.reply.rows, bodyIndent), out.reply.kind == blockCutReply
-}
-
-func (r *reader) failure(out *outcome) *verdict.Failure {
-	if out.result != verdict.ResultFailure {
-		return nil
-	}
-	failure := &verdict.Failure{Message: r.sentence(out.decider.text, out.decider.rows)}
-	message := lex.Lower(failure.Message)
-	failure.Kind, _ = r.failureKind(message)
-	if at := r.phrases.Resets.End(message); at >= 0 {
-		failure.Resets = resetTime(failure.Message[at:])
-	}
-	return failure
-}
-
-func (r *reader) failureKind(message lex.Lowered) (kind verdict.FailureKind, known bool) {
-	switch p := r.phrases; {
-	case p.FailureUsageLimit.In(message):
-		return verdict.FailureUsageLimit, true
-	case p.FailureContextFull.In(message):
-		return verdict.FailureContextFull, true
-	case p.FailureBilling.In(message):
-		return verdict.FailureBilling, true
-	case p.FailureAuth.In(message):
-		return verdict.FailureAuth, true
-	case p.FailureOverloaded.In(message):
-		return verdict.FailureOverloaded, true
-	case p.FailureRateLimit.In(message):
-		return verdict.FailureRateLimit, true
-	}
-	return verdict.FailureAPIError, r.phrases.FailureAPIError.In(message) || r.phrases.FailureOther.In(message)
-}
-
-// resetTime cuts "Oct 9, 10am (Europe/Paris) /upgrade to…" down to the time and its zone.
-func resetTime(text string) string {
-	for _, next := range []string{" · ", " ∙ ", ". ", " /"} {
-		text, _, _ = strings.Cut(text, next)
-	}
-	if at := strings.IndexByte(text, ')'); at >= 0 {
-		return text[:at+1]
-	}
-	return strings.TrimSuffix(text, ".")
 }

@@ -48,11 +48,6 @@ func trailsOff(words string) bool {
 	return strings.Contains(words, ellipsis) || strings.Contains(words, "...")
 }
 
-// isDrawing reports text that opens with a heavy line or a block, as the boxes of other programs do.
-func isDrawing(text string) bool {
-	return strings.IndexAny(text[:min(len(text), len("┃"))], "┃╹▀▄") == 0
-}
-
 // startsWithSymbol reports text that opens with one non-letter and a space, as a status row does.
 func startsWithSymbol(text string) bool {
 	char, size := utf8.DecodeRuneInString(text)

@@ -30,6 +30,7 @@ type glyphTable struct {
 	Checked       lex.Glyphs `toml:"checked"`
 	Scroll        lex.Glyphs `toml:"scroll"`
 	Gutter        lex.Glyphs `toml:"gutter"`
+	OtherBox      lex.Glyphs `toml:"other_box"`
 }
 
 type phraseTable struct {
