@@ -31,7 +31,8 @@ func (r *reader) readBox() boxReading {
 	case text == "": // a draft of white space looks like this
 		return boxReading{Input: unattributed("")}
 	case r.styled && muted(styleOf(row, r.box.first)) && !r.box.shellMode:
-		return boxReading{Input: placeholder(text, verdict.BasisFaint), disabled: r.phrases.InputDisabled.In(lex.Lower(text))}
+		disabled := !r.isPlaceholder(text) && r.phrases.InputDisabled.In(lex.Lower(text))
+		return boxReading{Input: placeholder(text, verdict.BasisFaint), disabled: disabled}
 	case r.footer.empty && r.isPlaceholder(text) && !r.styled:
 		return boxReading{Input: placeholder(text, verdict.BasisKnownPlaceholder, verdict.BasisFooterHint)}
 	case r.styled:
@@ -80,7 +81,7 @@ func withoutDots(text string) string {
 
 func (r *reader) isPlaceholder(text string) bool {
 	size := max(r.phrases.Placeholder.Size(text), r.phrases.PlaceholderHinted.Size(text))
-	return size > 0 && withoutDots(text[size:]) == ""
+	return size > 0 && (size == len(text) || withoutDots(text[size:]) == "")
 }
 
 // boxIsCut reports a draft so tall that it may have scrolled: the box then fills the pane.

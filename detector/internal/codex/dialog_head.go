@@ -31,7 +31,7 @@ func (r *reader) findHead(end int) {
 	switch whole := (span{r.textFrom(span{top, end}), end}); {
 	case known >= 0:
 		d.head = span{known, end}
-	case r.phrases.DialogSetup.In(r.lowered(span{whole.from, max(end, d.options.to)})) && !r.underTranscript(top):
+	case !r.underTranscript(top) && r.phrases.DialogSetup.In(r.lowered(span{whole.from, max(end, d.options.to)})):
 		d.head = whole
 	case bold >= 0:
 		d.head = span{bold, end}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
 )
 
 // isEndRow knows the faint row that closes a turn in newer releases:
@@ -13,20 +14,26 @@ import (
 // With no styles a reply can quote it, so it must stand alone, last, and fit the rest of the screen.
 func (r *reader) isEndRow(at int, turn span) bool {
 	row := &r.rows[at]
-	if row.Indent != bodyIndent || !r.isEndText(row.Trimmed()) {
+	if row.Indent != bodyIndent || !r.phrases.End.Open(row.Trimmed()) {
 		return false
 	}
 	if r.styled {
-		return muted(leadStyle(row))
+		return leadStyle(row).Has(screen.Faint)
 	}
 	next := r.textFrom(span{at + 1, turn.to})
 	alone := at <= turn.from+1 || r.rows[at-1].Blank()
-	return alone && (next == turn.to || atMargin(&r.rows[next])) && r.mayEnd(row.Text, turn)
+	return alone && r.isEndText(row.Trimmed()) && (next == turn.to || atMargin(&r.rows[next])) && r.mayEnd(row.Text, turn)
 }
 
+// isEndText is false for a sentence that only starts alike, such as "Done 3 of 4".
 func (r *reader) isEndText(text string) bool {
 	size := r.phrases.End.Size(text)
-	return size > 0 && size < len(text) && (lex.IsDigit(text[size]) || text[size] == '<')
+	if size == 0 {
+		return false
+	}
+	_, hasClock := clock(text)
+	rest, hasDuration := cutDuration(strings.TrimPrefix(text[size:], "<"))
+	return hasDuration && (rest == "" || hasClock) || hasClock && lex.IsDigit(text[size])
 }
 
 // mayEnd is false if the release draws no such rows, or if the turn before ended at a later time.

@@ -92,7 +92,7 @@ func (r *reader) head(at int, turn span, open *block) (kind blockKind, text stri
 		return blockAside, text
 	}
 	if text, found := g.Fold.Cut(row.Text); found {
-		if r.isEndText(text) {
+		if r.phrases.End.Open(text) {
 			return blockFolded, text
 		}
 		return blockTool, text

@@ -49,8 +49,16 @@ func (r *reader) findLayout() agent.Certainty {
 
 // isDialogHint is false for a footer, although a popup's hints or a thread's name can have the same words.
 func (r *reader) isDialogHint(rows span) bool {
-	p := r.phrases
-	return r.hasHint(rows, p.DialogHint) && !r.hasHint(rows, p.HintMention) && !r.hasHint(rows, p.HintSearch) && !r.hasHint(rows, p.HintEmpty)
+	p, found := r.phrases, false
+	for i := rows.to - 1; i >= rows.from; i-- {
+		for hint := range hints(&r.rows[i]) {
+			if p.HintEmpty.Open(hint) || p.HintMention.Open(hint) || p.HintSearch.Open(hint) {
+				return false
+			}
+			found = found || p.DialogHint.Open(hint)
+		}
+	}
+	return found
 }
 
 // marginAbove is the nearest row above the given one that opens something at the margin, or -1. A shell's

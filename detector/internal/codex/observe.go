@@ -100,7 +100,7 @@ func (r *reader) noteBlock(seen *verdict.SeenTurn, b *block) {
 			seen.Marks = append(seen.Marks, mark)
 		}
 	case blockTool, blockThought, blockFolded, blockUnfamiliar:
-		seen.Blocks = append(seen.Blocks, verdict.SeenBlock{Kind: verdict.BlockWork})
+		seen.Blocks = append(seen.Blocks, verdict.SeenBlock{Kind: verdict.BlockWork, Cut: b.kind == blockFolded}) // a fold hides remarks too
 		seen.Content, _ = agent.MarkEnd(r.blockText(b))
 	case blockInterrupt, blockFailure:
 		word, _, _ := strings.Cut(b.text, " ")

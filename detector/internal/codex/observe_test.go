@@ -46,7 +46,7 @@ func TestTranscript(t *testing.T) {
 		"steered at once":      {banner + prompt("a") + prompt("b") + statusRow + emptyBox, "banner a[] +b[]"},
 		"steered after a tool": {banner + prompt("a") + tool("ls", "x") + prompt("b") + reply("One.") + emptyBox, "banner a[work] +b[One.]"},
 		"no end rows":          {banner + prompt("a") + reply("One.") + prompt("b") + emptyBox, "banner a[One.] b[]"},
-		"folded work":          {banner + prompt("a") + folded + reply("One.") + emptyBox, "banner a[work One. stop]"},
+		"folded work":          {banner + prompt("a") + folded + reply("One.") + emptyBox, "banner a[…work One. stop]"},
 		"a new conversation":   {prompt("a") + reply("One.") + endRow + banner + emptyBox, "banner"},
 		"under a dialog":       {banner + prompt("a") + reply("Look.") + approval, "banner a[Look.]"},
 		"a pinned prompt":      {"\x1b[1;2m› \x1b[0ma\n  the rest.\n\n" + endRow + emptyBox, "[…the rest. stop]"},

@@ -127,10 +127,12 @@ func (r *reader) readOption(head optionRow, rows span) verdict.Option {
 		default:
 			more, beside, _ := strings.Cut(row.Trimmed(), "  ")
 			label += " " + more
-			description += " " + beside
+			if beside != "" {
+				description += " " + strings.TrimSpace(beside)
+			}
 		}
 	}
-	return verdict.Option{Label: lex.Copy(label), Description: lex.Copy(lex.OneLine(description)), Role: verdict.RoleOther, Keys: []string{}}
+	return verdict.Option{Label: lex.Copy(label), Description: lex.Copy(strings.TrimSpace(description)), Role: verdict.RoleOther, Keys: []string{}}
 }
 
 // roleOf says what an option does. The answers to the model's own questions grant nothing, whatever they say.

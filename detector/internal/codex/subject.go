@@ -1,10 +1,12 @@
 package codex
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/screen"
 )
 
 // readPermission finds what is to be approved. The model writes the reason, so that can read like a command:
@@ -38,9 +40,14 @@ func (r *reader) readPermission(dialog *verdict.Dialog, body span) {
 	default:
 		r.readEdit(dialog, body)
 	}
-	hidden := !r.dialog.titled || r.dialog.twoTitles || r.phrases.HiddenLines.In(r.lowered(body))
+	hidden := !r.dialog.titled || r.dialog.twoTitles || r.hidesLines(body)
 	dialog.SubjectTruncated = dialog.SubjectTruncated || hidden || dialog.Subject == "" && dialog.Tool == ""
 	dialog.DetailTruncated = dialog.DetailTruncated || hidden
+}
+
+// hidesLines reports a row that stands for others.
+func (r *reader) hidesLines(rows span) bool {
+	return slices.ContainsFunc(r.rows[rows.from:rows.to], func(row screen.Row) bool { return r.phrases.HiddenLines.Open(row.Trimmed()) })
 }
 
 // readToolCall reads the approval of an MCP call, whose arguments are its subject:
@@ -85,7 +92,7 @@ func (r *reader) readEdit(dialog *verdict.Dialog, body span) {
 		dialog.Subject = r.changedFiles(file, edit.rows)
 	}
 	dialog.Detail = strings.TrimSpace(diff + "\n\n" + dialog.Detail)
-	dialog.DetailTruncated = r.phrases.HiddenLines.In(lex.Lower(diff))
+	dialog.DetailTruncated = r.hidesLines(edit.rows)
 }
 
 // destinations is the files that the dialog names, which are its last rows.

@@ -45,7 +45,11 @@ func (r *reader) below(rows span) []screen.Row {
 
 // vacant reports a row with nothing on it but the dots that twinkle around a fresh box.
 func (r *reader) vacant(row int) bool {
-	for _, char := range r.rows[row].Trimmed() {
+	text := r.rows[row].Trimmed()
+	if text != "" && text[0] < utf8.RuneSelf {
+		return false
+	}
+	for _, char := range text {
 		if char != ' ' && !isBraille(char) {
 			return false
 		}
@@ -83,7 +87,11 @@ func (r *reader) paragraph(row int, bounds span) span {
 
 func (r *reader) isRule(row int) bool {
 	const shortest = 8
-	count, rest := r.glyphs.Rule.Run(r.rows[row].Trimmed())
+	text := r.rows[row].Trimmed()
+	if len(text) < shortest {
+		return false
+	}
+	count, rest := r.glyphs.Rule.Run(text)
 	return count >= shortest && rest == ""
 }
 
@@ -105,15 +113,19 @@ func hints(row *screen.Row) iter.Seq2[string, int] {
 	}
 }
 
+// hintEnd finds the next gap: two spaces, or a dot or a bar between spaces.
 func hintEnd(text string, from int) (end, next int) {
-	for at := from; at < len(text); at++ {
+	for at := from; at < len(text)-1; at++ {
 		if text[at] != ' ' {
 			continue
 		}
-		for _, gap := range [...]string{"  ", " · ", " | "} {
-			if strings.HasPrefix(text[at:], gap) {
-				return at, at + len(gap)
-			}
+		switch rest := text[at+1:]; {
+		case rest[0] == ' ':
+			return at, at + len("  ")
+		case rest[0] == '|' && strings.HasPrefix(rest, "| "):
+			return at, at + len(" | ")
+		case rest[0] == "·"[0] && strings.HasPrefix(rest, "· "):
+			return at, at + len(" · ")
 		}
 	}
 	return len(text), len(text)
