@@ -89,15 +89,16 @@ func (r *Registry) submitInOrder(ctx context.Context, s *session, prompt Prompt,
 	}
 	defer s.desk.asks.leave()
 	for {
+		r.awaitRest(ctx, s)
 		err := r.atKeyboard(ctx, s, func(pane *drive.Pane) (err error) {
 			turnID, err = r.submit(ctx, s, pane, prompt)
 			return err
 		})
-		busy, isBusy := errors.AsType[*CannotSendError](err)
+		_, isBusy := errors.AsType[*CannotSendError](err)
 		if !isBusy || !time.Now().Before(deadline) {
 			return turnID, err
 		}
-		if err := r.awaitFree(ctx, s, busy.Reason, deadline); err != nil {
+		if err := r.awaitFree(ctx, s, deadline); err != nil {
 			return "", err
 		}
 	}
@@ -119,28 +120,31 @@ func (s *session) whyStillQueued(err error) error {
 }
 
 // awaitFree returns when it is worth looking again at a pane that was not free, or at the deadline.
-func (r *Registry) awaitFree(ctx context.Context, s *session, reason detector.Reason, deadline time.Time) error {
+func (r *Registry) awaitFree(ctx context.Context, s *session, deadline time.Time) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	isFree := func(s *session) bool {
-		if !s.state.Verdict.CanSend {
-			reason = s.state.Verdict.CannotSendReason
-		}
+	if s.state.Verdict.CanSend { // by a frame that is older than the look which failed
+		r.await(ctx, s, min(retryPause, time.Until(deadline)), isClosed)
+	}
+	r.await(ctx, s, time.Until(deadline), func(s *session) bool {
+		s.desk.note(&s.state.Verdict)
 		return s.closed || s.state.Verdict.CanSend
-	}
-	rest := time.Duration(0)
-	if isFree(s) { // by the last frame, which is older than the look that failed
-		rest = retryPause
-	}
-	r.await(ctx, s, time.Until(deadline), isFree)
-	if reason == detector.ReasonDraft {
-		rest = personRest
-	}
-	r.await(ctx, s, min(rest, time.Until(deadline)), func(s *session) bool { return s.closed })
+	})
 	if s.closed {
 		return ErrNoSession
 	}
 	return r.whyEnded(ctx)
+}
+
+func isClosed(s *session) bool { return s.closed }
+
+// awaitRest lets a person go on who has just emptied the box. It is no reason to refuse, so it takes no heed of the deadline.
+func (r *Registry) awaitRest(ctx context.Context, s *session) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.state.Verdict.CanSend {
+		r.await(ctx, s, personRest-time.Since(s.desk.draftAt), isClosed)
+	}
 }
 
 // submit arms a turn and types its prompt, if a look shows that the pane is free.
@@ -157,7 +161,7 @@ func (r *Registry) submit(ctx context.Context, s *session, pane *drive.Pane, pro
 		return "", err
 	}
 	started, err := pane.Submit(ctx, before, prompt.Text)
-	if err == nil && started != before.Turn && started != turn.ID {
+	if err == nil && started != before.Turn && started != turn.ID && !s.mayHaveStarted() {
 		err = drive.Mixed()
 	}
 	// A turn that has started all the same is the prompt's own: someone pressed Enter before panesense did.
@@ -166,4 +170,11 @@ func (r *Registry) submit(ctx context.Context, s *session, pane *drive.Pane, pro
 	}
 	s.desk.asked = drive.Asked{Turn: turn.ID, Prompt: prompt.Text}
 	return turn.ID, nil
+}
+
+// mayHaveStarted reports an armed prompt that waits behind a turn which the agent began at the same moment.
+func (s *session) mayHaveStarted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.tracker.MayHaveStarted()
 }

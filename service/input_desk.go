@@ -20,6 +20,15 @@ type desk struct {
 	keys           keyring
 	// asked is the last prompt that went in. The keyboard guards it.
 	asked drive.Asked
+	// draftAt is when a person's draft was last seen. The session's lock guards it.
+	draftAt time.Time
+}
+
+// note is told each frame's verdict. A draft that shows while a caller has the keyboard is that one's.
+func (d *desk) note(v *detector.Verdict) {
+	if v.Input.Kind == detector.InputDraft && !d.keyboard.isHeld() {
+		d.draftAt = time.Now()
+	}
 }
 
 // drain waits until nobody is typing. At a shutdown, that is when a half-typed prompt has been taken back.
@@ -60,6 +69,12 @@ func (q *queue) leave() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.remove(0)
+}
+
+func (q *queue) isHeld() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.line) > 0
 }
 
 func (q *queue) remove(at int) {

@@ -7,10 +7,11 @@ import (
 	"github.com/panesense/panesense/detector"
 )
 
-// Answer answers the dialog that the choice names, and returns once that has closed.
+// Answer answers the dialog that the choice names, and returns once that has closed. From its first key on it
+// goes through to the end, even if the caller leaves: half an answer would be in the next one's way.
 func (p *Pane) Answer(ctx context.Context, choice Choice) error {
 	view, err := p.Begin(ctx)
-	if err != nil {
+	if err != nil && !hasReason(err, detector.ReasonNotClaude) {
 		return err
 	}
 	open := opening{Pane: p, id: choice.DialogID, view: view}
@@ -48,10 +49,10 @@ func (o *opening) dialog() *detector.Dialog { return o.view.Verdict.Dialog }
 
 func (o *opening) option(number int) *detector.Option { return &o.dialog().Options[number-1] }
 
-func (o *opening) isIn(view View) bool { return view.DialogID == o.id && view.Verdict.Dialog != nil }
-
-func (o *opening) look(ctx context.Context, step Step) error {
-	return o.see(ctx, step, "the dialog", func(*detector.Dialog) bool { return true })
+// isIn does not go by the id alone, which stands still once a shutdown has begun.
+func (o *opening) isIn(view View) bool {
+	dialog := view.Verdict.Dialog
+	return view.DialogID == o.id && dialog != nil && dialog.Fingerprint == o.dialog().Fingerprint && view.DialogPlace == o.view.DialogPlace
 }
 
 // see looks until the dialog shows something. It fails if the dialog goes, or its options become others.
@@ -69,9 +70,6 @@ func (o *opening) see(ctx context.Context, step Step, what string, shows func(*d
 
 // act presses a key that leaves the dialog open, and sees what it should do.
 func (o *opening) act(ctx context.Context, key, what string, shows func(*detector.Dialog) bool) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
 	if err := o.press(ctx, StepChoose, key); err != nil {
 		return err
 	}
@@ -84,9 +82,11 @@ func (o *opening) waitUntilListening(ctx context.Context) error {
 	if left := o.keyboard().Deaf - o.view.DialogAge; left > 0 {
 		// Looks in between catch a dialog that closes, and one just like it that opens.
 		_, _, _ = o.watch(ctx, left, func(v View) bool { return !o.isIn(v) || ctx.Err() != nil })
-		return o.look(ctx, StepWait)
+		if err := o.see(ctx, StepWait, "the dialog", func(*detector.Dialog) bool { return true }); err != nil {
+			return err
+		}
 	}
-	return nil
+	return context.Cause(ctx)
 }
 
 // approach moves the pointer until one key would choose the option, and returns that key.
@@ -113,9 +113,6 @@ func (o *opening) move(ctx context.Context, key string) error {
 
 // decide presses the key that closes the dialog, once.
 func (o *opening) decide(ctx context.Context, step Step, key string) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
 	if err := o.press(ctx, step, key); err != nil {
 		return err
 	}

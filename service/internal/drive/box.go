@@ -31,12 +31,19 @@ func (p *Pane) isAlone(ours typed, view View) bool {
 	return folded && box == ink(chip)+after
 }
 
+// opens reports whether a box starts with what was pasted.
+func (p *Pane) opens(ours typed, box string) bool {
+	chip, folded := p.chipOf(ours, box)
+	return strings.HasPrefix(ink(box), ours.ink) || folded && strings.HasPrefix(box, chip)
+}
+
 // chipOf finds the fold that stands for the paste. It has only its counts to show for that, so it is ours
 // only because the box was empty before.
 func (p *Pane) chipOf(ours typed, box string) (string, bool) {
 	for _, fold := range p.habits.Folds(box) {
 		chip := box[fold.From:fold.To]
-		if !strings.Contains(ours.ink, ink(chip)) && (fits(fold, ours.paste) || fits(fold, strings.TrimSpace(ours.paste))) {
+		isQuoted := len(ours.ink) <= len(box) && strings.Contains(ours.ink, ink(chip))
+		if !isQuoted && (fits(fold, ours.paste) || fits(fold, strings.TrimSpace(ours.paste))) {
 			return chip, true
 		}
 	}

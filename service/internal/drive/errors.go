@@ -3,6 +3,7 @@ package drive
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/panesense/panesense/detector"
 )
@@ -93,6 +94,11 @@ func dialogChanged(step Step) *Error {
 
 func keysUnknown(step Step, to string) *Error {
 	return failure(step, ReasonKeysUnknown, "it is not sure which keys "+to)
+}
+
+func hasReason(err error, reasons ...detector.Reason) bool {
+	stopped, ok := errors.AsType[*Error](err)
+	return ok && slices.Contains(reasons, stopped.Reason)
 }
 
 // leaving marks err for a take-back that has failed.

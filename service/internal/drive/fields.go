@@ -23,15 +23,11 @@ func (o *opening) write(ctx context.Context, field int, text string) error {
 	if err != nil {
 		return err
 	}
-	// The text is typed, so a caller that leaves now is too late.
-	return o.decide(context.WithoutCancel(ctx), StepConfirm, o.keyboard().Submit)
+	return o.decide(ctx, StepConfirm, o.keyboard().Submit)
 }
 
 // fill pastes text into the field that has the pointer, and sees it there alone.
 func (o *opening) fill(ctx context.Context, field int, text string) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
 	if text[len(text)-1] == '\\' { // Submit would be a newline
 		text += " "
 	}
@@ -118,7 +114,6 @@ func (o *opening) tickAndSubmit(ctx context.Context, numbers []int, field int, t
 		if err := o.tickField(ctx, field, text); err != nil {
 			return err
 		}
-		ctx = context.WithoutCancel(ctx) // the text is typed
 	}
 	return o.leaveList(ctx, numbers)
 }
@@ -154,7 +149,7 @@ func (o *opening) tickField(ctx context.Context, field int, text string) error {
 		err = o.fill(ctx, field, text)
 	}
 	if keep := o.keyboard().KeepField; err == nil && keep != "" {
-		err = o.act(context.WithoutCancel(ctx), keep, "the tick", func(d *detector.Dialog) bool { return isTicked(d, field) })
+		err = o.act(ctx, keep, "the tick", func(d *detector.Dialog) bool { return isTicked(d, field) })
 	}
 	return err
 }
@@ -174,9 +169,6 @@ func (o *opening) leaveList(ctx context.Context, numbers []int) error {
 				return err
 			}
 			return o.decide(ctx, StepConfirm, key)
-		}
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
 		}
 		if err := o.press(ctx, StepConfirm, o.keyboard().LeaveList); err != nil {
 			return err

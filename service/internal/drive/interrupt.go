@@ -36,7 +36,7 @@ func (p *Pane) Interrupt(ctx context.Context, asked Asked) error {
 	if err != nil || before.Turn != asked.Turn || before.BoxText != "" {
 		return err
 	}
-	return p.clearPutBack(ctx, asked.Prompt)
+	return p.clearPutBack(ctx, asked.Prompt, before)
 }
 
 // runs reports a turn that works, or waits for an answer. Other dialogs open between turns.
@@ -110,13 +110,15 @@ func (p *Pane) dismiss(ctx context.Context, before View) error {
 }
 
 // clearPutBack takes the prompt out of the box, if the interrupt has put it there.
-func (p *Pane) clearPutBack(ctx context.Context, prompt string) error {
+func (p *Pane) clearPutBack(ctx context.Context, prompt string, before View) error {
 	const putBackWithin = 500 * time.Millisecond
-	view, _, _ := p.watch(ctx, putBackWithin, func(v View) bool {
-		return v.BoxText != "" || v.Verdict.LastTurn.Result == detector.ResultInterrupted && !v.Running
-	})
+	// A turn that stays in the transcript has given nothing back, so any text in the box is a person's.
+	stays := func(v View) bool {
+		return v.Verdict.LastTurn.Result == detector.ResultInterrupted && v.Verdict.Turn.Prompt == before.Verdict.Turn.Prompt
+	}
+	view, _, _ := p.watch(ctx, putBackWithin, func(v View) bool { return v.BoxText != "" || stays(v) && !v.Running })
 	ours := newTyped(p.pasteOf(prompt))
-	if !view.editsBox() || !p.holds(ours, view) {
+	if !view.editsBox() || !p.isAlone(ours, view) && (stays(view) || !p.opens(ours, view.BoxText)) {
 		return nil
 	}
 	if p.guards(prompt) {

@@ -82,3 +82,12 @@ func TestAnInterruptEndsATurnThatWaitsAtADialog(t *testing.T) {
 		r.expectInputs("Escape")
 	})
 }
+
+func TestAnInterruptDoesNotTakeAPersonsFirstKeysForOurPrompt(t *testing.T) {
+	run(t, func(r rig) {
+		r.start("y")
+		r.justBefore("Escape", func() { r.types("yes") })
+		r.mustInterrupt()
+		r.expect("yes", "y")
+	})
+}

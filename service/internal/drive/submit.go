@@ -28,6 +28,9 @@ func (p *Pane) Submit(ctx context.Context, before View, prompt string) (turn str
 	}
 	ours, submit := newTyped(p.pasteOf(prompt)), []string{p.keyboard().Submit}
 	err = p.paste(ctx, StepPaste, ours.paste)
+	if hasReason(err, detector.ReasonOverlay, detector.ReasonNotClaude) { // nothing was typed
+		return "", err
+	}
 	if err == nil {
 		time.Sleep(p.keyboard().PasteRest)
 		err = p.seeAlone(ctx, StepPaste, ours, before)
@@ -41,10 +44,13 @@ func (p *Pane) Submit(ctx context.Context, before View, prompt string) (turn str
 	if err == nil {
 		err = p.press(ctx, StepSubmit, submit...)
 	}
-	if err != nil {
-		return "", leaving(err, !p.takeBack(ctx, ours))
+	switch {
+	case err == nil:
+		return p.seeTaken(ctx, ours, before)
+	case hasReason(err, ReasonMixedPrompt): // it has gone out
+		return "", err
 	}
-	return p.seeTaken(ctx, ours, before)
+	return "", leaving(err, !p.takeBack(ctx, ours))
 }
 
 // guards is false for a command, which can open a picker: the keys after Submit would land in that.

@@ -25,7 +25,7 @@ func (p *Pane) takeBack(ctx context.Context, ours typed) bool {
 	view, held, _ := p.watch(ctx, covered, func(v View) bool { return v.editsBox() && (v.BoxCut || p.holds(ours, v)) })
 	switch {
 	case !held:
-		return view.editsBox() && view.BoxText == ""
+		return false // even from an empty box, as an agent that has stalled will draw it later
 	case view.BoxCut:
 		return p.takeBackTall(ctx, ours, view)
 	}
@@ -79,7 +79,9 @@ func (p *Pane) takeBackTall(ctx context.Context, ours typed, view View) bool {
 	if p.press(ctx, StepClear, slices.Concat(toStart(length(box)), repeat("Right", theirs), repeat("DC", length(own)), []string{"C-e"})...) != nil {
 		return false
 	}
-	_, held, _ = p.watch(ctx, patience, func(v View) bool { return still(v) && v.showsBox() && !v.BoxCut && startOf(own, p.cells(v.BoxText)) < 0 })
+	_, held, _ = p.watch(ctx, patience, func(v View) bool {
+		return still(v) && v.showsBox() && !v.BoxCut && startOf(own, p.cells(v.BoxText)) < 0
+	})
 	return held && (mark.after == "" || p.takeBack(ctx, mark))
 }
 
