@@ -40,7 +40,7 @@ func (r *reader) dropTurn() {
 // promptIsFromMain reports the "› From main" above the task that a subagent was given.
 func (r *reader) promptIsFromMain() bool {
 	above := r.turn.rows.from - 1
-	if r.turn.start != startPrompt || above < 0 {
+	if above < 0 {
 		return false
 	}
 	_, words, _ := strings.Cut(r.rows[above].Text, " ")
@@ -94,6 +94,5 @@ func (r *reader) addressesAnother(box *verdict.Input) bool {
 			return true
 		}
 	}
-	trails := strings.HasSuffix(text, ellipsis) || strings.HasSuffix(text, "...")
-	return trails && lex.Width(text) < r.box.width-rightMargin || r.phrases.Elsewhere.In(lex.Lower(text))
+	return trailsOff(text) && lex.Width(text) < r.box.width-rightMargin || r.phrases.Elsewhere.In(lex.Lower(text))
 }

@@ -8,8 +8,8 @@ import (
 )
 
 var blockSignals = map[blockKind]verdict.Signal{
-	blockPrompt: verdict.SignalPrompt, blockCutPrompt: verdict.SignalPrompt,
-	blockReply: verdict.SignalReply, blockCutReply: verdict.SignalReply, blockTool: verdict.SignalTool,
+	blockPrompt: verdict.SignalPrompt,
+	blockReply:  verdict.SignalReply, blockCutReply: verdict.SignalReply, blockTool: verdict.SignalTool,
 	blockSpinner: verdict.SignalSpinner, blockEnd: verdict.SignalEndOfTurn, blockWaiting: verdict.SignalEndOfTurn,
 	blockInterrupt: verdict.SignalInterrupt, blockFailure: verdict.SignalFailure, blockUnfamiliar: verdict.SignalUnrecognized,
 }
@@ -84,7 +84,7 @@ func (found *findings) weigh(b *block) verdict.Weight {
 	switch {
 	case b == out.spinner, b == out.unfamiliar && out.unfamiliarOpen, b == out.decider && !found.activity.running():
 		return verdict.Authoritative
-	case b == out.prompt, b == out.promptEnd, b == out.reply, b == out.end, b.kind == blockTool:
+	case b == out.prompt, b == out.reply, b == out.end, b.kind == blockTool:
 		return verdict.Supporting
 	}
 	return verdict.Stale

@@ -30,11 +30,11 @@ func (r *reader) countsHiddenRows(i int) bool {
 // hidesOnlyEdge reports the "↑ 1 more line" of a dialog that is one row too tall, and so starts with its title.
 func (r *reader) hidesOnlyEdge() bool {
 	at := r.hiddenRowsAt()
-	if at < 0 || r.dialog.edge >= 0 {
+	if at < 0 {
 		return false
 	}
 	count, found := r.glyphs.Scroll.Cut(r.rows[at].Trimmed())
-	return found && strings.HasPrefix(count, "1 ")
+	return found && r.dialog.edge < 0 && strings.HasPrefix(count, "1 ")
 }
 
 // elides reports content that Claude Code has shortened, although the dialog may fit: "… [+603 chars]".

@@ -89,11 +89,11 @@ func (r *reader) rebindsKey(text lex.Lowered) bool {
 // since they then move a pointer that has taken the focus.
 func isPromptKey(key string) bool {
 	for name := range strings.SplitSeq(key, "/") {
-		if name == "enter" || name == "return" || name == "space" || len(name) == 1 && lex.IsLetter(name[0]) {
+		if name == "enter" || name == "space" || len(name) == 1 && lex.IsLetter(name[0]) {
 			return true
 		}
 	}
-	return key == "↑/↓" || key == "↑↓"
+	return strings.HasPrefix(key, "↑") && strings.HasSuffix(key, "↓")
 }
 
 // isPanelPointer reports the row that has the focus in the agents panel: "❯ ● main".

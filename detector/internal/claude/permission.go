@@ -35,9 +35,6 @@ func (r *reader) permissionRequest(body *dialogBody) request {
 		below.from = rows.from // the other arguments
 	}
 	description := span{below.from, max(below.from, r.indentedRows(body).to)}
-	if len(body.dividers) > 0 {
-		description.to = below.from
-	}
 	asked.detail = r.drawn(body, above, description, span{description.to, below.to})
 	asked.subjectCut = r.hidesRows(body) || r.elides(rows) || strings.HasSuffix(asked.subject, ellipsis) ||
 		isCall && strings.Contains(asked.subject+asked.tool, ellipsis)
@@ -78,16 +75,16 @@ func withoutRemarks(title string) string {
 //	╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌       shop - deploy(target: "live") (MCP)
 //	target: "live"
 func (r *reader) calledTool(body *dialogBody, subject string, above span) (tool string, rest span) {
-	switch {
-	case body.title == "":
+	if body.title == "" {
 		return r.describedTool(body.rows), above
-	case above.empty() || r.rows[above.from].Blank() || r.isOwnLine(body, above.from):
-		tool, _, _ = strings.Cut(subject, "(")
-		return lex.OneLine(tool), above
 	}
-	name := span{above.from, above.from + 1}
+	name := span{above.from, above.from}
 	for name.to < above.to && !r.rows[name.to].Blank() && !r.isOwnLine(body, name.to) {
 		name.to++
+	}
+	if name.empty() {
+		tool, _, _ = strings.Cut(subject, "(")
+		return lex.OneLine(tool), above
 	}
 	tool, _, _ = strings.Cut(r.sentence(r.rows[name.from].Trimmed(), name), ": (")
 	return tool, span{name.to, above.to}

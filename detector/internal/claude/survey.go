@@ -19,7 +19,7 @@ func (r *reader) isSurvey(i int, words string, turn span) bool {
 	if !known && hasColor(bullet) && !painted(bullet) {
 		return false
 	}
-	asks := known || strings.Contains(words, "?")
+	asks := strings.Contains(words, "?")
 	for next := i + 1; next < min(turn.to, i+tallestSurvey) && r.rows[next].Indent >= bodyIndent; next++ {
 		text := r.rows[next].Trimmed()
 		if asks && listsKeys(text) || (known || painted(bullet)) && r.phrases.Survey.In(lex.Lower(text)) {
