@@ -36,6 +36,7 @@ func skipWithout(t *testing.T, programs ...string) {
 
 func TestTheExamplesPrintOnlyAWholeSuccess(t *testing.T) {
 	eachAskExample(t, func(t *testing.T, program, script string) {
+		t.Helper()
 		ask := func(url string) (stdout, stderr string, err error) {
 			cmd := exec.CommandContext(t.Context(), program, script, "%3", "go")
 			cmd.Env = append(os.Environ(), "PANESENSE_URL="+url, "PANESENSE_TOKEN=wrong", "no_proxy=127.0.0.1")

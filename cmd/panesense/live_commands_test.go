@@ -104,6 +104,7 @@ func TestLiveExamplesAsk(t *testing.T) {
 	fleet := live.NewFleet(t).Serve("--allow-input")
 	pane := fleet.Start(live.Options{})
 	eachAskExample(t, func(t *testing.T, program, script string) {
+		t.Helper()
 		prompt := "{\"from\": \"" + program + "\"}\n日本 & more"
 		pane.Script(live.Say("Hello, " + program + "."))
 		wantExit(t, fleet.Exec(fleet.Command(program, script, pane.ID, prompt)), 0, "Hello, "+program+".\n")

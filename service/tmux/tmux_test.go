@@ -254,3 +254,14 @@ func BenchmarkWatch(b *testing.B) {
 		})
 	})
 }
+
+// BenchmarkReadPanes is one of the looks that a waiter adds between two polls.
+func BenchmarkReadPanes(b *testing.B) {
+	s := newServer(b)
+	s.open(watchtest.Screen("Still."))
+	for b.Loop() {
+		if panes, err := s.ReadPanes(b.Context(), []string{"0"}); len(panes) != 1 {
+			b.Fatal(err)
+		}
+	}
+}
