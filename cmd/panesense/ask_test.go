@@ -83,7 +83,7 @@ func TestEachOutcomeOfAskHasItsCodeAndAdvice(t *testing.T) {
 		"not ours":      {502, `<html>`, exitFailure, "", "502 Bad Gateway"},
 		"cut off":       {200, `{"id":`, exitFailure, "", "--idempotency-key "},
 	} {
-		got := runLine(t, "PANESENSE_URL="+newStub(t, c.status, c.reply).URL+" ask --timeout 1ms %3 go", "")
+		got := runLine(t, "PANESENSE_URL="+newStub(t, c.status, c.reply).URL+" ask --timeout 1ns %3 go", "")
 		if got.code != c.code || got.stdout != c.stdout || !strings.Contains(urlFlag.ReplaceAllString(got.stderr, ""), c.advice) || (got.stderr == "") != (c.code == 0) {
 			t.Errorf("%s: got %+v", name, got)
 		}
