@@ -19,7 +19,8 @@ const (
 	hooksHelp = `Usage: panesense hooks [flags] AGENT
 
 Prints the file that makes an agent (claude, codex or opencode) run "panesense report" from its hooks. Sessions
-then have its exact prompts and replies, in place of what the screen shows. It edits no file.
+then have its exact prompts and replies, in place of what the screen shows. It edits no file. It writes in
+the flags that are on its command line. Their variables are read when the hook runs, from the agent's environment.
 
 Example:
   panesense hooks claude > ~/panesense-hooks.json
@@ -39,7 +40,9 @@ const reportLimit = 700 * time.Millisecond
 func printHooks(_ context.Context, args []string, p *process) error {
 	flags := newFlagSet("hooks", hooksHelp)
 	server := flags.remoteFlags()
-	names, err := flags.parse(args, p, 1)
+	// Variables are left for the hook to read: where the agent runs, they can have other values.
+	unset := func(string) string { return "" }
+	names, err := flags.parse(args, &process{getenv: unset, stdout: p.stdout}, 1)
 	if err != nil {
 		return err
 	}
@@ -56,7 +59,7 @@ func printHooks(_ context.Context, args []string, p *process) error {
 		server.url = unixPrefix + absolute(path)
 	}
 	server.tokenFile = absolute(server.tokenFile)
-	if _, err := (&remote{url: server.url}).client(func(string) string { return "" }); err != nil {
+	if _, err := (&remote{url: server.url}).client(unset); err != nil {
 		return err // the hook itself would never say
 	}
 	_, err = io.WriteString(p.stdout, habits.Hooks(append([]string{program, "report"}, server.flags()...)))

@@ -127,7 +127,7 @@ func TestHooksRunThisProgramFromAnywhere(t *testing.T) {
 	if !json.Valid([]byte(settings)) {
 		t.Errorf("got %s", settings)
 	}
-	expect(t, "hooks claude", "", 0, `'report'"`)
+	expect(t, "PANESENSE_URL=unix:s hooks claude", "", 0, `'report'"`)
 	expect(t, "hooks codex", "", 0, program)
 	expect(t, "hooks opencode", "", 0, program)
 	expect(t, "hooks vim", "", exitUsage, "claude,codex,opencode")
