@@ -71,12 +71,17 @@ func (r *reader) readOptions(dialog *verdict.Dialog, rows span) {
 			option.Keys = []string{strconv.Itoa(number)}
 		}
 		style := r.leadStyle(row)
-		pointed := r.colors.known && !r.colors.isMuted(style) && !r.colors.isText(style)
-		if pointed {
+		if r.colors.known && !r.colors.isMuted(style) && !r.colors.isText(style) {
 			dialog.Selected = number
 		}
-		// An open field is a row under its option.
-		typing = typing || option.Role == verdict.RoleFreeText && end > row+1 && (pointed || !r.colors.known)
+		if option.Role == verdict.RoleFreeText && end > row+1 {
+			// An open field is a row under its option. Its hint is muted, and so is a text that has been kept.
+			hint := r.phrases.FreeText.Equal(option.Description)
+			typing = hint || !r.colors.isMuted(r.leadStyle(row+1))
+			if hint {
+				option.Description = ""
+			}
+		}
 		dialog.Options = append(dialog.Options, option)
 		row = end
 	}
