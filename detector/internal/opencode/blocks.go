@@ -36,11 +36,10 @@ type transcript struct {
 
 // cutTranscript fills r.blocks from the rows above the given one.
 func (r *reader) cutTranscript(bottom int) {
-	// The margin and the gap above the live panel.
-	const usualGap = 2
 	rows := span{r.top, bottom}
 	r.transcript.rows = rows
 	if r.margin > sessionMargin { // the home screen, whose box is centred
+		r.transcript.roomy = true
 		return
 	}
 	r.liftToast(rows)
@@ -70,7 +69,20 @@ func (r *reader) cutTranscript(bottom int) {
 		r.settleByPlace()
 	}
 	r.joinReplies()
-	r.transcript.roomy = len(r.blocks) == 0 || rows.to-r.blocks[len(r.blocks)-1].rows.to >= usualGap
+	if r.transcript.roomy = r.leavesRoom(); r.transcript.roomy && len(r.blocks) > 0 {
+		r.blocks[0].cut = false
+	}
+}
+
+// leavesRoom reports a transcript that starts with a whole panel, and ends well above the live one.
+func (r *reader) leavesRoom() bool {
+	// A view that is scrolled up can end between two paragraphs, and one more row is always blank.
+	const leastRoom = 3
+	if len(r.blocks) == 0 {
+		return true
+	}
+	first, last := &r.blocks[0], &r.blocks[len(r.blocks)-1]
+	return first.text.from > first.rows.from && !first.text.empty() && r.transcript.rows.to-last.rows.to >= leastRoom
 }
 
 func (r *reader) add(b block) {

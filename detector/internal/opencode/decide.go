@@ -24,7 +24,7 @@ func (r *reader) Verdict() verdict.Verdict {
 		decideDialog(&v, r.readPicker())
 	case viewSubagent:
 		v.Surface.Overlay = verdict.OverlayTranscript
-	case viewNone:
+	case viewNone, viewInlinePermission:
 	}
 	agent.Conclude(&v, doubts)
 	if r.view == viewBox && r.footer.state == footerStrange {
@@ -48,6 +48,7 @@ func (r *reader) decideTurn(v *verdict.Verdict, bottom int) {
 	r.cutTranscript(bottom)
 	if r.view == viewBox && r.atHome() {
 		r.blocks = r.blocks[:0] // the logo
+		r.transcript.roomy = true
 	}
 	sent, waiting := r.cutWaiting()
 	_, last := cutLastTurn(sent)
@@ -61,6 +62,11 @@ func (r *reader) decideTurn(v *verdict.Verdict, bottom int) {
 
 func (r *reader) decideBox(v *verdict.Verdict) agent.Doubts {
 	r.decideTurn(v, r.box.popup.from)
+	if dialog := r.readInlinePermission(); dialog != nil {
+		r.view = viewInlinePermission
+		decideDialog(v, dialog)
+		return agent.Doubts{}
+	}
 	input, sure := r.readBox()
 	input.Queued = v.Input.Queued
 	v.Input = input

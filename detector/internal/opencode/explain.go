@@ -23,7 +23,7 @@ func (r *reader) Explain(v *verdict.Verdict) agent.Explanation {
 		note(r.edges.covers, verdict.SignalOverlay, verdict.Authoritative, len(r.rows)-1)
 		signal, named := footerSignals[r.footer.state]
 		note(named, signal, verdict.Authoritative, r.footer.rows.from)
-	case viewPermission, viewQuestion:
+	case viewPermission, viewInlinePermission, viewQuestion:
 		e.Dialog = region(r.panel)
 		note(true, verdict.SignalDialog, verdict.Authoritative, r.trimBlank(r.panel).from)
 	case viewPicker:

@@ -1,16 +1,18 @@
 package opencode
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/internal/lex"
 )
 
-// command adds the bare words on which OpenCode quits.
+// quits is the bare words on which OpenCode exits.
+var quits = []string{"exit", "quit", ":q"}
+
 func command(prompt string) agent.Command {
-	switch strings.TrimSpace(prompt) {
-	case "exit", "quit", ":q":
+	if slices.Contains(quits, strings.TrimSpace(prompt)) {
 		return agent.SlashCommand
 	}
 	return agent.CommandByMark(prompt)

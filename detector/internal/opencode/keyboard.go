@@ -13,6 +13,7 @@ var keyboard = agent.Keyboard{
 	Popups:    "/@",
 	Unfolded:  agent.PasteSize{LineEnds: 1, Chars: 150},
 	AfterFold: " ",
+	Quits:     quits,
 
 	// The first Esc only arms the second, and the timer of an earlier interrupt can disarm it.
 	Interrupt:      []string{"Escape", "Escape"},

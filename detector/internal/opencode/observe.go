@@ -17,17 +17,28 @@ func (r *reader) Observe(seen *verdict.Observation) {
 		if r.inShellMode() && seen.BoxText != "" {
 			seen.BoxText = "!" + seen.BoxText
 		}
-		// A toast soon goes and a reply is soon drawn. Until then the turn would seem to be another.
-		whole := !r.isHidden(&r.latest) && (r.latest.reply != nil || !r.awaitsDrawing(&r.latest))
-		seen.Readable = whole && r.showsEnd() && (r.footer.state == footerIdle || r.footer.state == footerBusy)
+		seen.Readable = r.isSteady() && r.showsEnd() && (r.footer.state == footerIdle || r.footer.state == footerBusy)
 		if seen.Readable {
 			seen.Transcript = r.seenTurns()
+			// While a turn runs, its own row is the last in view.
+			seen.MayBeScrolled = !r.transcript.roomy && !r.turnIsOpen()
 		}
 	case viewPermission, viewQuestion:
 		seen.Transcript = r.seenTurns()
 		seen.DialogPlace = r.dialogPlace()
-	case viewNone, viewPicker, viewSubagent:
+	case viewNone, viewInlinePermission, viewPicker, viewSubagent:
 	}
+}
+
+// isSteady is false while a toast lies on the latest turn, or while its reply or the one before has yet to
+// be drawn. Both soon pass, and until then the turn would seem to be another.
+func (r *reader) isSteady() bool {
+	sent, _ := r.cutWaiting()
+	earlier, _ := cutLastTurn(sent)
+	_, blocks := cutLastTurn(earlier)
+	before := r.readTurn(blocks, true)
+	undrawn := func(t *turn) bool { return t.reply == nil && r.awaitsDrawing(t) }
+	return !r.isHidden(&r.latest) && !undrawn(&r.latest) && !undrawn(&before)
 }
 
 func (r *reader) isHidden(t *turn) bool {
@@ -48,8 +59,10 @@ func (r *reader) seenTurns() []verdict.SeenTurn {
 			break
 		}
 		seen := r.seenTurn(&t, running)
-		// Prompts with nothing between them go out together.
-		seen.Joined = len(earlier) > 0 && earlier[len(earlier)-1].kind == blockPrompt
+		seen.Joined = goesOn(earlier)
+		if len(turns) > 0 && turns[len(turns)-1].Joined {
+			seen.Ended = false
+		}
 		if seen.Prompt != "" || seen.PromptEnd != "" || seen.Content != 0 || seen.Ended {
 			turns = append(turns, seen)
 		}
@@ -60,6 +73,16 @@ func (r *reader) seenTurns() []verdict.SeenTurn {
 	}
 	slices.Reverse(turns)
 	return turns
+}
+
+// goesOn reports blocks after which a prompt starts no turn. Prompts with nothing between them go out
+// together, and OpenCode repeats a prompt once it has compacted a context that the prompt overflowed.
+func goesOn(blocks []block) bool {
+	n := len(blocks)
+	if n >= 3 && blocks[n-1].ending.summary && blocks[n-1].ending.timed && blocks[n-2].kind == blockCompaction {
+		return blocks[n-3].kind != blockEnd // after a turn's end it was asked for, with /compact
+	}
+	return n > 0 && blocks[n-1].kind == blockPrompt
 }
 
 func (r *reader) seenTurn(t *turn, running bool) verdict.SeenTurn {
@@ -90,13 +113,8 @@ func (r *reader) seenBlock(b *block) (part verdict.SeenBlock, found bool) {
 	switch b.kind {
 	case blockReply:
 		return verdict.SeenBlock{Kind: verdict.BlockReply, Text: r.asDrawn(b.text, replyIndent), Cut: b.cut}, true
-	case blockTool, blockThought, blockCompaction:
-		return verdict.SeenBlock{Kind: verdict.BlockWork, Cut: b.cut}, true
-	case blockError:
-		return verdict.SeenBlock{Kind: verdict.BlockStop, Cut: b.cut}, true
-	case blockEnd:
-		// After a summary the same turn goes on.
-		return verdict.SeenBlock{Kind: verdict.BlockStop}, b.ending.last != "" && !b.ending.summary
+	case blockTool, blockThought, blockCompaction, blockError:
+		return verdict.SeenBlock{Kind: verdict.BlockWork, Text: r.asDrawn(b.text, replyIndent), Cut: b.cut}, true
 	default:
 		return part, false
 	}

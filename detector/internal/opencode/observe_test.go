@@ -26,7 +26,7 @@ func outline(seen *detector.Observation) (turns []string) {
 		}
 		for _, block := range turn.Blocks {
 			line += " " + map[detector.BlockKind]string{
-				detector.BlockReply: "<" + block.Text + ">", detector.BlockWork: "work", detector.BlockStop: "stop",
+				detector.BlockReply: "<" + block.Text + ">", detector.BlockWork: "work",
 			}[block.Kind]
 			if block.Cut {
 				line += "(cut)"
@@ -48,26 +48,33 @@ func TestTranscript(t *testing.T) {
 		screen string
 		want   []string
 	}{
-		"a first turn": {done + room + box("") + idle, []string{"top", `"one" <Yes.> stop = success_candidate`}},
+		"a first turn": {done + room + box("") + idle, []string{"top", `"one" <Yes.> = success_candidate`}},
 		"two replies": {
 			prompt("go") + reply("First.") + output("$ ls") + reply("A\n\n  b") + end("") + box("") + busy,
 			[]string{"\"go\" <First.> work <A\n\n  b>"},
 		},
 		"queued messages go out together": {
 			done + prompt("two") + prompt("three") + end("") + prompt("four\n "+bright+"QUEUED") + box("") + busy,
-			[]string{`"one" <Yes.> stop = success_candidate`, `"two"`, `+"three"`},
+			[]string{`"one" <Yes.> = success_candidate`, `"two"`, `+"three"`},
 		},
 		"an interrupt strands them": {
-			prompt("go") + end(" · interrupted") + prompt("two") + box("") + idle, []string{`"go" stop = interrupted`},
+			prompt("go") + end(" · interrupted") + prompt("two") + box("") + idle, []string{`"go" = interrupted`},
 		},
 		"a summary is no reply, and no end": {
 			prompt("go") + summary + reply("It fits.") + end(" · 3s") + box("") + idle,
-			[]string{`"go" work <It fits.> stop = success_candidate`},
+			[]string{`"go" work <It fits.> = success_candidate`},
 		},
-		"a failure":          {prompt("go") + failure("No.") + end("") + box("") + idle, []string{`"go" stop = failure`}},
+		"a prompt that overflowed is repeated": {
+			prompt("go") + summary + prompt("go") + end("") + box("") + busy, []string{`"go" work`, `+"go"`},
+		},
+		"a prompt after /compact is new": {
+			done + summary + prompt("go") + end("") + box("") + busy, []string{`"one" <Yes.> work = none`, `"go"`},
+		},
+		"the home screen":    {"\n" + box(muted+"Ask anything…") + idle + "\n\n  ~/demo     1.19.5\n", []string{"top"}},
+		"a failure":          {prompt("go") + failure("No.") + end("") + box("") + idle, []string{`"go" work = failure`}},
 		"a prompt's end":     {page + "  " + bright + "┃  " + text + "rest\n" + reply("Yes.") + end("") + box("") + busy, []string{`…"rest" <Yes.>`}},
-		"a reply's end":      {reply("rest") + end(" · 1s") + box("") + idle, []string{`"" <rest>(cut) stop = success_candidate`}},
-		"scrolled up":        {prompt("one") + reply("Yes.") + box("") + idle, []string{"unreadable"}},
+		"a reply's end":      {reply("rest") + end(" · 1s") + box("") + idle, []string{`"" <rest>(cut) = success_candidate`}},
+		"scrolled up":        {prompt("one") + reply("Yes.") + "\n" + box("") + idle, []string{"unreadable"}},
 		"scrolled to an end": {done + box("") + busy, []string{"unreadable"}},
 		"not yet drawn":      {prompt("one") + room + end(" · 1s") + room + box("") + idle, []string{"unreadable"}},
 	} {

@@ -44,7 +44,7 @@ func TestAQuotedScreenChangesNothing(t *testing.T) {
 			{end("") + box("") + busy, detector.ReasonActive, detector.ResultNone},
 			{end("") + permission(quote), detector.ReasonDialog, detector.ResultNone},
 		} {
-			v := observe(t, turn+each.rest, alone(t)).Verdict
+			v := observe(t, turn+each.rest, everyAgent).Verdict
 			if v.Agent != detector.AgentOpenCode || v.CannotSendReason != each.reason || v.LastTurn.Result != each.result {
 				t.Fatalf("quoting %s: %s, %s, %s in:\n%s", c.Name, v.Agent, v.CannotSendReason, v.LastTurn.Result, ansi.Strip(turn+each.rest))
 			}

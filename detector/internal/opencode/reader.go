@@ -42,6 +42,7 @@ const (
 	viewNone view = iota
 	viewBox
 	viewPermission
+	viewInlinePermission // found only once the transcript is read
 	viewQuestion
 	viewPicker
 	viewSubagent

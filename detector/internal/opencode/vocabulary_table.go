@@ -61,6 +61,7 @@ type phraseTable struct {
 	AllowOnce          lex.Phrases `toml:"allow_once"`
 	Allow              lex.Phrases `toml:"allow"`
 	Deny               lex.Phrases `toml:"deny"`
+	InlinePermission   lex.Phrases `toml:"inline_permission"`
 	UnnamedCall        lex.Phrases `toml:"unnamed_call"`
 	QuestionHint       lex.Phrases `toml:"question_hint"`
 	TabsHint           lex.Phrases `toml:"tabs_hint"`
