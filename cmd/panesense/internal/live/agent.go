@@ -34,8 +34,6 @@ type program struct {
 	box func(screen string) (text string, found bool)
 	// loaded says whether an agent that shows its box also takes a prompt.
 	loaded func(*Pane) bool
-	// approve is the key that allows a Shell step once.
-	approve string
 	// prompts is the agent's own account of the prompts that it took.
 	prompts func(*Pane) []string
 

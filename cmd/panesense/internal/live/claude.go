@@ -12,7 +12,7 @@ import (
 func claude() *program {
 	return &program{
 		pinned: "2.1.358", npm: "@anthropic-ai/claude-code-linux-x64@%s",
-		configure: configureClaude, box: claudeBox, approve: "1",
+		configure: configureClaude, box: claudeBox,
 		loaded:   func(p *Pane) bool { return len(p.Hooks("SessionStart")) > p.sessionsBefore },
 		prompts:  claudePrompts,
 		endpoint: "/v1/messages", parse: parseClaude, stream: newMessageStream, retriesBadRequest: true,

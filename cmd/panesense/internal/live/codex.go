@@ -16,7 +16,7 @@ import (
 func codex() *program {
 	return &program{
 		pinned: "0.177.3", npm: "@openai/codex@%s-linux-x64", bin: "vendor/x86_64-unknown-linux-musl/bin",
-		configure: configureCodex, box: codexBox, approve: "y", prompts: codexPrompts,
+		configure: configureCodex, box: codexBox, prompts: codexPrompts,
 		// The box is drawn before the conversation exists, and the status line after.
 		loaded:   func(p *Pane) bool { return p.Shows("· ~/demo") },
 		endpoint: "/v1/responses", parse: parseResponses, stream: newResponseStream,

@@ -79,10 +79,11 @@ func (p *Pane) PressUntil(key, what string, holds func() bool) {
 	})
 }
 
-// Approve allows the command that the open dialog asks about, and returns once the input box is back.
+// Approve takes the first option of each dialog, which allows a command once, until the input box is back.
+// It presses Enter, which unlike a digit leaves nothing in the box if it comes twice.
 func (p *Pane) Approve() {
 	p.t.Helper()
-	p.PressUntil(p.program.approve, "the dialog to close", func() bool {
+	p.PressUntil("Enter", "the dialog to close", func() bool {
 		_, found := p.program.box(p.Screen())
 		return found
 	})

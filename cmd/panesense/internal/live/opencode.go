@@ -10,7 +10,7 @@ import (
 func openCode() *program {
 	return &program{
 		pinned: "1.19.5", npm: "opencode-linux-x64@%s", bin: "bin",
-		configure: configureOpenCode, box: openCodeBox, approve: "Enter",
+		configure: configureOpenCode, box: openCodeBox,
 		loaded:   func(p *Pane) bool { return strings.Contains(p.Screen(), openCodeModel) },
 		prompts:  func(p *Pane) []string { return p.hookTexts("chat.message", "prompt") },
 		endpoint: "/v1/messages", parse: parseOpenCode, stream: newMessageStream,
