@@ -118,6 +118,12 @@ components:
         - `settling`: in a session, the last turn has not settled
         - `stale`: in a session, the last frame is too old
         - `armed`: in a session, another turn is armed
+        - `dialog_changed`: only from answer: that dialog is no longer open
+        - `not_running`: only from interrupt: no turn is running
+        - `keys_unknown`: only from input: it is not sure which keys do this
+        - `not_seen`: only from input: the pane did not show what a key should have done
+        - `mixed_prompt`: only from ask: the turn that started has someone else's text
+        - `pane_changed`: only from input: someone else used the pane during a step
       example: none
       type: string
       x-extensible-enum:
@@ -132,6 +138,12 @@ components:
         - settling
         - stale
         - armed
+        - dialog_changed
+        - not_running
+        - keys_unknown
+        - not_seen
+        - mixed_prompt
+        - pane_changed
     Capture:
       properties:
         text:

@@ -147,6 +147,7 @@ func (s *session) track(frame *Frame) (changed []Turn) {
 	} else if s.state.DraftSince.IsZero() {
 		s.state.DraftSince = frame.At
 	}
+	s.desk.note(&v)
 	s.verdict = v
 	s.state.ObservedAt = frame.At
 	return changed

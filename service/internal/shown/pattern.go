@@ -31,11 +31,11 @@ func literal(text string) pattern {
 
 // isInk leaves out what terminals and agents add, drop or move: white space, and characters with no width.
 func isInk(char rune) bool {
-	return !unicode.IsSpace(char) && !unicode.In(char, unicode.Cf, unicode.Variation_Selector)
+	return !unicode.IsSpace(char) && (char <= unicode.MaxASCII || !unicode.In(char, unicode.Cf, unicode.Variation_Selector))
 }
 
 func squeeze(text string, keeps func(rune) bool) []rune {
-	return slices.DeleteFunc([]rune(norm.NFC.String(text)), func(char rune) bool { return !keeps(char) })
+	return []rune(only(norm.NFC.String(text), keeps))
 }
 
 // fits reports whether the drawn text is all of the pattern, and whether it is at least its start.
@@ -96,9 +96,11 @@ func reversed[S ~[]E, E any](list S) S {
 }
 
 // Squeeze is a text without its white space, which follows the pane's width.
-func Squeeze(text string) string {
+func Squeeze(text string) string { return only(text, isInk) }
+
+func only(text string, keeps func(rune) bool) string {
 	return strings.Map(func(char rune) rune {
-		if isInk(char) {
+		if keeps(char) {
 			return char
 		}
 		return -1

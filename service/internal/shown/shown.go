@@ -88,10 +88,30 @@ func Reply(text, drawn string, cut bool) bool {
 		keeps = isInk
 	}
 	p, ink := rendered(norm.NFC.String(text), keeps), squeeze(drawn, keeps)
-	return len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink))
+	return len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink)) && hasItsRuns(text, ink)
+}
+
+// hasItsRuns stands in for order in a table, whose wrapped cells are drawn side by side: most runs of three
+// drawn characters must be in the text too.
+func hasItsRuns(text string, ink []rune) bool {
+	if !strings.Contains(text, "|") {
+		return true
+	}
+	const run = 3
+	runs, words := map[[run]rune]bool{}, squeeze(text, isWord)
+	for at := 0; at+run <= len(words); at++ {
+		runs[[run]rune(words[at:])] = true
+	}
+	found := 0
+	for at := 0; at+run <= len(ink); at++ {
+		if runs[[run]rune(ink[at:])] {
+			found++
+		}
+	}
+	return 2*found > len(ink)-run
 }
 
 func isWord(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }
 
 // Words is a text's letters and digits.
-func Words(text string) string { return string(squeeze(text, isWord)) }
+func Words(text string) string { return only(norm.NFC.String(text), isWord) }

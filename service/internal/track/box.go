@@ -21,6 +21,7 @@ type box struct {
 	// queued is the queue as last seen. waiting is the one on the last frame that showed the transcript,
 	// and then whatever has left the box since.
 	queued, waiting []string
+	wereQueued      int
 }
 
 // mostWaiting bounds the texts that are kept while the transcript is out of sight.
@@ -62,7 +63,13 @@ func isEdit(before, after string, scrolls bool) bool {
 // departed is the texts that have left the box or the queue since the transcript was last seen, oldest first.
 func (b *box) departed() []string { return b.waiting[:max(0, len(b.waiting)-len(b.queued))] }
 
-func (b *box) forgetDeparted() { b.waiting = b.queued }
+// queueHasMoved reports that one of those left the queue, and was not taken back into the box.
+func (b *box) queueHasMoved() bool { return len(b.departed()) > 0 && b.wereQueued > 0 && b.text == "" }
+
+func (b *box) forgetDeparted() {
+	b.waiting = b.queued
+	b.wereQueued = len(b.queued)
+}
 
 func (b *box) lastSent() string { return b.sent }
 

@@ -127,6 +127,8 @@ func (s *step) witness() owner {
 	switch {
 	case !s.Armed() || s.claimIsWaiting():
 		return theirs
+	case s.wasBlind:
+		return undecided
 	case sent == "":
 		if s.claim.wanted == "" && !s.claim.mayWake && s.Seen.Readable && !s.isSpinnerOnly() {
 			return mine
@@ -136,6 +138,8 @@ func (s *step) witness() owner {
 		return mine
 	case strings.HasPrefix(shown.Squeeze(s.claim.wanted), shown.Squeeze(sent)):
 		return undecided // it was last seen half typed
+	case s.claimHasLeft():
+		return undecided
 	}
 	return theirs
 }
@@ -147,6 +151,11 @@ func (s *step) isSpinnerOnly() bool { return !s.transcript.justChanged }
 func (s *step) claimIsWaiting() bool {
 	inBox := s.Seen.BoxText != "" && s.box.lastSent() == "" && s.isWanted(s.Seen.BoxText, s.Seen.BoxCut)
 	return inBox || s.claimIsQueued()
+}
+
+// claimHasLeft reports a wanted prompt that has left the box or the queue since the transcript was last seen.
+func (s *step) claimHasLeft() bool {
+	return s.claim.wanted != "" && slices.ContainsFunc(s.box.departed(), func(text string) bool { return s.isWanted(text, false) })
 }
 
 func (t *Tracker) claimIsQueued() bool {

@@ -33,7 +33,6 @@ func (s *step) move() {
 	switch {
 	case s.Seen.Readable:
 		s.read(turnsOf(s.Seen))
-		s.box.forgetDeparted()
 	case s.Seen.Verdict.Dialog != nil:
 		s.stillness.interrupt()
 		s.meetDialog(s.Seen.Verdict.Dialog.Kind)
@@ -65,6 +64,8 @@ func (s *step) read(frame []detector.SeenTurn) {
 	default:
 		s.follow(c)
 	}
+	s.box.forgetDeparted()
+	s.wasBlind = false
 	s.beginIfSent()
 	s.conclude(frame)
 }
@@ -84,7 +85,7 @@ func (s *step) hints() hints {
 
 // isAtWork reports a frame that shows the transcript, and that no turn is known to have ended in.
 func (s *step) isAtWork() bool {
-	return s.phase() == detector.PhaseActive || s.phase() == detector.PhaseUnknown
+	return s.phase() == detector.PhaseActive || s.phase() == detector.PhaseUnknown && !s.Seen.OnlyEndInDoubt
 }
 
 func (s *step) isPlaced() bool { return s.state == running || s.state == settling }
@@ -144,7 +145,7 @@ func (s *step) vanish(c change, wasAway bool) (final bool) {
 // follow brings the last known turn up to date, and then takes each one that is new.
 func (s *step) follow(c change) {
 	if s.isPlaced() && c.last != nil && s.mayBeALaterTurn(c) {
-		c = c.asUnrelated()
+		c = c.asUnrelated(len(c.added) + 1)
 	}
 	if s.isPlaced() && c.last != nil {
 		s.wantsHistory = s.turn.see(c.last, s.state == settling) || s.wantsHistory
@@ -165,20 +166,32 @@ func (s *step) follow(c change) {
 			s.appear(&c.added[i])
 		}
 	}
+	// Its whole turn may have gone by. To let it expire would tell its caller to send it again.
+	if c.kind == unrelated && s.Armed() && s.claimHasLeft() && !s.MayHaveStarted() {
+		s.wantsHistory = true
+		s.giveUpClaim()
+	}
 }
 
 // mayBeALaterTurn reports rows at the top of the screen that nothing ties to the open turn, when another
 // turn could have come between the two frames.
 func (s *step) mayBeALaterTurn(c change) bool {
-	if !c.lastIsAtTop || s.turn.reply.overlaps(c.last) || c.last.Content == s.turn.view.Content && c.last.Content != 0 {
+	if !c.lastIsAtTop {
 		return false
 	}
 	unaccounted := s.box.departed()
 	unaccounted = unaccounted[:max(0, len(unaccounted)-len(c.added))]
+	hadTime := len(unaccounted) > 0 || s.wasBlind
+	s.wantsHistory = s.wantsHistory || hadTime
+	// Two turns can say the same, so shared rows do not outweigh a prompt that has left the queue.
+	isTied := s.turn.reply.overlaps(c.last) || c.last.Content == s.turn.view.Content && c.last.Content != 0
+	if isTied && (len(unaccounted) == 0 || !s.box.queueHasMoved()) {
+		return false
+	}
 	if prompt, cut := promptOf(c.last); prompt != "" {
 		return anyIsShownAs(unaccounted, prompt, cut, s.habits)
 	}
-	return len(unaccounted) > 0 || s.At.Sub(s.lastAt) > blindAfter || s.state == settling && s.turn.view.Ended
+	return hadTime || s.state == settling && s.turn.view.Ended
 }
 
 // withoutWaiting leaves out prompts with no answer under a turn that is still at work. They may only be

@@ -66,7 +66,11 @@ func showsStart(seen *detector.SeenTurn) bool {
 // with is the reply after a further look at its turn. gap says that rows of a reply may have passed unseen.
 func (r reply) with(seen *detector.SeenTurn) (joined reply, gap bool) {
 	rows := rowsOf(seen)
+	// Some agents fold a finished turn's steps into one row, and the rows that were seen are the better record.
+	isFolded := len(rows) > 1 && rows[0].isWork && rows[0].afterGap
 	switch {
+	case isFolded:
+		rows = rows[1:]
 	case showsStart(seen):
 		return r.splice(r.base, rows), false
 	case len(rows) == 0:

@@ -74,6 +74,8 @@ type conversation struct {
 	reports    reports
 	dialog     opening
 	usesVim    bool
+	// wasBlind says that frames have paused since the transcript was last followed.
+	wasBlind bool
 	// lastSource and lastFailure are those of the latest turn on screen.
 	lastSource  detector.Source
 	lastFailure *detector.Failure
@@ -125,6 +127,7 @@ func (t Tracker) Abandon(at time.Time) (Tracker, []Turn) {
 
 func (s *step) run() {
 	if s.watchAgent() {
+		s.wasBlind = s.wasBlind || s.At.Sub(s.lastAt) > blindAfter
 		s.box.see(s.Seen, s.At)
 		s.usesVim = s.usesVim || s.Seen.VimInsert
 		s.move()

@@ -56,7 +56,7 @@ const (
 	firstSight changeKind = iota
 	carriedOn             // the last known turn is on screen, perhaps with more
 	redrawn               // it reads differently, with no sign of a turn between
-	unrelated             // no known turn is on screen, so only the frame's last counts as new
+	unrelated             // no known turn is on screen, so only the frame's last few count as new
 	endIsGone             // the frame ends before the last known turn
 	scrolled              // the frame shows older rows
 	cleared               // the frame ends in the banner
@@ -103,7 +103,7 @@ func (t transcript) compare(frame []detector.SeenTurn, h hints) change {
 	case placing.unrelated && !h.busy && len(h.sent) == 0 && last.isRedrawnAs(&frame[len(frame)-1]):
 		c.kind = redrawn
 	case placing.unrelated:
-		return c.asUnrelated()
+		return c.asUnrelated(len(h.sent))
 	default:
 		at := len(frame) - placing.shift
 		c.kind = carriedOn
@@ -117,8 +117,9 @@ func (t transcript) compare(frame []detector.SeenTurn, h hints) change {
 	return c
 }
 
-func (c change) asUnrelated() change {
-	return change{kind: unrelated, frame: c.frame, added: c.frame[len(c.frame)-max(len(c.added), 1):]}
+// asUnrelated takes so many of the frame's last turns for new, and at least one.
+func (c change) asUnrelated(count int) change {
+	return change{kind: unrelated, frame: c.frame, added: c.frame[max(len(c.frame)-max(count, 1), 0):]}
 }
 
 // noteGrowth is for an agent that draws no row between a finished turn and its own waking.
