@@ -56,6 +56,11 @@ func (r *reader) noteFloating(at int) bool {
 	return aligned && (r.glyphs.Warning.Open(text) || r.phrases.Tip.Open(text)) && r.nearBox(at)
 }
 
+// isCovered reports a popup or the help, which can lie over the end of the transcript.
+func (r *reader) isCovered() bool {
+	return r.above.popup != "" || r.footer.overlay == verdict.OverlayHelp
+}
+
 // nearBox reports the row that touches the box or its padding, where no transcript is drawn.
 func (r *reader) nearBox(row int) bool {
 	return row >= r.box.text.from-2

@@ -15,6 +15,7 @@ type boxLayout struct {
 	first string
 	// bar says that it is the box of the first releases.
 	bar       bool
+	ruled     bool
 	shellMode bool
 }
 
@@ -75,6 +76,7 @@ func (r *reader) findBoxRows(marker int, bottom span) bool {
 	own := r.paragraph(marker, span{marker, bottom.to})
 	switch {
 	case closing >= 0:
+		r.box.ruled = true
 		r.box.text = span{marker, closing}
 		r.box.rows = span{marker - 1, closing + 1}
 		return true

@@ -17,8 +17,8 @@ func unsettled(name string, titled bool) bool {
 		// The reply is still streaming, and only the title says so. The label counts a quoted status row.
 		return !titled && strings.Contains(id, "end_row_while_streaming")
 	case "codex/0.177.3/":
-		// The row that closes the turn has scrolled off, and 0.169.1 shows the same screen while it streams.
-		return strings.HasPrefix(id, "working-") && strings.HasSuffix(id, "-long_reply")
+		// The row that closes the turn has scrolled off. Unless the box has rules, 0.169.1 shows the same screen while it streams.
+		return strings.HasPrefix(id, "working-") && strings.HasSuffix(id, "-long_reply") && id != "working-b-long_reply"
 	}
 	return false
 }

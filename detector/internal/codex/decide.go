@@ -87,6 +87,10 @@ func (r *reader) decideIdle(v *verdict.Verdict, f *findings) {
 
 // endIsAmbiguous reports a turn that nothing closes, or only a row that a reply could quote.
 func (r *reader) endIsAmbiguous(out *outcome) bool {
+	// The releases that draw rules around the box also swap the idle hint for a busy one while text streams.
+	if r.box.ruled && r.footer.idle && out.last == out.reply {
+		return false
+	}
 	return out.open() || out.stray || !r.styled && out.end != nil && out.end.kind == blockEnd
 }
 

@@ -68,8 +68,13 @@ func clock(text string) (minutes int, found bool) {
 	return hour*60 + minute, parted && counted
 }
 
-// closesTurns reports an end row under the turn before the latest.
+// closesTurns reports a release that ends every turn with a row. It shows that by its footer, by its banner
+// with no frame, or by the turn before the latest.
 func (r *reader) closesTurns() bool {
 	last := r.textAbove(r.turn.from)
-	return r.styled && last >= 0 && r.isEndRow(last, span{0, r.turn.from})
+	if r.footer.fullScreen || r.styled && last >= 0 && r.isEndRow(last, span{0, r.turn.from}) {
+		return true
+	}
+	first := r.turnAbove(r.turn.from).from
+	return first < r.turn.from && r.rows[first].Indent > 0 && r.isBanner(first)
 }

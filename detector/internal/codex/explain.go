@@ -48,7 +48,7 @@ func (r *reader) evidence(v *verdict.Verdict, f *findings) []verdict.Evidence {
 		note(v.Input.Kind != verdict.InputEmpty, verdict.SignalBoxText, verdict.Authoritative, box)
 		note(f.activity.byTitle, verdict.SignalTitle, streaming, box) // the title has no row of its own
 		note(f.activity.byHint, verdict.SignalBusyHint, streaming, r.footer.hintRow)
-		note(r.footer.empty && !f.activity.running(), verdict.SignalIdleHint, verdict.Supporting, r.footer.hintRow)
+		note(r.box.ruled && r.footer.idle && !f.activity.running(), verdict.SignalIdleHint, verdict.Supporting, r.footer.hintRow)
 		note(r.footer.planMode, verdict.SignalMode, verdict.Supporting, r.footer.hintRow)
 	}
 	for i := range r.blocks {

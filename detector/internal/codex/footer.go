@@ -19,6 +19,7 @@ type footer struct {
 	hintRow int
 
 	empty bool // the box holds no draft
+	idle  bool // the hint that a busy one would replace
 	busy  bool // a turn runs
 	// fullScreen says that it is of a release that pins a prompt to the top row.
 	fullScreen bool
@@ -66,6 +67,7 @@ func (r *reader) noteHint(hint string, row int, trailing bool) bool {
 	switch {
 	case p.HintEmpty.Open(hint):
 		f.empty = true
+		f.idle = f.idle || p.HintIdle.Open(hint)
 	case p.HintBusy.Open(hint):
 		f.busy = true
 	case p.HintArmed.Open(hint):

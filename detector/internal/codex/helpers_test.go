@@ -12,6 +12,7 @@ import (
 const (
 	rule       = "────────────────────────────────────────\n"
 	banner     = "  >_ \x1b[1mOpenAI Codex\x1b[0;2m (v0.177.3)\x1b[0m\n\n"
+	oldBanner  = "│ >_ \x1b[1mOpenAI Codex\x1b[0m (v0.139.0) │\n╰──────────────────────────╯\n\n"
 	endRow     = "\x1b[2m  Worked for 2s • 08:07\x1b[0m\n\n"
 	statusRow  = "• \x1b[2mWorking (3s • esc to interrupt)\x1b[0m\n\n"
 	statusLine = "  gpt-6 default · ~/demo\n"

@@ -40,8 +40,7 @@ func (r *reader) showsTranscriptEnd(v *verdict.Verdict) bool {
 		// These two open once the turn has ended.
 		return v.Dialog.Kind == verdict.DialogPlanApproval || v.Dialog.Kind == verdict.DialogUsageLimit
 	}
-	covered := r.above.popup != "" || v.Surface.Overlay == verdict.OverlayHelp
-	return r.view == viewBox && !covered && !r.above.scrolledUp && !r.footer.rows.empty()
+	return r.view == viewBox && !r.isCovered() && !r.above.scrolledUp && !r.footer.rows.empty()
 }
 
 // earlierTurns is the blocks of the decoded turns above the latest, oldest first.

@@ -65,7 +65,7 @@ func TestTranscript(t *testing.T) {
 }
 
 func TestOnlyTimeOrTheTitleSettlesAnOpenReply(t *testing.T) {
-	frame := []byte(banner + prompt("a") + reply("One.") + emptyBox)
+	frame := []byte(oldBanner + prompt("a") + reply("One.") + emptyBox)
 	if seen := observe(t, frame, detector.Options{Title: "demo"}); seen.Verdict.CanSend || !seen.OnlyEndInDoubt || !seen.Readable {
 		t.Errorf("with a title at rest: %+v", seen)
 	}

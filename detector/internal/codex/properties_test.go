@@ -38,7 +38,7 @@ func TestQuotedSignalsChangeNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		quote, said := func() string { return someSignals(random) }, someSignals(random)
-		turn := banner + prompt(quote()) + tool("cat log", quote()) + reply(said)
+		turn := oldBanner + prompt(quote()) + tool("cat log", quote()) + reply(said)
 		for _, state := range []struct {
 			rest   string
 			reason detector.Reason

@@ -76,8 +76,13 @@ func (r *reader) activity(out *outcome) activity {
 		status:       out.status,
 		byHint:       r.footer.busy,
 		byTitle:      opensWithBraille(r.title),
-		byMissingEnd: out.open() && !out.cut && out.prompt != nil && !r.above.scrolledUp && r.closesTurns(),
+		byMissingEnd: out.open() && out.prompt != nil && !r.mayHideFold(out) && !r.isCovered() && r.closesTurns(),
 	}
+}
+
+// mayHideFold reports a reply under rows that may be missing, where "▸ Worked for" would stand.
+func (r *reader) mayHideFold(out *outcome) bool {
+	return out.last == out.reply && (out.cut || out.prompt.rows.from == 0)
 }
 
 func (r *reader) activityKind(status *block) verdict.Activity {

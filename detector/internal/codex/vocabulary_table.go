@@ -60,6 +60,7 @@ type phraseTable struct {
 	InputDisabled      lex.Phrases `toml:"input_disabled"`
 	HintEmpty          lex.Phrases `toml:"hint_empty"`
 	HintFullScreen     lex.Phrases `toml:"hint_full_screen"`
+	HintIdle           lex.Phrases `toml:"hint_idle"`
 	HintBusy           lex.Phrases `toml:"hint_busy"`
 	HintArmed          lex.Phrases `toml:"hint_armed"`
 	HintHelp           lex.Phrases `toml:"hint_help"`
