@@ -28,7 +28,7 @@ func (r *reader) boxStyle() boxStyle {
 			if row.StyleAt(from).Has(screen.Reverse) {
 				_, size := utf8.DecodeRuneInString(row.Text[from:])
 				found.cursorFirst = true
-				from = from + size
+				from += size
 			}
 		}
 		// tmux leaves the cursor's style open where it trims the row, so only a later start counts.

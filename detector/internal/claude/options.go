@@ -162,7 +162,7 @@ func (r *reader) numberedOptions(start optionLayout, bounds span) []optionLayout
 		switch option, _ := r.optionAt(i); {
 		case follows(option, next):
 			options = append(options, option)
-			next = next + 1
+			next++
 		case option.number == 0 && r.phrases.OptionUnnumbered.Equal(option.label):
 			options = append(options, option)
 		case i == last.rows.to && row.Indent >= max(numberAt(start), 1) && !r.isEdge(row) && !r.isMoreRow(row.Trimmed()):
