@@ -20,6 +20,7 @@ func (r *reader) cutBlock(turn span) block {
 	first := &r.rows[rows.from]
 	cut := block{blockAside, rows, first.Text[min(bodyIndent, first.Indent):]}
 	switch {
+	case rows.to < turn.to && r.isQueueLabel(rows.to): // the end of a queued message, which is no part of the turn
 	case r.isCutRefusal(rows):
 		cut.kind = blockRefusal
 	case leadStyle(first).BG != 0 && first.Indent <= bodyIndent, r.closesPaste(rows):

@@ -14,7 +14,7 @@ func (r *reader) endsInOtherBox() bool {
 		if row = r.textAbove(row); row < 0 {
 			return false
 		}
-		if r.glyphs.OtherBox.Open(r.rows[row].Trimmed()) {
+		if r.glyphs.OtherBox.Open(r.rows[row].Trimmed()) || r.glyphs.OtherMarker.Open(r.rows[row].Text) {
 			return true
 		}
 		if r.glyphs.Prompt.Open(r.rows[row].Trimmed()) { // the rows above a pointer can hold anything

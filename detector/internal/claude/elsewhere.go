@@ -86,7 +86,7 @@ func (r *reader) findAgentsList() bool {
 func (r *reader) addressesAnother(box *verdict.Input) bool {
 	const rightMargin = 8
 	text := box.Suggestion + box.Placeholder
-	if text == "" || r.phrases.Placeholder.Open(text) {
+	if r.phrases.Placeholder.Open(text) {
 		return false
 	}
 	for word := range strings.FieldsSeq(text) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/screen"
 )
 
 // aboveQueue finds queued messages at the end of the transcript. It returns where the running turn's
@@ -64,7 +63,7 @@ func (r *reader) findLabelledQueue(end int) {
 	label := end - 1
 	for ; label >= 0; label-- {
 		row := &r.rows[label]
-		if r.isQueueLabel(label) {
+		if r.isQueueLabel(label) && r.isPrompt(r.marginAbove(label)) {
 			break
 		}
 		// Only the spinner is drawn under the queue.
@@ -75,13 +74,10 @@ func (r *reader) findLabelledQueue(end int) {
 	var queued []block
 	above, i := label, label-1
 	for ; i >= 0; i-- {
-		row := &r.rows[i]
-		if !atMargin(row) {
-			if r.endsTurnContent(row) {
-				break
-			}
-			continue
+		if i = r.messageStart(i); !atMargin(&r.rows[i]) {
+			break
 		}
+		row := &r.rows[i]
 		text, found := r.cutPrompt(row.Text)
 		if !found || r.colored && !muted(styleOf(row, text)) && len(queued) > 0 {
 			break
@@ -103,7 +99,7 @@ func (r *reader) isQueueLabel(i int) bool {
 	if i == 0 || row.Indent != bodyIndent || r.rows[i-1].Blank() || r.colored && !muted(leadStyle(row)) {
 		return false
 	}
-	return r.phrases.Queued.In(lex.Lower(row.Text)) && r.isPrompt(r.marginAbove(i))
+	return r.phrases.Queued.In(lex.Lower(row.Text))
 }
 
 // marginAbove is the nearest row at the margin above the given one, or the first row.
@@ -114,11 +110,20 @@ func (r *reader) marginAbove(i int) int {
 	return max(i, 0)
 }
 
-func (r *reader) endsTurnContent(row *screen.Row) bool {
-	if r.colored {
-		return !row.Blank() && leadStyle(row).BG == 0
+// messageStart is the row at the margin above a message's last row. If a row between them can only be a
+// running turn's, or the top of the capture comes first, it is that row.
+func (r *reader) messageStart(last int) int {
+	first := r.marginAbove(last + 1)
+	for i := last; i > first; i-- {
+		row := &r.rows[i]
+		switch {
+		case row.Blank(), leadStyle(row).BG != 0:
+		case row.Indent == bodyIndent && r.countsHiddenRows(i): // it ends a tall message, and has no background
+		case r.colored, r.glyphs.Result.Open(row.Trimmed()), r.isToolSummary(row):
+			return i
+		}
 	}
-	return r.glyphs.Result.Open(row.Trimmed()) || r.isToolSummary(row)
+	return first
 }
 
 // opensWithoutEnd reports whether a row belongs to a turn that shows no sign of having ended.

@@ -31,6 +31,7 @@ type glyphTable struct {
 	Scroll        lex.Glyphs `toml:"scroll"`
 	Gutter        lex.Glyphs `toml:"gutter"`
 	OtherBox      lex.Glyphs `toml:"other_box"`
+	OtherMarker   lex.Glyphs `toml:"other_marker"`
 }
 
 type phraseTable struct {
