@@ -70,7 +70,6 @@ func parseServe(args []string, p *process) (s serveSettings, err error) {
 	}
 	s.tmux = s.tmux || s.tmuxSocket != ""
 	s.herdr = s.herdr || s.herdrSocket != ""
-	s.sessions.AllowInput = s.api.AllowInput
 	if s.api.Token, err = loadToken(p.getenv(tokenVariable), *tokenFile); err != nil {
 		return s, err
 	}

@@ -11,6 +11,9 @@ import (
 	"time"
 )
 
+// hungUp is what a client says when the server closes its connection.
+const hungUp = "server exited unexpectedly"
+
 // run returns what tmux printed, even if it then failed.
 func (s *Source) run(ctx context.Context, stdin io.Reader, args ...string) ([]byte, error) {
 	// Without -u, tmux prints "_" for every non-ASCII character when the locale is not UTF-8.
@@ -29,7 +32,7 @@ func (s *Source) run(ctx context.Context, stdin io.Reader, args ...string) ([]by
 	switch {
 	case err == nil:
 		return out, nil
-	case says(err, "protocol version mismatch") || says(err, "server exited unexpectedly"):
+	case says(err, "protocol version mismatch") || says(err, hungUp):
 		// A server hangs up on a client that it cannot understand, and the client takes that for an exit.
 		return out, fmt.Errorf("tmux: %w; if the server still runs, this tmux client is another version than it, probably older: "+
 			"put the server's own tmux first in panesense's PATH", err)

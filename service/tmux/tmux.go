@@ -28,10 +28,19 @@ func (*Source) Origin() service.Origin { return service.OriginTmux }
 
 // Poll reads every pane, with one process for the list and one for each 100 screens.
 func (s *Source) Poll(ctx context.Context) ([]service.Pane, error) {
-	panes, err := s.list(ctx)
+	panes, err := s.poll(ctx)
+	if says(err, hungUp) && s.reached.Load() { // it may have exited in mid-poll
+		panes, err = s.poll(ctx)
+	}
 	if s.hasExited(err) {
 		return nil, nil
-	} else if err != nil {
+	}
+	return panes, err
+}
+
+func (s *Source) poll(ctx context.Context) ([]service.Pane, error) {
+	panes, err := s.list(ctx)
+	if err != nil {
 		return nil, err
 	}
 	s.reached.Store(true)
