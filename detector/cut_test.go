@@ -31,6 +31,23 @@ func TestRefusalLeavesTheTurnBeforeItsResult(t *testing.T) {
 	}
 }
 
+func TestOnlyAPromptsRowsAreThePromptsEnd(t *testing.T) {
+	const (
+		rows  = "␛[48;5;237m  the end of it" + reset + "\n"
+		below = "\n␛[38;5;174m✻ Musing…\n\n" + grey + rule + "\n❯ \n" + rule + "\n  esc to interrupt\n"
+	)
+	for under, want := range map[string]string{"": "the end of it", grey + "  … +52 lines\n  ⎿  Queued · ctrl+x ctrl+s to send now\n": ""} {
+		seen, err := detector.Observe(escapes(rows+under+below), detector.Options{})
+		got := ""
+		for _, turn := range seen.Transcript {
+			got += turn.PromptEnd
+		}
+		if err != nil || got != want {
+			t.Errorf("above %q: got %q, %v, want %q", under, got, err, want)
+		}
+	}
+}
+
 func TestToolOutputAtTheTopIsNoRejection(t *testing.T) {
 	const below = "\n␛[38;5;174m✻ Musing…\n\n" + grey + rule + "\n❯ \n" + rule + "\n  esc to interrupt\n"
 	for _, output := range []string{"     │ a │\n     ╰───╯\n", "     Rejected update to main\n"} {

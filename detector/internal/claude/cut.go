@@ -20,7 +20,7 @@ func (r *reader) cutBlock(turn span) block {
 	first := &r.rows[rows.from]
 	cut := block{blockAside, rows, first.Text[min(bodyIndent, first.Indent):]}
 	switch {
-	case rows.to < turn.to && r.isQueueLabel(rows.to): // the end of a queued message, which is no part of the turn
+	case r.endsQueued(rows, turn): // it is no part of the turn
 	case r.isCutRefusal(rows):
 		cut.kind = blockRefusal
 	case leadStyle(first).BG != 0 && first.Indent <= bodyIndent, r.closesPaste(rows):
@@ -38,6 +38,7 @@ func (r *reader) cutRows(turn span) span {
 	from := r.textBelow(turn.from-1, turn.to)
 	rows := span{from, from}
 	inPrompt := from < turn.to && r.rows[from].Indent <= bodyIndent && r.hasPromptStyle(&r.rows[from])
+	inReply := false
 	for i := from; i < turn.to; i++ {
 		row := &r.rows[i]
 		switch {
@@ -45,7 +46,10 @@ func (r *reader) cutRows(turn span) span {
 			continue
 		case inPrompt && !r.hasPromptStyle(row), !inPrompt && r.endsCutRows(i, turn):
 			return rows
+		case !inReply && !inPrompt && row.Indent < outputIndent && r.glyphs.Banner.Open(row.Trimmed()):
+			return rows
 		}
+		inReply = inReply || row.Indent == bodyIndent
 		rows.to = i + 1
 	}
 	return rows
@@ -57,9 +61,20 @@ func (r *reader) hasPromptStyle(row *screen.Row) bool {
 
 func (r *reader) endsCutRows(i int, turn span) bool {
 	row := &r.rows[i]
-	text := row.Trimmed()
-	inBanner := i == turn.from && r.glyphs.Banner.Open(text) && !strings.HasPrefix(text, frameBottom)
-	return row.Indent < bodyIndent || inBanner || r.glyphs.Result.Open(text) && row.Indent <= bodyIndent+1 || r.startsToolRows(i, turn)
+	return row.Indent < bodyIndent || r.glyphs.Result.Open(row.Trimmed()) && row.Indent <= bodyIndent+1 || r.startsToolRows(i, turn)
+}
+
+// endsQueued reports the last rows of a queued message: the queue's label, or a queued message under a
+// count of hidden lines, follows them.
+func (r *reader) endsQueued(rows, turn span) bool {
+	next := rows.to
+	folded := r.countsHiddenRows(next - 1)
+	if next < turn.to && r.countsHiddenRows(next) {
+		folded = true
+		next++
+	}
+	next = r.textBelow(next-1, turn.to)
+	return r.isQueueLabel(rows.to-1) || next < turn.to && (r.isQueueLabel(next) || folded && r.queuedAt(next) != nil)
 }
 
 // holdsReply reports rows that are indented by just two columns, as only a reply's and a notice's are. A
