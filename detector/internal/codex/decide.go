@@ -97,7 +97,11 @@ func (r *reader) endIsAmbiguous(out *outcome) bool {
 // endsLikeEndRow reports a reply whose last row has the words of the end row, and not its style. Either the
 // reply quotes that row or Codex has restyled it, so the reply's own end is not known.
 func (r *reader) endsLikeEndRow(out *outcome) bool {
-	return out.open() && out.last == out.reply && r.isEndText(r.rows[out.reply.rows.to-1].Trimmed())
+	if !out.open() || out.last != out.reply {
+		return false
+	}
+	last := r.rows[out.reply.rows.to-1].Trimmed()
+	return r.isEndText(last) && r.phrases.End.Open(last)
 }
 
 func (r *reader) surface(f *findings) verdict.Surface {

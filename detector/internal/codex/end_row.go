@@ -9,29 +9,33 @@ import (
 
 // isEndRow knows the faint row that closes a turn in newer releases:
 //
-//	Worked for 2s • 08:07          done 8:07 AM
+//	Worked for 2s • 08:07          done 8:07 AM          08:07
 //
 // With no styles a reply can quote it, so it must stand alone, last, and fit the rest of the screen.
 func (r *reader) isEndRow(at int, turn span) bool {
 	row := &r.rows[at]
-	if row.Indent != bodyIndent || !r.phrases.End.Open(row.Trimmed()) {
+	if row.Indent != bodyIndent || r.styled && !leadStyle(row).Has(screen.Faint) {
 		return false
 	}
+	alone := at <= turn.from+1 || r.rows[at-1].Blank()
 	if r.styled {
-		return leadStyle(row).Has(screen.Faint)
+		_, hasClock := clock(row.Text)
+		return r.phrases.End.Open(row.Trimmed()) || alone && hasClock && !leadStyle(row).Has(screen.Italic)
+	}
+	if !alone || !r.isEndText(row.Trimmed()) {
+		return false
 	}
 	next := r.textFrom(span{at + 1, turn.to})
-	alone := at <= turn.from+1 || r.rows[at-1].Blank()
-	return alone && r.isEndText(row.Trimmed()) && (next == turn.to || atMargin(&r.rows[next])) && r.mayEnd(row.Text, turn)
+	return (next == turn.to || atMargin(&r.rows[next])) && r.mayEnd(row.Text, turn)
 }
 
 // isEndText is false for a sentence that only starts alike, such as "Done 3 of 4".
 func (r *reader) isEndText(text string) bool {
 	size := r.phrases.End.Size(text)
-	if size == 0 {
-		return false
-	}
 	_, hasClock := clock(text)
+	if size == 0 {
+		return hasClock && len(text) <= len("12:07 AM") && lex.IsDigit(text[0]) && !r.footer.fullScreen
+	}
 	rest, hasDuration := cutDuration(strings.TrimPrefix(text[size:], "<"))
 	return hasDuration && (rest == "" || hasClock) || hasClock && lex.IsDigit(text[size])
 }
@@ -58,14 +62,14 @@ func clock(text string) (minutes int, found bool) {
 	text, pm := strings.CutSuffix(text, " PM")
 	hour, rest, _ := lex.CutNumber(text[strings.LastIndexByte(text, ' ')+1:])
 	rest, parted := strings.CutPrefix(rest, ":")
-	minute, _, counted := lex.CutNumber(rest)
+	minute, rest, counted := lex.CutNumber(rest)
 	if am || pm {
 		hour %= 12
 	}
 	if pm {
 		hour += 12
 	}
-	return hour*60 + minute, parted && counted
+	return hour*60 + minute, parted && counted && rest == ""
 }
 
 // closesTurns reports a release that ends every turn with a row. It shows that by its footer, by its banner
@@ -75,6 +79,10 @@ func (r *reader) closesTurns() bool {
 	if r.footer.fullScreen || r.styled && last >= 0 && r.isEndRow(last, span{0, r.turn.from}) {
 		return true
 	}
-	first := r.turnAbove(r.turn.from).from
-	return first < r.turn.from && r.rows[first].Indent > 0 && r.isBanner(first)
+	for row := last; row >= 0; row-- {
+		if r.isBanner(row) {
+			return r.rows[row].Indent > 0
+		}
+	}
+	return false
 }

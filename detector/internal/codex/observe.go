@@ -28,9 +28,10 @@ func (r *reader) Observe(seen *verdict.Observation) {
 		return
 	}
 	var above outcome
+	closes := r.closesTurns()
 	for _, blocks := range append(r.earlierTurns(), r.blocks) {
 		out := r.outcomeOf(blocks)
-		seen.Transcript = r.appendSeen(seen.Transcript, blocks, &out, above.goesOn())
+		seen.Transcript = r.appendSeen(seen.Transcript, blocks, &out, r.goesOn(&above, closes))
 		above = out
 	}
 }
@@ -57,8 +58,15 @@ func (r *reader) earlierTurns() [][]block {
 }
 
 // goesOn reports a turn that cannot have ended where the next prompt stands, which has therefore steered it.
-func (out *outcome) goesOn() bool {
-	return out.open() && out.last != out.reply && out.last.kind != blockShell && (out.last != out.prompt || out.prompt.rows.from > 0)
+// closes says that the release would have drawn an end row.
+func (r *reader) goesOn(out *outcome, closes bool) bool {
+	switch {
+	case !out.open(), out.last.kind == blockShell:
+		return false
+	case out.last == out.reply:
+		return closes && out.prompt != nil && !r.mayHideFold(out)
+	}
+	return out.last != out.prompt || out.prompt.rows.from > 0
 }
 
 func (r *reader) appendSeen(transcript []verdict.SeenTurn, blocks []block, out *outcome, joined bool) []verdict.SeenTurn {

@@ -20,6 +20,7 @@ const (
 	blockReply                       // • It is fixed.
 	blockCutReply                    // rows whose head has scrolled off
 	blockCutPrompt                   // the same, in a prompt's band
+	blockStub                        // a top row with no glyph: a pinned prompt in some releases, or the end of a wrapped row
 	blockTool                        // • Ran make
 	blockThought                     // the model's reasoning
 	blockFolded                      // ▸ Worked for 5s, above the last reply of a finished turn
@@ -64,7 +65,7 @@ func (r *reader) appendBlocks(blocks []block, turn span) []block {
 		switch kind, text := r.head(row, turn, open); {
 		case kind != blockNone:
 			blocks = append(blocks, block{kind, span{row, row + 1}, text})
-		case open == nil || r.leavesBand(open, row):
+		case open == nil || open.kind == blockStub && r.rows[row].Indent > 0 || r.leavesBand(open, row):
 			blocks = append(blocks, r.cutBlock(row, open))
 		default:
 			open.rows.to = row + 1
