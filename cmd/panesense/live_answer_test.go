@@ -117,6 +117,7 @@ func answerQuestions(t *testing.T, pane *live.Pane) {
 	t.Helper()
 	database := questionOf("Which database?", false, "Postgres", "SQLite")
 	checks := questionOf("Which checks?", true, "Lint", "Tests", "Types")
+	long := "First" + strings.Repeat(" of all", 30) + "\n2. No\n\nand more\nand the last"
 	for n, each := range []struct {
 		questions []any
 		before    []string // a person's keys
@@ -125,6 +126,7 @@ func answerQuestions(t *testing.T, pane *live.Pane) {
 	}{
 		{[]any{database}, nil, []answerFields{{"options": []int{2}}}, "map[Which database?:SQLite]"},
 		{[]any{database}, nil, []answerFields{{"role": "free_text", "text": "1 漢字; a\\"}}, `map[Which database?:1 漢字; a\]`},
+		{[]any{database}, nil, []answerFields{{"options": []int{3}, "text": long}}, "map[Which database?:" + long + "]"},
 		{[]any{checks}, []string{"2"}, []answerFields{{"options": []int{3, 1}}}, "map[Which checks?:Lint, Types]"},
 		{
 			[]any{database, checks}, nil,

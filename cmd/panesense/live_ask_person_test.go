@@ -15,11 +15,13 @@ import (
 	"github.com/panesense/panesense/service"
 )
 
+var promptsBesideAPerson = []string{"run the tests %d", "two lines %d\n漢字 👍🏽 of text", "folded %d\nb\nc\nd\ne"}
+
 // askBesideAPerson has someone type a word at a random moment of each ask.
-func askBesideAPerson(t *testing.T, pane *live.Pane, rounds int) {
+func askBesideAPerson(t *testing.T, pane *live.Pane, rounds int, prompts ...string) {
 	t.Helper()
 	const draft = "zq x"
-	random := rand.New(rand.NewPCG(11, 0))
+	random, earlier := rand.New(rand.NewPCG(11, 0)), pane.Prompts()
 	// The moments are spread over the time that this machine takes to submit a prompt, and a little more.
 	checkReceipt(t, postAsk(pane, "warm up"), "warm up")
 	pane.WaitCanSend()
@@ -28,10 +30,12 @@ func askBesideAPerson(t *testing.T, pane *live.Pane, rounds int) {
 		t.Fatalf("got %s", got)
 	}
 	span := time.Since(began)
-	sent, outcomes := []string{"warm up", "take the time"}, map[string]int{}
+	sent, outcomes := append(earlier, "warm up", "take the time"), map[string]int{}
+	var erased time.Time
 	for n := range rounds {
 		pane.WaitCanSend()
-		prompt := fmt.Sprintf([]string{"run the tests %d", "two lines %d\nof text", "folded %d\nb\nc\nd\ne"}[n%3], n)
+		time.Sleep(time.Until(erased.Add(time.Second))) // or the ask would, and every key would come before it
+		prompt := fmt.Sprintf(prompts[n%len(prompts)], n)
 		var person sync.WaitGroup
 		person.Go(func() {
 			time.Sleep(time.Duration(random.Int64N(int64(span))))
@@ -55,6 +59,7 @@ func askBesideAPerson(t *testing.T, pane *live.Pane, rounds int) {
 		checkPrompts(t, pane, sent...)
 		pane.Keys("C-u")
 		pane.WaitSession("an empty box", func(s service.Session) bool { return s.Verdict.Input.Draft == "" && pane.Box() != draft })
+		erased = time.Now()
 	}
 	t.Logf("within %s: %v", span, outcomes)
 }
@@ -62,7 +67,7 @@ func askBesideAPerson(t *testing.T, pane *live.Pane, rounds int) {
 func TestLiveAskBesideAPerson(t *testing.T) {
 	t.Parallel()
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
-		askBesideAPerson(t, startEcho(t, live.Options{Renderer: renderer}), 24)
+		askBesideAPerson(t, startEcho(t, live.Options{Renderer: renderer}), 24, promptsBesideAPerson...)
 	})
 }
 

@@ -86,8 +86,6 @@ func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View)
 		return failure(step, detector.ReasonActive, "another turn started")
 	case !p.isAlone(ours, view):
 		return failure(step, detector.ReasonDraft, "someone else typed into the box")
-	case before.VimInsert && !view.VimInsert:
-		return failure(step, ReasonPaneChanged, "the box left vim's INSERT mode")
 	}
 	return p.checkOverlay(step, ours, view)
 }
