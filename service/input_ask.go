@@ -164,9 +164,12 @@ func (r *Registry) submit(ctx context.Context, s *session, pane *drive.Pane, pro
 	if err == nil && started != before.Turn && started != turn.ID && !s.mayHaveStarted() {
 		err = drive.Mixed()
 	}
-	// A turn that has started all the same is the prompt's own: someone pressed Enter before panesense did.
-	if err != nil && !errors.Is(r.Disarm(s.currentID(), turn.ID), ErrNotArmed) {
-		return "", err
+	if err != nil {
+		_ = r.Disarm(s.currentID(), turn.ID) // it fails for a turn that has started, or is lost with its agent
+		// Someone may have pressed Enter on the prompt before panesense did.
+		if !s.hasStarted(turn.ID) {
+			return "", err
+		}
 	}
 	s.desk.asked = drive.Asked{Turn: turn.ID, Prompt: prompt.Text}
 	return turn.ID, nil
@@ -177,4 +180,11 @@ func (s *session) mayHaveStarted() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.tracker.MayHaveStarted()
+}
+
+func (s *session) hasStarted(turnID string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	at := s.turnIndex(turnID)
+	return at >= 0 && !s.turns[at].StartedAt.IsZero()
 }

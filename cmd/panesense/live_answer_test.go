@@ -181,10 +181,13 @@ func TestLiveAnswerAPlan(t *testing.T) {
 func TestLiveAnswerAUsageLimit(t *testing.T) {
 	t.Parallel()
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
-		pane := startEcho(t, live.Options{Version: "2.1.228", Renderer: renderer, Subscription: true}) // later ones open no dialog
+		pane := startEcho(t, live.Options{Renderer: renderer, Subscription: true})
 		checkReceipt(t, postAsk(pane, "hello"), "hello")
 		pane.Respond(live.Always(live.UsageLimit(time.Now().Add(3 * time.Hour))))
 		postAsk(pane, "one more thing")
+		if pane.Session().Verdict.Dialog == nil { // only some versions open it by themselves
+			pane.Post("/ask?command=true&wait="+live.Patience.String(), "/rate-limit-options")
+		}
 		if open := pane.WaitDialog(); open.Verdict.Dialog.Kind != detector.DialogUsageLimit {
 			t.Fatalf("got %+v", open.Verdict.Dialog)
 		}

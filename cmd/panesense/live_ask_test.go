@@ -32,7 +32,7 @@ func receiptFor(prompt string) string {
 }
 
 func postAsk(pane *live.Pane, prompt string, headers ...string) live.Response {
-	return pane.Post("/ask?wait=3m", map[string]any{"prompt": prompt}, headers...)
+	return pane.Post("/ask?wait="+live.Patience.String(), map[string]any{"prompt": prompt}, headers...)
 }
 
 // checkReceipt reports whether an ask got its own prompt's answer.
@@ -177,7 +177,7 @@ func TestLiveAskRunsACommandOnlyIfToldTo(t *testing.T) {
 	}
 	checkReceipt(t, postAsk(pane, "hello"), "hello")
 	for _, command := range []string{"!touch ran", "/clear"} {
-		if got := pane.Post("/ask?wait=3m&command=true", command); got.Status != http.StatusOK || got.Turn().State != service.TurnFinished {
+		if got := pane.Post("/ask?command=true&wait="+live.Patience.String(), command); got.Status != http.StatusOK || got.Turn().State != service.TurnFinished {
 			t.Fatalf("%q got %s", command, got)
 		}
 	}

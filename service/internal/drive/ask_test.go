@@ -18,7 +18,7 @@ import (
 
 func TestAPromptArrivesOnceAndUnchanged(t *testing.T) {
 	prompts := []string{
-		"run the tests", "run the tests", "one\ntwo", "-n --help", "漢字 and é", `ends in \`, "see @src", "_", "a\n_",
+		"run the tests", "run the tests", "one\ntwo", "-n --help", "漢字 and é", "fine 👍🏽", `ends in \`, "see @src", "_", "a\n_",
 		"[Pasted text #1 +3 lines]", strings.Repeat("line\n", 699) + "end", strings.Repeat("x", 5000), strings.Repeat("word ", 100) + "end",
 	}
 	for name, setUp := range map[string]func(*model){

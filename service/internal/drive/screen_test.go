@@ -35,7 +35,7 @@ func (m *model) drawTurn() string {
 
 // drawBox scrolls a tall draft so that the cursor is in view.
 func (m *model) drawBox(marker string) string {
-	rows := wrap(m.spell(m.box, drawChip))
+	rows := wrap(strings.ReplaceAll(m.spell(m.box, drawChip), "🏽", "")) // a terminal can lose a skin tone
 	if len(m.box) == 0 && m.running == nil && m.suggestion != "" {
 		rows[0] = "\x1b[2m" + m.suggestion + "\x1b[m"
 	}

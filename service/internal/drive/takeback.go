@@ -52,7 +52,7 @@ func (p *Pane) keysToErase(ours typed, boxText string) (keys []string, theirs st
 		return nil, "", false
 	}
 	edit, theirs := erase(own, box, places)
-	return slices.Concat(toStart(len(edit)), edit, []string{"C-e"}), theirs, true
+	return slices.Concat(toStart(len(edit)), edit, []string{"C-e"}), ink(theirs), true
 }
 
 // takeBackTall is takeBack for a box that has scrolled. It goes to the top, to see what stands before the

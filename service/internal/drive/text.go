@@ -70,12 +70,19 @@ func trimToInk(text string) string {
 	return strings.TrimFunc(text, func(char rune) bool { return !isInk(char) })
 }
 
-// ink is what is the same in a text and in any drawing of it in a box.
+// ink is what is the same in a text and in any drawing of it in a box. A run of emoji counts as one, whichever
+// they are: where agent and terminal disagree on their widths, parts of them are drawn over.
 func ink(text string) string {
+	const firstEmoji, anyEmoji = '☀', '☺'
+	var last rune
 	return strings.Map(func(char rune) rune {
-		if isInk(char) {
-			return char
+		if char >= firstEmoji && unicode.In(char, unicode.So, unicode.Sk) {
+			char = anyEmoji
 		}
-		return -1
+		if !isInk(char) || char == anyEmoji && last == anyEmoji {
+			return -1
+		}
+		last = char
+		return char
 	}, norm.NFD.String(text))
 }
