@@ -37,9 +37,6 @@ type dialogLayout struct {
 func (r *reader) findDialog() bool {
 	r.box = boxLayout{}
 	r.footer = footer{}
-	if r.endsInOtherBox() {
-		return false
-	}
 	end := r.aboveAttachedRows()
 	floor, underTranscript := r.dialogFloor(end)
 	rows := span{floor, end}

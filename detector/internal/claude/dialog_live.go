@@ -6,24 +6,6 @@ import (
 	"github.com/panesense/panesense/detector/internal/lex"
 )
 
-// endsInOtherBox reports another agent's box at the bottom. Any dialog above it is a quotation.
-func (r *reader) endsInOtherBox() bool {
-	const tallestFooter = 5
-	row := len(r.rows)
-	for range tallestFooter {
-		if row = r.textAbove(row); row < 0 {
-			return false
-		}
-		if r.glyphs.OtherBox.Open(r.rows[row].Trimmed()) || r.glyphs.OtherMarker.Open(r.rows[row].Text) {
-			return true
-		}
-		if r.glyphs.Prompt.Open(r.rows[row].Trimmed()) { // the rows above a pointer can hold anything
-			return false
-		}
-	}
-	return false
-}
-
 // dialogIsLive rules out a dialog that a reply quotes, one that a shell has written under, and the menus
 // of other programs.
 func (r *reader) dialogIsLive(options, hints span, underTranscript bool) bool {

@@ -28,7 +28,10 @@ func (r *reader) findLayout() {
 	case !r.reaches(len(r.rows) - 1):
 	case r.findBox():
 		r.view = viewBox
-	case r.findViewer(), r.findAgentsList():
+	case r.findViewer():
+		r.view = viewViewer
+	case r.endsInOtherBox():
+	case r.findAgentsList():
 		r.view = viewViewer
 	case r.findDialog():
 		r.view = viewDialog
@@ -46,6 +49,24 @@ func (r *reader) certainty() agent.Certainty {
 		return agent.Certain
 	}
 	return agent.Likely
+}
+
+// endsInOtherBox reports another agent's box at the bottom. Whatever stands above it is a quotation.
+func (r *reader) endsInOtherBox() bool {
+	const tallestFooter = 5
+	row := len(r.rows)
+	for range tallestFooter {
+		if row = r.textAbove(row); row < 0 {
+			return false
+		}
+		if r.glyphs.OtherBox.Open(r.rows[row].Trimmed()) || r.glyphs.OtherMarker.Open(r.rows[row].Text) {
+			return true
+		}
+		if r.glyphs.Prompt.Open(r.rows[row].Trimmed()) { // the rows above a pointer can hold anything
+			return false
+		}
+	}
+	return false
 }
 
 // findViewer looks for the transcript viewer's bar:
