@@ -121,3 +121,31 @@ func TestEventsStreamUntilShutdown(t *testing.T) {
 		}
 	})
 }
+
+func TestALongPollOnAnySession(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := newClient(t, api.Config{})
+		c.show(1, sample(t, "permission"))
+		c.do("GET /sessions?until=dialog&id=other&id=tmux:3&wait=1s", "").has(200, `"wait":"matched"`, `"dialog_id":"`)
+		c.do("GET /sessions?until=can_send&wait=1s", "").has(200, `"wait":"timeout"`, `"sessions":[]`)
+		c.do("GET /sessions?id=other", "").has(200, `"sessions":[]`)
+		c.do("GET /sessions?until=dialog&id=other", "").has(404, "no such session")
+		c.do("GET /sessions?until=dialog&id=a/b", "").has(400, "a session id is")
+	})
+}
+
+func TestReportsAndFollowing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, top := newClient(t, api.Config{}), strings.TrimSuffix(done, idle)
+		launched := top + "❯ count\n\n● Launched.\n\n✻ Waiting for 1 background agent to finish\n\n"
+		c.show(2, done)
+		turn := c.do("POST /sessions/tmux:3/turns", "").has(201).Header().Get("Location")
+		c.show(2, launched+idle)
+		c.do("POST /sessions/tmux:3/reports", `{"hook_event_name": "Stop", "last_assistant_message": "**Two.**"}`).has(204)
+		c.do("POST /sessions/tmux:3/reports", `{"text": "Two."}`).has(400, "panesense hooks")
+		c.show(2, launched+"● Two.\n\n✻ Worked for 2s\n\n"+idle)
+		c.do("GET "+turn, "").has(200, `"response":"Launched."`, `"continues":true`, `"response_source":"screen"`)
+		c.do("GET "+turn+"?follow=true&wait=1s", "").has(200, `"response":"**Two.**"`, `"follows":"`, `"response_source":"agent"`)
+		c.do("GET /sessions/tmux:3/turns", "").has(200, `"dropped":0`)
+	})
+}

@@ -1,8 +1,13 @@
 package service_test
 
 import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/panesense/panesense/detector"
@@ -95,7 +100,8 @@ func (p pane) arm(prompt string) service.Turn {
 	return turn
 }
 
-// history is one entry a turn, such as "armed success: ping → pong".
+// history is one entry a turn, such as "armed success: ping → pong". A reply that is cut starts with "…", one
+// from the agent's report is quoted, and a turn that follows another has that one's place in the list.
 func (p pane) history() string {
 	p.t.Helper()
 	turns, err := p.Turns(id)
@@ -104,16 +110,104 @@ func (p pane) history() string {
 	}
 	var entries []string
 	for _, turn := range turns {
-		entry := string(turn.Result) + ": " + turn.Prompt
+		entry := string(turn.Result) + ": " + firstLines(turn.Prompt)
 		if turn.State != service.TurnFinished {
-			entry = string(turn.State) + ": " + turn.Prompt
+			entry = string(turn.State) + ": " + firstLines(turn.Prompt)
 		} else if turn.Source == detector.SourceExplicitInput {
 			entry = "armed " + entry
 		}
-		if turn.Response != "" {
+		switch {
+		case turn.ResponseSource == service.ResponseFromAgent:
+			entry += " → " + strconv.Quote(turn.Response)
+		case turn.ResponseTruncated:
+			entry += " → …" + turn.Response
+		case turn.Response != "":
 			entry += " → " + turn.Response
+		}
+		if at := slices.IndexFunc(turns, func(t service.Turn) bool { return t.ID == turn.Follows }); at >= 0 {
+			entry += fmt.Sprintf(" (follows %d)", at+1)
+		}
+		if turn.Continues {
+			entry += " (continues)"
 		}
 		entries = append(entries, strings.TrimSpace(entry))
 	}
 	return strings.Join(entries, "; ")
 }
+
+// firstLines shortens a tall prompt to its first line and a "+".
+func firstLines(prompt string) string {
+	if first, _, _ := strings.Cut(prompt, "\n"); strings.Count(prompt, "\n") > 5 {
+		return first + "+"
+	}
+	return prompt
+}
+
+// A step is something that happens to a pane.
+type step func(pane)
+
+// show is frames of one screen, a quarter of a second apart.
+func show(frames int, screen string) step { return func(p pane) { p.show(frames, screen) } }
+func arm(prompt string) step              { return func(p pane) { p.arm(prompt) } }
+
+// pause is a time with no frames.
+func pause(span time.Duration) step { return func(pane) { time.Sleep(span) } }
+
+// hook is a report from Claude Code, given as its event and then names and values in turn.
+func hook(event string, fields ...any) step {
+	return func(p pane) {
+		report := map[string]any{"hook_event_name": event}
+		for pair := range slices.Chunk(fields, 2) {
+			report[pair[0].(string)] = pair[1]
+		}
+		sent, _ := json.Marshal(report)
+		if err := p.Report(id, sent); err != nil {
+			p.t.Fatal(err)
+		}
+	}
+}
+
+// story is steps, and the history that they leave.
+type story struct {
+	steps []step
+	want  string
+}
+
+func (p pane) play(steps ...step) pane {
+	for _, next := range steps {
+		next(p)
+	}
+	return p
+}
+
+func runStories(t *testing.T, stories map[string]story) {
+	t.Helper()
+	for name, test := range stories {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				if got := newPane(t).play(test.steps...).history(); got != test.want {
+					t.Errorf("got %q, want %q", got, test.want)
+				}
+			})
+		})
+	}
+}
+
+// numbered is lines such as "log line 3 of the text", from one number to another.
+func numbered(name string, from, to int) string {
+	var lines []string
+	for n := from; n <= to; n++ {
+		lines = append(lines, fmt.Sprintf("%s line %d of the text", name, n))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// indented is further rows of a reply, and promptEnd those of a prompt, whose first rows have scrolled off.
+func indented(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") + "\n\n" }
+func promptEnd(text string) string {
+	return "\x1b[100m" + strings.TrimSuffix(indented(text), "\n\n") + "\x1b[m\n\n"
+}
+
+func tallReply(text string) string { return reply(strings.ReplaceAll(text, "\n", "\n  ")) }
+func queued(text string) string    { return "  \x1b[100m❯ " + text + "\x1b[m\n" }
+func chip(lineEnds int) string     { return fmt.Sprintf("[Pasted text #1 +%d lines]", lineEnds) }

@@ -8,19 +8,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service"
 )
-
-// A step is frames of one screen, a quarter of a second apart, or the arming of a turn.
-type step struct {
-	frames int
-	screen string
-	prompt string
-}
-
-func show(frames int, screen string) step { return step{frames: frames, screen: screen} }
-func arm(prompt string) step              { return step{prompt: prompt} }
 
 func TestTurnsAreFollowed(t *testing.T) {
 	old := banner + exchange("status", "All good.")
@@ -29,10 +21,7 @@ func TestTurnsAreFollowed(t *testing.T) {
 	repeats := func(first, second string) string {
 		return strings.Replace(exchange("go", "Gone."), "Worked", first, 1) + strings.Replace(exchange("go", "Gone."), "Worked", second, 1)
 	}
-	for name, test := range map[string]struct {
-		steps []step
-		want  string
-	}{
+	runStories(t, map[string]story{
 		"the first frame's turn has no record": {[]step{show(9, old+idle)}, ""},
 		"a running first turn has one":         {[]step{show(1, asked+spinner+busy), show(2, asked+reply("Gone.")+ended+idle)}, "success: go → Gone."},
 		"one frame does not settle":            {[]step{start, show(1, asked+reply("Gone.")+ended+idle)}, "running: go"},
@@ -70,11 +59,11 @@ func TestTurnsAreFollowed(t *testing.T) {
 		},
 		"a reply taller than the pane": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(2, tall+"  The end.\n\n"+ended+idle)},
-			"armed success: go → " + strings.ReplaceAll(tall, "  ", "") + "The end.",
+			"armed success: go → …" + strings.ReplaceAll(tall, "  ", "") + "The end.",
 		},
 		"the same tall reply again": {
 			[]step{show(2, tall+ended+idle), arm(""), show(1, tall+ended+prompt("go")+reply("a row")+busy), show(2, tall+ended+idle)},
-			"armed success: go → " + strings.TrimSpace(strings.ReplaceAll(tall, "  ", "")),
+			"armed success: go → …" + strings.TrimSpace(strings.ReplaceAll(tall, "  ", "")),
 		},
 		"an interrupt ends it at once": {[]step{start, arm(""), show(1, asked+reply("Go")+interrupted+idle)}, "armed interrupted: go → Go"},
 		"a failure ends it at once":    {[]step{start, arm(""), show(1, asked+limited+idle)}, "armed failure: go"},
@@ -113,21 +102,7 @@ func TestTurnsAreFollowed(t *testing.T) {
 		"an unarmed command":       {[]step{start, show(6, old+prompt("/cost")+output+idle), show(6, banner+prompt("/clear")+output+idle)}, ""},
 		"a command that is a turn": {[]step{start, arm(""), show(2, old+exchange("/review", "Fine.")+idle)}, "armed success: /review → Fine."},
 		"an armed turn expires":    {[]step{start, arm("go"), show(241, old+idle)}, "armed expired: go"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				p := newPane(t)
-				for _, s := range test.steps {
-					if p.show(s.frames, s.screen); s.frames == 0 {
-						p.arm(s.prompt)
-					}
-				}
-				if got := p.history(); got != test.want {
-					t.Errorf("got %q, want %q", got, test.want)
-				}
-			})
-		})
-	}
+	})
 }
 
 func TestVerdictFollowsTheSession(t *testing.T) {
@@ -224,4 +199,35 @@ func TestAnyFramesKeepTheRecordsInOrder(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestSeqRisesWithEachRetry(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPane(t)
+		seq := func(words string) uint64 {
+			return p.show(1, prompt("go")+strings.Replace(spinner, "Musing…", "API error · Retrying in "+words, 1)+busy).Seq
+		}
+		if first, later, next := seq("2 seconds · attempt 2/10"), seq("1s · attempt 2/10"), seq("8s · attempt 4/10"); later != first || next == first {
+			t.Errorf("got %d, %d and %d", first, later, next)
+		}
+	})
+}
+
+func TestADraftHasItsOwnAge(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPane(t).play(show(80, idle))
+		first := p.show(1, drafting("a"))
+		if later := p.show(4, drafting("ab")); later.DraftSince != first.ObservedAt || !p.show(1, idle).DraftSince.IsZero() {
+			t.Errorf("from %+v to %+v", first, later)
+		}
+	})
+}
+
+func TestAnOpenEndWithoutColourIsSettledByTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, plain := newPane(t), ansi.Strip(prompt("go")+reply("Gone.")+idle)
+		if early, late := p.show(4, plain).Verdict, p.show(1, plain).Verdict; early.CannotSendReason != detector.ReasonUncertain || !late.CanSend {
+			t.Errorf("got %s, and then %s", early.CannotSendReason, late.CannotSendReason)
+		}
+	})
 }

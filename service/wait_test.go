@@ -163,3 +163,53 @@ func TestAVanishedCallerArmsNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAGoAheadLastsTwoSeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPane(t)
+		fresh := p.show(1, idle)
+		aged, end, _ := p.WaitSession(t.Context(), id, service.UntilChange, nil, time.Minute)
+		if end != service.WaitMatched || time.Since(fresh.ObservedAt) != 2*time.Second || aged.Verdict.CannotSendReason != detector.ReasonStale || aged.Stale {
+			t.Errorf("after %s: %+v", time.Since(fresh.ObservedAt), aged)
+		}
+		if _, end, _ := p.WaitSession(t.Context(), id, service.UntilCanSend, nil, time.Second); end != service.WaitTimeout {
+			t.Errorf("a wait for it ends as %s", end)
+		}
+	})
+}
+
+func TestWaitForAnySession(t *testing.T) {
+	running, blocked := prompt("go")+spinner+busy, prompt("go")+permission
+	for name, test := range map[string]struct {
+		ids   []string
+		until service.Condition
+		act   func(p pane)
+		want  string
+	}{
+		"a dialog, however brief": {nil, service.UntilDialog, func(p pane) { p.show(1, blocked); p.show(1, running) }, "matched pane"},
+		"one that holds already":  {nil, service.UntilCanSend, func(pane) {}, "matched other"},
+		"only those named":        {[]string{id, "gone"}, service.UntilCanSend, func(p pane) { p.show(2, running) }, "timeout"},
+		"a change":                {nil, service.UntilChange, func(p pane) { p.show(2, running); p.show(1, blocked) }, "matched pane"},
+		"the last one closes":     {[]string{id}, service.UntilDialog, func(p pane) { _ = p.Delete(id) }, "closed"},
+		"another one closes":      {[]string{id, "other"}, service.UntilDialog, func(p pane) { _ = p.Delete(id) }, "timeout"},
+		"the server stops":        {nil, service.UntilDialog, func(p pane) { p.Close() }, "shutdown"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				p := newPane(t).play(show(1, running))
+				_, _ = p.Observe("other", service.Frame{Seen: observe(t, idle)})
+				var matched []service.Session
+				got := string(waitDuring(t, func() { test.act(p) }, func() (end service.WaitEnd, err error) {
+					matched, end, err = p.WaitAny(t.Context(), test.ids, test.until, time.Second)
+					return end, err
+				}).end)
+				for _, session := range matched {
+					got += " " + session.ID
+				}
+				if got != test.want {
+					t.Errorf("got %q, want %q", got, test.want)
+				}
+			})
+		})
+	}
+}

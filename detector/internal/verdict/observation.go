@@ -77,7 +77,4 @@ const (
 	BlockReply BlockKind = iota
 	// BlockWork is a tool call, or whatever else parts two replies of one turn.
 	BlockWork
-	// BlockStop is an end-of-turn row, an interrupt or a failure. What follows it is a turn that the agent
-	// began by itself.
-	BlockStop
 )

@@ -31,6 +31,8 @@ type knownTurn struct {
 	marks            [2]uint64
 	content, endVerb uint64
 	blocks           int
+	// replyEnd is the last words of its response, for when too little of that is in view to leave a mark.
+	replyEnd string
 	// cut says that its start was off screen when it was last seen, and ended that it had an end-of-turn row.
 	cut, ended bool
 }
@@ -65,7 +67,14 @@ func (s start) startsAs(other start) (can, proven bool) {
 	case s.promptEnd == "" || other.promptEnd == "":
 		return true, false
 	}
-	return strings.HasSuffix(s.promptEnd, other.promptEnd) || strings.HasSuffix(other.promptEnd, s.promptEnd), true
+	return eitherEndsTheOther(s.promptEnd, other.promptEnd), true
+}
+
+func eitherEndsTheOther(a, b string) bool { return strings.HasSuffix(a, b) || strings.HasSuffix(b, a) }
+
+func replyEndOf(seen *detector.SeenTurn) string {
+	const longest = 64
+	return shown.Words(Tail(seen.Response, longest))
 }
 
 // see takes a further look at the turn. What has scrolled off it is not forgotten.
@@ -76,6 +85,9 @@ func (k *knownTurn) see(seen *detector.SeenTurn) {
 	k.content = seen.Content
 	k.endVerb = seen.EndVerb
 	k.blocks = len(seen.Blocks)
+	if end := replyEndOf(seen); len(end) >= len(k.replyEnd) || !strings.HasSuffix(k.replyEnd, end) {
+		k.replyEnd = end
+	}
 	k.cut = !showsStart(seen)
 	k.ended = seen.Ended
 	last := seen.Marks[max(0, len(seen.Marks)-len(k.marks)):]
@@ -86,8 +98,11 @@ func (k *knownTurn) see(seen *detector.SeenTurn) {
 // endsIn reports whether a turn on screen has this one's last marks.
 func (k *knownTurn) endsIn(seen *detector.SeenTurn) bool {
 	for i, mark := range seen.Marks {
-		// Marks above the first are missing only where they have scrolled off.
-		if mark == k.marks[1] && (k.marks[0] == 0 || i == 0 || seen.Marks[i-1] == k.marks[0]) {
+		switch {
+		case mark != k.marks[1]:
+		case i == 0 && len(seen.Marks) == 1 && seen.ResponseTruncated:
+			return k.replyEnd == "" || eitherEndsTheOther(k.replyEnd, replyEndOf(seen))
+		case i == 0 || k.marks[0] == 0 || seen.Marks[i-1] == k.marks[0]:
 			return true
 		}
 	}
