@@ -112,6 +112,10 @@ func TestAReportSuppliesOnlyTextThatAgreesWithTheScreen(t *testing.T) {
 		"and one from long before":   {[]step{start, stop(exact, "s", "0"), show(12, banner+idle), done(9)}, "success: where is it → In pkg/init.py"},
 		"the last that agrees wins":  {[]step{start, running, stop("In `pkg/init.py`", "s", "1"), stop(exact, "s", "1"), stop("No", "nested", "9"), done(2)}, `success: where is it → "` + exact + `"`},
 		"a late one is waited for":   {[]step{start, submit("where is it", "1"), done(3), stop(exact, "s", "1"), done(1)}, `success: where is it → "` + exact + `"`},
+		"but not once the hooks are gone": {
+			[]step{start, running, stop("No", "nested", ""), done(5), show(2, banner+exchange("where is it", "In pkg/init.py")+exchange("go", "Gone.")+idle)},
+			"success: where is it → In pkg/init.py; success: go → Gone.",
+		},
 		"it serves one turn only": {
 			[]step{start, running, stop(exact, "s", ""), done(2), show(9, banner+strings.Repeat(exchange("where is it", "In pkg/init.py"), 2)+idle)},
 			`success: where is it → "` + exact + `"; success: where is it → In pkg/init.py`,

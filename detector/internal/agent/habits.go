@@ -18,7 +18,9 @@ type Habits struct {
 	Hooks func(command []string) string
 	// ReadReport reads what such a hook sends. It is false for JSON that is not this agent's.
 	ReadReport func(sent []byte) (Report, bool)
-	Keyboard   Keyboard
+	// ReportsLate says that its first report can come after the screen has shown the reply.
+	ReportsLate bool
+	Keyboard    Keyboard
 }
 
 // Command is what an agent makes of a prompt.

@@ -14,7 +14,7 @@ const shortestFoldedLine = 500
 //
 //	[Pasted text #1 +29 lines]       a paste in the box; one with no line end has no count
 //	… +53 lines                      the rest of a queued message
-//	──── (555 lines hidden) ────     the middle of a very long prompt
+//	──── (555 lines hidden) ────     the middle of a very long prompt, which can be counted in KB too
 func folds(shown string) []agent.Fold {
 	var found []agent.Fold
 	from := 0
@@ -35,8 +35,8 @@ func folds(shown string) []agent.Fold {
 // isElision reports a row with a count and a word or two, behind an ellipsis or inside a rule.
 func isElision(row string) bool {
 	inside := strings.Trim(row, "─… ")
-	_, words, counted := lex.CutNumber(strings.TrimLeft(inside, "(+"))
-	return inside != row && counted && strings.ContainsAny(inside[:1], "(+") && strings.Count(words, " ") <= 2 &&
+	_, words, counted := lex.CutNumber(strings.TrimLeft(inside, "(+~"))
+	return inside != row && counted && strings.ContainsAny(inside[:1], "(+") && strings.Count(words, " ") <= 3 &&
 		!strings.Contains(words, "[")
 }
 

@@ -87,12 +87,3 @@ func (p pattern) appendWords(line string, keeps func(rune) bool) pattern {
 	}
 	return p.appendText(line, keeps, func(at int) bool { return optional[at] })
 }
-
-func (p pattern) appendText(text string, keeps func(rune) bool, isOptional func(offset int) bool) pattern {
-	for at, char := range text {
-		if keeps(char) {
-			p = append(p, token{char: char, optional: isOptional(at)})
-		}
-	}
-	return p
-}

@@ -22,9 +22,20 @@ type pattern []token
 
 // literal is a text that is drawn as it is.
 func literal(text string) pattern {
-	var p pattern
-	for _, char := range squeeze(text, isInk) {
-		p = append(p, token{char: char})
+	return pattern{}.appendText(norm.NFC.String(text), isInk, func(int) bool { return false })
+}
+
+// appendText also lets the later parts of an emoji go. Where a terminal and an agent disagree on its width,
+// the next character is drawn over them.
+func (p pattern) appendText(text string, keeps func(rune) bool, isOptional func(offset int) bool) pattern {
+	const joiner, firstSkinTone, lastSkinTone = '\u200d', '\U0001f3fb', '\U0001f3ff'
+	before := rune(0)
+	for at, char := range text {
+		if keeps(char) {
+			isPart := before == joiner || char >= firstSkinTone && char <= lastSkinTone
+			p = append(p, token{char: char, optional: isPart || isOptional(at)})
+		}
+		before = char
 	}
 	return p
 }

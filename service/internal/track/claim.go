@@ -50,7 +50,7 @@ func (t Tracker) Arm(prompt string, backgroundWork bool) (Tracker, Turn) {
 	}
 	t.claim = claim{Turn: turn, wanted: prompt, mayWake: backgroundWork}
 	t.box.forgetSent()
-	t.reports = reports{expected: t.reports.expected}
+	t.reports = reports{hooks: t.reports.hooks}
 	return t, turn
 }
 

@@ -21,8 +21,22 @@ type reports struct {
 	list []report
 	// lastTurn is the agent's id for the turn of the last reported prompt.
 	lastTurn string
-	// expected says that the last reply was reported, or this turn's prompt, so the next reply will be.
-	expected bool
+	hooks    hooks
+}
+
+// hooks is whether the agent has hooks that report to this session.
+type hooks uint8
+
+const (
+	hooksUnknown hooks = iota
+	hooksHeard
+	hooksSilent // its last success had no report
+)
+
+// areExpected reports whether a reply's report is worth waiting for. Only a caller at a watched pane gets its
+// answer so soon that the first one can be late.
+func (r reports) areExpected(habits *detector.Habits, isClose bool) bool {
+	return r.hooks == hooksHeard || r.hooks == hooksUnknown && habits.ReportsLate && isClose
 }
 
 type report struct {
@@ -49,7 +63,7 @@ func (t Tracker) Report(agent detector.Agent, told detector.Report, dialog *dete
 	for len(r.list) > mostReports || r.size() > mostReportBytes {
 		r.list = slices.Clone(r.list[1:])
 	}
-	r.expected = true
+	r.hooks = hooksHeard
 	if dialog != nil {
 		t.dialog.input = r.inputFor(dialog)
 	}
@@ -161,7 +175,7 @@ func (r reports) replyByID(turn *openTurn, begun block, habits *detector.Habits)
 }
 
 // after drops what a finished turn has used, and whatever of the same kind came before that.
-func (r reports) after(used account) reports {
+func (r reports) after(used account, result TurnResult) reports {
 	var kept []report
 	for i, told := range r.list {
 		if told.Response != "" && i > used.responseAt || told.Response == "" && told.Prompt != "" && i > used.promptAt {
@@ -169,6 +183,8 @@ func (r reports) after(used account) reports {
 		}
 	}
 	r.list = kept
-	r.expected = used.promptAt >= 0 || used.responseAt >= 0
+	if result == ResultSuccess && used.promptAt < 0 && used.responseAt < 0 {
+		r.hooks = hooksSilent
+	}
 	return r
 }

@@ -64,7 +64,7 @@ func (s *step) isDecided() bool {
 	result, view := s.turn.result(s.habits), &s.turn.view
 	window := s.window(view)
 	// Some agents report a reply a moment after they have drawn it.
-	if result == ResultSuccess && s.reports.expected && s.reports.about(&s.turn, s.habits).response == "" {
+	if result == ResultSuccess && s.reports.areExpected(s.habits, s.Close) && s.reports.about(&s.turn, s.habits).response == "" {
 		window = s.Settle
 	}
 	stood := s.stillness.hasStood(view, s.At, window)

@@ -16,7 +16,7 @@ const longestFailure = 4 << 10
 func (s *step) addText(record *Turn) {
 	turn := &s.turn
 	told := s.reports.about(turn, s.habits)
-	s.reports = s.reports.after(told)
+	s.reports = s.reports.after(told, record.Result)
 	if told.prompt != "" {
 		record.Prompt = Head(told.prompt, LongestText)
 	}

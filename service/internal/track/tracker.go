@@ -193,6 +193,6 @@ func (t Tracker) Shed() Tracker {
 	t.turn.reply = reply{}
 	t.turn.view.Response = Tail(t.turn.view.Response, longestFailure)
 	t.turn.view.ResponseTruncated = true
-	t.reports = reports{}
+	t.reports = reports{hooks: t.reports.hooks}
 	return t
 }
