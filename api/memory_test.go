@@ -10,8 +10,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // BenchmarkMemory puts three loads on the program at once, and reports the most memory that it held and
@@ -54,7 +57,7 @@ var tabHeavy = "❯ go\n\n● a\n" + strings.Repeat("  "+strings.Repeat("\t", 12
 // stall keeps clients connected that have sent the request and read nothing. New ones keep coming, as the
 // server drops some, and as each holds on only to what there was when it came.
 func (p program) stall(ctx context.Context, clients int, request []byte) {
-	const stay = 3 * time.Second
+	const stay = 10 * time.Second
 	for ctx.Err() == nil {
 		var conns []net.Conn
 		for range clients {
@@ -87,21 +90,28 @@ func (p program) useNormally(ctx context.Context) (waits []time.Duration) {
 }
 
 // fillHistory finishes turns with long replies in many sessions, and returns the size of all those replies.
-func (p program) fillHistory() (posted int) {
+func (p program) fillHistory() int64 {
 	const sessions, turnsEach, rows = 161, 8, 9000
+	var feeders errgroup.Group
+	var size atomic.Int64
+	feeders.SetLimit(4)
 	for turn := range turnsEach {
 		for session := range sessions {
-			frames, prompt := fmt.Sprintf("POST /sessions/%d/frames?settle=0s", session), fmt.Sprintf("❯ step %d\n\n", turn)
-			reply := strings.Repeat(fmt.Sprintf("  %-100s.\n", fmt.Sprint("a row of reply ", turn, " in session ", session)), rows)
-			finished := prompt + "● It begins.\n" + reply + "\n✻ Worked for 2s\n\n" + idle
-			p.feed(frames, strings.Replace(busy, "❯ go\n\n", prompt, 1), finished, finished)
-			posted += len(reply)
+			feeders.Go(func() error {
+				frames, prompt := fmt.Sprintf("POST /sessions/%d/frames?settle=0s", session), fmt.Sprintf("❯ step %d\n\n", turn)
+				reply := strings.Repeat(fmt.Sprintf("  %-100s.\n", fmt.Sprint("a row of reply ", turn, " in session ", session)), rows)
+				finished := prompt + "● It begins.\n" + reply + "\n✻ Worked for 2s\n\n" + idle
+				size.Add(int64(len(reply)))
+				p.feed(frames, strings.Replace(busy, "❯ go\n\n", prompt, 1), finished, finished)
+				return nil
+			})
 		}
+		_ = feeders.Wait() // feed reports its own errors
 	}
 	if want := fmt.Sprintf(`panesense_turns_total{result="success"} %d`, sessions*turnsEach); !strings.Contains(string(p.fetch("GET /metrics", "")), want) {
 		p.b.Errorf("the metrics have no %s", want)
 	}
-	return posted
+	return size.Load()
 }
 
 var peakResident = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
