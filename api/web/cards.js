@@ -39,7 +39,7 @@ function gist({ session, standing }) {
   if (turn.status_text) return line("p.gist.status", turn.status_text);
   if (standing.tone === "stopped" && input.draft) return line("p.gist", input.draft);
   const reply = recordOnScreen(session) ?? turn;
-  return reply.response && [reply.response_truncated && cutMark("The top of this reply is missing"), line("p.gist", reply.response)];
+  return reply.response && [reply.response_truncated && cutMark(`${reply.id ? "Part" : "The top"} of this reply is missing`), line("p.gist", reply.response)];
 }
 
 export function drawTile(pane) {
@@ -58,6 +58,7 @@ export function drawCard(pane) {
     dialog && dialogPart(dialog, excerpt),
     last.failure && failurePart(last.failure, turn.continues),
     input.draft && boxParts(input, excerpt),
+    dialog && pane.standing.tone === "blocked" && pane.session.origin !== "push" && element("p.invitation", "Open to answer →"),
     dismissButton(pane),
   );
 }

@@ -53,7 +53,7 @@ async function act(name, failed, request) {
 async function ask(path, draft) {
   draft.key ??= crypto.getRandomValues(new Uint32Array(4)).join("-");
   // The stream brings the reply, so this waits only for the prompt to be taken.
-  await post(`${path}?wait=1s`, { prompt: draft.text, command: isCommand(draft.text) }, { "Idempotency-Key": draft.key });
+  await post(`${path}?wait=0s`, { prompt: draft.text, command: isCommand(draft.text) }, { "Idempotency-Key": draft.key });
   Object.assign(draft, { text: "", key: undefined });
 }
 

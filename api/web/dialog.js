@@ -22,7 +22,7 @@ function detailPart(detail, draw) {
 export function askingParts({ title, tool, subject, subject_truncated: subjectCut, detail, detail_truncated: detailCut, input, question }, draw = whole) {
   const heading = title !== question && title;
   return [
-    (heading || tool) && element("p.title", heading, tool && element("code.tool", tool)),
+    (heading || tool) && element("p.title", heading, tool && tool !== heading && element("code.tool", tool)),
     subject && element("pre.subject", draw(literal(subject))),
     subjectCut && cutMark(`The screen hides ${subject ? "part of what" : "what"} this would approve.`),
     detail && detailPart(detail, draw),

@@ -33,8 +33,9 @@ function keep(session, closed = false) {
 function close(id) {
   const session = panes.get(id)?.session;
   if (!session) return;
-  const lost = session.turn?.result === "lost" && session.verdict.agent === "unknown" && !dismissed.has(session.turn.id);
-  if (lost || ["active", "blocked"].includes(session.verdict.turn.phase)) keep(session, true);
+  const { turn, verdict } = session;
+  const lostItsTurn = turn?.result === "lost" && Date.parse(turn.finished_at) >= Date.parse(session.observed_at);
+  if (lostItsTurn || panes.get(id).standing.dismissible || ["active", "blocked"].includes(verdict.turn.phase)) keep(session, true);
   else panes.delete(id);
 }
 

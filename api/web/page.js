@@ -34,6 +34,7 @@ function showView() {
 
 function redraw() {
   document.body.classList.toggle("live", server.live);
+  document.body.classList.toggle("takes-input", server.health.input === true);
   fill(byId("connection"), server.live ? "Live" : "Not connected");
   say(byId("trouble"), server.trouble && `${server.trouble} What you see may be out of date. Trying again.`);
   drawPanes();
