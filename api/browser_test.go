@@ -44,7 +44,7 @@ type site struct {
 
 func newSite(t *testing.T, config api.Config) *site {
 	t.Helper()
-	sessions := service.NewRegistry(service.Config{})
+	sessions := service.NewRegistry(service.Config{AllowInput: config.AllowInput})
 	s := &site{client: client{t, api.New(sessions, config), sessions}, token: config.Token, frames: map[string]string{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if intercept := s.intercept.Load(); intercept == nil || !(*intercept)(w, r) {
@@ -144,7 +144,7 @@ func (s *site) save(name string) {
 func (s *site) fitsEveryScreen(name string) {
 	s.t.Helper()
 	for _, scheme := range [][2]string{{"dark", "rgb(15, 17, 22)"}, {"light", "rgb(244, 245, 247)"}} {
-		for _, size := range [][2]int64{{320, 720}, {1280, 860}} {
+		for _, size := range [][2]int64{{320, 720}, {1280, 930}} {
 			s.Look(scheme[0], size[0], size[1])
 			s.Expect(`getComputedStyle(document.body).backgroundColor === ` + browser.Quote(scheme[1]))
 			s.Expect(`[document.documentElement, ...$$(".top, .panel, .card, .tile, .dialog, .choice, pre")].every((node) => node.scrollWidth <= node.clientWidth)`)

@@ -43,11 +43,12 @@ func TestDocsNeedNoInternetAndTheirExamplesWork(t *testing.T) {
 }
 
 func TestDocsTakeTheTokenWithOrWithoutTheWordBearer(t *testing.T) {
-	s := newSite(t, api.Config{Token: "sesame"})
+	s := newSite(t, api.Config{Token: "sesame", AllowInput: true})
 	s.Open(s.address + "/docs")
 	s.try("get", "/sessions", "the token is missing")
 	for _, each := range [][2]string{{"Bearer sesame", `"sessions"`}, {"wrong", "the token is missing"}, {"sesame", `"sessions"`}} {
 		s.Expect(`[` + viewer + `.querySelector(".api-key-input")].map((box) => [box.value = "` + each[0] + `", box.nextElementSibling.click()])`)
 		s.try("get", "/sessions", each[1])
 	}
+	s.try("post", "/sessions/{id}/ask", "no such session")
 }

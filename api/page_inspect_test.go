@@ -188,6 +188,12 @@ func TestTheScreenIsAlignedAndLegibleAndItsVerdictInSight(t *testing.T) {
 	s.Click("#light-terminal", "")
 	s.Expect(`!$("#light-terminal").checked && ` + isDarkOnLight)
 
+	for _, theme := range [][2]string{{"streaming-a-mid_reply", "false"}, {"suggestions-c-one_word", "true"}, {"named_session-f-draft", "true"}} {
+		s.openFile(theme[0], s.recorded(theme[0]))
+		s.Expect(`$("#light-terminal").checked === ` + theme[1])
+	}
+	s.save("light-terminal")
+
 	s.Look("light", 320, 640)
 	s.openFile("tall.ansi", streaming(numbered("say", 1, 500)))
 	s.Expect(`inSight($("#summary", "Working")) && $("#screen").scrollTop > 0 && $("#screen").offsetHeight < innerHeight`)

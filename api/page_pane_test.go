@@ -78,6 +78,23 @@ func TestAReplyWithoutItsTopIsMarked(t *testing.T) {
 	s.Shows("#now", "The top of this reply is missing", "Step 18")
 }
 
+func TestAReplyThatScrolledIsShownWholeFromItsTurn(t *testing.T) {
+	s := newSite(t, api.Config{})
+	s.post("a", idle, busy, streaming(numbered("say", 1, 30)))
+	s.post("a", "  "+indented(numbered("say", 15, 45))+"\n\n✻ Worked for 2s\n\n"+idle)
+	s.visit("/#pane/a")
+	s.Shows("#now .reply", "say 1.\nsay 2.", "say 45.")
+	s.Lacks("#now", "missing")
+}
+
+func TestAReplyThatEventsCutIsFetchedWhole(t *testing.T) {
+	s := newSite(t, api.Config{})
+	s.post("a", idle, busy, finished("go", numbered(strings.Repeat("word ", 20)+"say", 1, 700))+idle)
+	s.visit("/#pane/a")
+	s.Shows("#now .reply", "say 1.", "say 700.")
+	s.Lacks("#now", "missing")
+}
+
 func TestTheReaderKeepsPlaceFocusAndSelection(t *testing.T) {
 	s := newSite(t, api.Config{})
 	s.post("a", streaming(numbered("say", 1, 120)))

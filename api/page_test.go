@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/panesense/panesense/api"
 	"github.com/panesense/panesense/internal/browser"
@@ -70,6 +71,29 @@ func TestLabelsSayWhatTheyMean(t *testing.T) {
 		s.Shows(`.tile[data-key="`+frame+`"] .pill`, label)
 	}
 	s.fitsEveryScreen("labels")
+}
+
+func TestARetryShowsItsLatestAttempt(t *testing.T) {
+	s := newSite(t, api.Config{})
+	s.post("a", s.recorded("retry-a-early"))
+	s.visit("/")
+	s.Shows(".tile", "attempt 2")
+	s.post("a", s.recorded("retry-a-retrying"))
+	s.Shows(".tile", "attempt 4")
+}
+
+func TestADraftHasItsOwnAge(t *testing.T) {
+	s := newSite(t, api.Config{})
+	replay := func(frame string, ago time.Duration, shown string) {
+		at := time.Now().Add(-ago).UTC().Format(time.RFC3339)
+		s.Until(shown, func() bool {
+			s.do("POST /sessions/a/frames?at="+at, frame).has(200)
+			return browser.Eval[bool](s.Tab, "Boolean("+shown+")")
+		})
+	}
+	s.visit("/")
+	replay(idle, 2*time.Hour, `$(".tile.ready .age", "2h")`)
+	replay(strings.Replace(idle, "❯ ", "❯ and the docs", 1), 5*time.Minute, `$(".card", "Draft not sent") && $(".card .age")?.innerText === "5m"`)
 }
 
 func TestAPaneThatIsLostAtWorkNeedsSomeone(t *testing.T) {
@@ -152,9 +176,10 @@ func TestALargeFleetStaysPutAndCanBeFiltered(t *testing.T) {
 	s.fitsEveryScreen("fleet")
 
 	s.Type("/")
-	s.Expect(`document.activeElement.id === "filter"`)
-	s.Type("\bworker-15") // chromedp types a key's character even if the page took the key
-	s.Expect(`$$(".tile").length === 11 && $("#needed h2", "1 of 2")`)
+	s.Expect(`document.activeElement.id === "filter" && [$("#filter").select()]`) // chromedp types even a key that the page took
+	s.Type("worker-15")
+	s.Expect(`$$(".tile").length === 11`)
+	s.Shows("#needed h2", "1 of 2")
 	s.Click("#groups label", "Needs someone")
 	s.Expect(`$$(".tile").length === 1 && $(".tile", "worker-150")`)
 }

@@ -15,7 +15,7 @@ const replacesWithin = 3000; // ms: a dialog can close a few frames before the n
 let shown; // the Controls on show
 let previous; // { controls, closedAt } of the last dialog in this pane
 
-const number = (i) => element("span.key", String(i + 1));
+const numberTag = (i) => element("span.key", String(i + 1));
 
 function textField(option) {
   return element("input", { type: "text", placeholder: option.label, ariaLabel: option.label, autocomplete: "off", enterKeyHint: "send" });
@@ -38,6 +38,7 @@ class Controls {
     this.warning = isReplacement && this.#replacementWarning();
     this.node = element("div.stack", this.warning, this.choices);
     this.node.addEventListener("pointerdown", () => (this.#pressedWhileLocked = this.choices.disabled), true);
+    this.node.addEventListener("input", () => say(byId("answer-problem"), ""));
     this.node.addEventListener("keydown", (event) => {
       this.#pressedWhileLocked = false;
       if (event.repeat && event.key === "Enter") event.preventDefault();
@@ -85,21 +86,26 @@ class Controls {
 
   #single(option, i) {
     if (option.role !== "free_text") {
-      return this.#form("form", () => ({ options: [i + 1] }), element(`button.choice.${option.role}`, number(i), optionWords(option)));
+      return this.#form("form", () => ({ options: [i + 1] }), element(`button.choice.${option.role}`, numberTag(i), optionWords(option)));
     }
     const field = Object.assign(textField(option), { required: true });
-    return this.#form("form.choice", () => ({ options: [i + 1], text: field.value }), number(i), field, element("button", "Send"));
+    return this.#form("form.choice", () => ({ options: [i + 1], text: field.value }), numberTag(i), field, element("button", "Send"));
   }
 
+  // several draws a multi-select. Its own Submit or Next row is left out: the server presses that.
   #several(options) {
-    const fields = options.map((option) => (option.role === "free_text" ? textField(option) : element("input", { type: "checkbox", checked: option.checked })));
-    const isChosen = (field) => (field.type === "text" ? field.value.trim() !== "" : field.checked);
-    const answer = () => ({
-      options: fields.flatMap((field, i) => (isChosen(field) ? [i + 1] : [])),
-      text: fields.find((field) => field.type === "text" && isChosen(field))?.value,
+    const ticks = options.flatMap((option, i) => {
+      if (option.checked === undefined) return [];
+      const isText = option.role === "free_text";
+      const field = isText ? textField(option) : element("input", { type: "checkbox", checked: option.checked });
+      return { number: i + 1, field, isText, row: element("label.choice", numberTag(i), field, !isText && optionWords(option)) };
     });
-    const rows = fields.map((field, i) => element("label.choice", number(i), field, field.type === "checkbox" && optionWords(options[i])));
-    return this.#form("form.stack", answer, rows, element("button.primary", "Submit"));
+    const answer = () => {
+      const chosen = ticks.filter(({ field, isText }) => (isText ? field.value.trim() : field.checked));
+      return { options: chosen.map(({ number }) => number), text: chosen.find(({ isText }) => isText)?.field.value };
+    };
+    const others = options.map((option, i) => option.checked === undefined && !/^(Submit|Next)$/.test(option.label) && this.#single(option, i));
+    return [this.#form("form.stack", answer, ticks.map(({ row }) => row), element("button.primary", "Submit")), others];
   }
 
   async #send(answer) {

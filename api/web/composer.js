@@ -27,7 +27,7 @@ export function drawComposer(current = pane) {
   say(byId("no-input"), !verdict.dialog && obstacle);
   if (byId("prompt").value !== draft.text) byId("prompt").value = draft.text;
   byId("prompt").readOnly = draft.busy === "ask";
-  byId("prompt").placeholder = verdict.can_send ? "Send a prompt" : "Write a prompt, to send when the pane is ready";
+  byId("prompt").placeholder = verdict.can_send ? "Send a prompt" : "Write the next prompt";
   byId("send").disabled = Boolean(draft.busy) || !verdict.can_send || draft.text.trim() === "";
   fill(byId("send"), draft.busy === "ask" ? "Sending…" : isCommand(draft.text) ? "Run command" : "Send");
   byId("interrupt").disabled = Boolean(draft.busy) || verdict.turn.phase !== "active";

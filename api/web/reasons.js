@@ -26,12 +26,13 @@ const meanings = {
 
 const weights = { authoritative: "decides", supporting: "supports", stale: "no longer holds" };
 
-// What a tone says of the agent, and the signals that can be its cause, from the most telling.
+// What a tone, or a draft, says of the agent, and the signals that can be its cause, from the most telling.
 const causes = {
   active: ["is working", ["spinner", "grey_marker", "busy_hint", "title", "queued", "unrecognized_status", "tool"]],
   blocked: ["is waiting for an answer", ["dialog"]],
   failed: ["has failed", ["failure"]],
-  stopped: ["has stopped", ["interrupt", "box_text"]],
+  stopped: ["has stopped", ["interrupt"]],
+  draft: ["cannot take a prompt", ["box_text"]],
 };
 
 const meaning = (signal) => meanings[signal] ?? `of the signal "${words(signal)}"`;
@@ -49,7 +50,7 @@ export function why(verdict) {
   const agent = agentName(verdict.agent) || "The agent";
   if (hint) return hint;
   if (tone === "ready") return `${agent} can take a prompt, because its input box is free and nothing shows a running turn.`;
-  const [state, signals] = causes[tone] ?? ["cannot be read", []];
+  const [state, signals] = causes[tone === "stopped" && verdict.input.kind === "draft" ? "draft" : tone] ?? ["cannot be read", []];
   const cause = signals.map((name) => verdict.evidence.findLast(({ signal, role }) => signal === name && role !== "stale")).find(Boolean);
   if (!cause) return `${agent} ${state}.`;
   return `${agent} ${state}, because ${meaning(cause.signal)}${cause.signal === "title" ? "" : ` (row ${cause.row})`}.`;

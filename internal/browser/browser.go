@@ -17,7 +17,7 @@ import (
 )
 
 // patience is how long a condition may take to come true on a loaded machine.
-const patience = time.Minute
+const patience = 20 * time.Second
 
 var (
 	stopProcess = func() {}
