@@ -144,7 +144,7 @@ func (s *site) save(name string) {
 func (s *site) fitsEveryScreen(name string) {
 	s.t.Helper()
 	for _, scheme := range [][2]string{{"dark", "rgb(15, 17, 22)"}, {"light", "rgb(244, 245, 247)"}} {
-		for _, size := range [][2]int64{{320, 720}, {1280, 930}} {
+		for _, size := range [][2]int64{{320, 720}, {1280, 945}} {
 			s.Look(scheme[0], size[0], size[1])
 			s.Expect(`getComputedStyle(document.body).backgroundColor === ` + browser.Quote(scheme[1]))
 			s.Expect(`[document.documentElement, ...$$(".top, .panel, .card, .tile, .dialog, .choice, pre")].every((node) => node.scrollWidth <= node.clientWidth)`)

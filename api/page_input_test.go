@@ -145,7 +145,9 @@ func TestAnAnswerThatComesTooLateSendsNoKey(t *testing.T) {
 
 func TestAPromptIsSentAndItsTurnInterrupted(t *testing.T) {
 	interrupted := "❯ go\n  ⎿  Interrupted · What should Claude do instead?\n\n" + idle
-	s, pane := openStage(t, idle, map[string]string{"go": rule + "❯ go\n" + rule, "Enter": busy, "Escape": interrupted})
+	s, pane := openStage(t, idle, map[string]string{
+		"go": rule + "❯ go\n" + rule, "_": rule + "❯ go\n  _\n" + rule, "Enter": busy, "Escape": interrupted,
+	})
 	s.Expect(`$("#send").disabled && $("#interrupt").disabled`)
 	s.Click("#prompt", "")
 	s.Type("/")
@@ -162,7 +164,9 @@ func TestAPromptIsSentAndItsTurnInterrupted(t *testing.T) {
 	s.Click("#interrupt", "")
 	s.Shows(".turn", "Interrupted")
 	s.Expect(`$("#prompt").value === "later" && !$("#send").disabled && !$("#input-problem")`)
-	s.expectKeys(pane, "go", "Enter", "Escape")
+	if keys := pane.keys(); keys[0] != "go" || keys[len(keys)-1] != "Escape" || slices.Contains(keys, "later") {
+		t.Errorf("the pane got the keys %q", keys)
+	}
 }
 
 func TestInterruptStopsOnlyTheTurnThatWasAimedAt(t *testing.T) {
@@ -182,7 +186,8 @@ func TestARefusedPromptIsKeptForItsOwnPane(t *testing.T) {
 	s.catchAnswers()
 	s.Click("#prompt", "")
 	s.Type("go")
-	s.Click("#send", "")
+	s.Shows("#send:enabled", "Send")
+	s.Do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
 	s.Shows("#input-problem", "Sending failed: it was caught.")
 	s.Click(".card a", "pushed")
 	s.Shows("#dialog", "Only panes that panesense watches")

@@ -182,6 +182,9 @@ func TestALargeFleetStaysPutAndCanBeFiltered(t *testing.T) {
 	s.Shows("#needed h2", "1 of 2")
 	s.Click("#groups label", "Needs someone")
 	s.Expect(`$$(".tile").length === 1 && $(".tile", "worker-150")`)
+	s.Click("#filter", "")
+	s.Type("\r")
+	s.Shows("#pane-name", "worker-150")
 }
 
 func TestAHungServerIsNoticedWhereverTheReaderIs(t *testing.T) {

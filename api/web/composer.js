@@ -63,7 +63,9 @@ export function startComposer() {
     drawComposer();
   };
   byId("prompt").onkeydown = (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("send").click();
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    byId("send").click();
   };
   byId("composer").onsubmit = (event) => {
     event.preventDefault();

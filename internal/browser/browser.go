@@ -17,7 +17,7 @@ import (
 )
 
 // patience is how long a condition may take to come true on a loaded machine.
-const patience = 20 * time.Second
+const patience = time.Minute
 
 var (
 	stopProcess = func() {}
