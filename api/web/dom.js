@@ -41,7 +41,8 @@ export function fill(parent, ...content) {
 const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.classList?.[0]}`;
 
 function adopt(parent, fresh) {
-  const spare = Map.groupBy(parent.childNodes, identity);
+  const spare = new Map([...parent.childNodes].map((child) => [identity(child), []]));
+  for (const child of parent.childNodes) spare.get(identity(child)).push(child);
   arrange(parent, [...fresh.childNodes].map((child) => patch(spare.get(identity(child))?.shift(), child)));
 }
 
