@@ -70,7 +70,7 @@ type client struct {
 
 func newClient(t *testing.T, config api.Config) client {
 	t.Helper()
-	sessions := service.NewRegistry(service.Config{MaxSessions: mostSessions})
+	sessions := service.NewRegistry(service.Config{MaxSessions: mostSessions, AllowInput: config.AllowInput})
 	t.Cleanup(sessions.Close)
 	return client{t, api.New(sessions, config), sessions}
 }
