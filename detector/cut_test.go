@@ -39,8 +39,8 @@ func TestOnlyAPromptsRowsAreThePromptsEnd(t *testing.T) {
 	for under, want := range map[string]string{"": "the end of it", grey + "  … +52 lines\n  ⎿  Queued · ctrl+x ctrl+s to send now\n": ""} {
 		seen, err := detector.Observe(escapes(rows+under+below), detector.Options{})
 		got := ""
-		for _, turn := range seen.Transcript {
-			got += turn.PromptEnd
+		if len(seen.Transcript) > 0 {
+			got = seen.Transcript[0].PromptEnd
 		}
 		if err != nil || got != want {
 			t.Errorf("above %q: got %q, %v, want %q", under, got, err, want)

@@ -28,8 +28,10 @@ type boxLayout struct {
 	width  int // in columns; 0 without rules
 	// marked is false when a tall draft has scrolled its marker away.
 	marked, oldMarker, shellMode bool
-	menu                         verdict.Overlay // a completion menu above or below; "" if none
-	menuRow                      int
+	// topCut says that the upper rule has scrolled off too, and all of the transcript with it.
+	topCut  bool
+	menu    verdict.Overlay // a completion menu above or below; "" if none
+	menuRow int
 }
 
 func (b *boxLayout) firstLine() string { return b.body[0].Text[b.textAt:] }
@@ -83,19 +85,22 @@ func (r *reader) findRuledBox(bottom int) bool {
 	for r.reaches(first) && !atMargin(&r.rows[first]) {
 		first--
 	}
-	if first < 0 {
-		return false
-	}
 	r.box = boxLayout{}
-	if r.isRule(&r.rows[first]) {
+	switch {
+	case first < 0: // a draft that is taller than the pane
+		r.box.topCut = true
+		if first = r.textBelow(-1, bottom); first == bottom {
+			return false
+		}
+	case r.isRule(&r.rows[first]):
 		_, label := r.glyphs.Rule.Run(r.rows[first].Text)
 		if first++; first == bottom || !r.glyphs.Scroll.Open(strings.TrimSpace(label)) {
 			return false
 		}
-	} else if !r.reaches(first-1) || !r.isRule(&r.rows[first-1]) || !r.readMarker(&r.rows[first]) {
+	case !r.reaches(first-1) || !r.isRule(&r.rows[first-1]) || !r.readMarker(&r.rows[first]):
 		return false
 	}
-	r.box.rows = span{first - 1, bottom + 1}
+	r.box.rows = span{max(first-1, 0), bottom + 1}
 	r.box.body = r.rows[first:bottom]
 
 	count, rest := r.glyphs.Rule.Run(r.rows[bottom].Text)
@@ -200,6 +205,8 @@ func (r *reader) aboveNotices(end int) int {
 func (r *reader) boxIsClaudes() bool {
 	text := r.box.firstLine()
 	switch {
+	case r.box.topCut: // one rule shows little, so the footer must name the mode, and fit a draft
+		return r.footer.mode != verdict.ModeUnknown && !r.footer.idle
 	case r.phrases.OtherProgram.Open(text) && !r.turn.familiar:
 		return false
 	case r.footer.familiar:

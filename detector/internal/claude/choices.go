@@ -23,6 +23,7 @@ func (r *reader) readOption(layout *optionLayout, asks bool) verdict.Option {
 		text := r.withoutPreview(row.Trimmed())
 		under := len(descriptions) > 1 || r.phrases.OptionFeedback.Open(text) || muted(leadStyle(row)) && !r.endsMuted(i-1)
 		switch {
+		case row.Blank():
 		case beside != "" && row.Indent <= layout.labelAt+bodyIndent:
 			left, right, _ := strings.Cut(text, "  ")
 			labels = append(labels, left)

@@ -72,6 +72,10 @@ func (r *reader) decideBox(v *verdict.Verdict, found *findings) {
 		v.Surface.ReadyPosture = verdict.No
 		return
 	}
+	if r.box.topCut { // the spinner and the marker are both off screen
+		v.Turn.Phase = verdict.PhaseUnknown
+		v.Surface.ReadyPosture = verdict.Unknown
+	}
 	out.continues = out.continues || r.footer.continues
 	v.Turn.Continues = out.continues
 	// A draft is a newer turn, which clears a success but not a problem that still needs attention.

@@ -167,6 +167,8 @@ func (r *reader) numberedOptions(start optionLayout, bounds span) []optionLayout
 			options = append(options, option)
 		case i == last.rows.to && row.Indent >= max(numberAt(start), 1) && !r.isEdge(row) && !r.isMoreRow(row.Trimmed()):
 			last.rows.to++
+		case last.pointed && !row.Blank() && row.Indent >= last.labelAt && r.textAbove(i) < last.rows.to: // a text field's next paragraph
+			last.rows.to = i + 1
 		}
 	}
 	return options
