@@ -55,6 +55,7 @@ type phraseTable struct {
 	LimitNotice         lex.Phrases `toml:"limit_notice"`
 	Retrying            lex.Phrases `toml:"retrying"`
 	Compacting          lex.Phrases `toml:"compacting"`
+	Closing             lex.Phrases `toml:"closing"`
 	Waiting             lex.Phrases `toml:"waiting"`
 	Notice              lex.Phrases `toml:"notice"`
 	GoesOn              lex.Phrases `toml:"goes_on"`
