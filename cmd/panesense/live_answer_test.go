@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -22,9 +23,7 @@ type answerFields map[string]any
 
 func postAnswer(pane *live.Pane, dialogID string, fields answerFields) live.Response {
 	body := map[string]any{"dialog_id": dialogID}
-	for name, value := range fields {
-		body[name] = value
-	}
+	maps.Copy(body, fields)
 	return pane.Post("/answer", body)
 }
 
@@ -184,8 +183,9 @@ func TestLiveAnswerAUsageLimit(t *testing.T) {
 		pane := startEcho(t, live.Options{Renderer: renderer, Subscription: true})
 		checkReceipt(t, postAsk(pane, "hello"), "hello")
 		pane.Respond(live.Always(live.UsageLimit(time.Now().Add(3 * time.Hour))))
-		postAsk(pane, "one more thing")
-		if pane.Session().Verdict.Dialog == nil { // only some versions open it by themselves
+		pane.WaitCanSend()
+		pane.WaitTurn(pane.Post("/ask?wait=0s", "one more thing").Turn().ID) // with a wait, it would last until the limit resets
+		if pane.Session().Verdict.Dialog == nil {                            // only some versions open it by themselves
 			pane.Post("/ask?command=true&wait="+live.Patience.String(), "/rate-limit-options")
 		}
 		if open := pane.WaitDialog(); open.Verdict.Dialog.Kind != detector.DialogUsageLimit {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -30,7 +31,7 @@ func askBesideAPerson(t *testing.T, pane *live.Pane, rounds int, prompts ...stri
 		t.Fatalf("got %s", got)
 	}
 	span := time.Since(began)
-	sent, outcomes := append(earlier, "warm up", "take the time"), map[string]int{}
+	sent, outcomes := slices.Concat(earlier, []string{"warm up", "take the time"}), map[string]int{}
 	var erased time.Time
 	for n := range rounds {
 		pane.WaitCanSend()

@@ -1,6 +1,7 @@
 package drive_test
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -48,7 +49,7 @@ func TestEachKindOfDialogIsAnswered(t *testing.T) {
 		inputs []string
 	}{
 		"Yes":          {permission("make"), allowOnce, []string{"1"}},
-		"No":           {permission("make"), service.Choice{Role: detector.RoleDeny}, []string{"4"}},
+		"No":           {permission("rm -r ."), service.Choice{Role: detector.RoleDeny}, []string{"4"}},
 		"Tests":        {question(false), service.Choice{Options: []int{2}}, []string{"2"}},
 		"2 of them":    {question(false), service.Choice{Role: detector.RoleFreeText, Text: "2 of them"}, []string{"4", "paste", "Enter"}},
 		"Lint, Types":  {question(true), service.Choice{Options: []int{3, 1, 3}}, []string{"1", "3", "Tab", "Enter"}},
@@ -107,10 +108,46 @@ func TestATextIsNotSubmittedWithSomeoneElses(t *testing.T) {
 		open := r.open(question(false))
 		r.justBefore("paste", func() { r.with(func() { r.keys("x") }) })
 		_, err := r.choose(open, service.Choice{Options: []int{4}, Text: "mine"})
-		if stopped, ok := errors.AsType[*service.InputError](err); !ok || stopped.Reason != detector.ReasonDraft {
-			t.Errorf("got %v", err)
-		}
+		r.expectStop(err, detector.ReasonDraft)
+		r.with(func() { r.keys("Enter") })
+		r.expectAnswers("x")
+	})
+}
+
+func TestTicksThatSomeoneElseChangesAreNotSubmitted(t *testing.T) {
+	run(t, func(r rig) {
+		open := r.open(question(true))
+		r.justBefore("Tab", func() { r.with(func() { r.keys("2") }) })
+		_, err := r.choose(open, service.Choice{Options: []int{1}})
+		r.expectStop(err, service.ReasonPaneChanged)
 		r.expectAnswers()
+	})
+}
+
+func TestACallerThatLeavesSendsAllOfAnAnswerOrNothing(t *testing.T) {
+	for leavesAt, want := range map[string][]string{"": nil, "4": {"mine"}} {
+		run(t, func(r rig) {
+			ctx, leave := context.WithTimeout(r.t.Context(), time.Minute)
+			defer leave()
+			open := r.open(question(false))
+			if leavesAt == "" {
+				time.AfterFunc(deafFor, leave)
+			}
+			r.justBefore(leavesAt, leave)
+			_, _ = r.Answer(ctx, id, service.Choice{DialogID: open, Options: []int{4}, Text: "mine"})
+			r.expectAnswers(want...)
+		})
+	}
+}
+
+func TestAnOldDialogIsAnsweredAtOnce(t *testing.T) {
+	run(t, func(r rig) {
+		open := r.open(permission("make"))
+		time.Sleep(time.Second)
+		began := time.Now()
+		if _, err := r.choose(open, allowOnce); err != nil || time.Since(began) > deafFor {
+			t.Errorf("after %s: %v", time.Since(began), err)
+		}
 	})
 }
 

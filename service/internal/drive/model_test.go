@@ -113,7 +113,7 @@ func (m *model) paste(text string) {
 	case len(m.dialogs) > 0:
 		m.dialogs[0].write(text)
 	case strings.Count(text, "\n") > 2 || len([]rune(text)) > 800:
-		m.insert(firstChip + rune(len(m.pastes)))
+		m.insert(firstChip + rune(len(m.pastes))) //nolint:gosec // A test pastes a few times.
 		m.pastes = append(m.pastes, text)
 	default:
 		m.insert([]rune(text)...)

@@ -86,7 +86,8 @@ type dialog struct {
 	multi    bool
 	ticked   []int
 	pointer  int // from 0
-	text     string
+	text     []rune
+	cursor   int // in text
 	openedAt time.Time
 }
 
@@ -111,7 +112,7 @@ func (d *dialog) draw() string {
 		if d.multi {
 			tick = map[bool]string{true: "[✔] ", false: "[ ] "}[slices.Contains(d.ticked, i)]
 		}
-		screen += fmt.Sprintf("%s%d. %s%s\n", pointer(i), i+1, tick, cmp.Or(label, d.text, "Type something else"))
+		screen += fmt.Sprintf("%s%d. %s%s\n", pointer(i), i+1, tick, cmp.Or(label, string(d.text), "Type something else"))
 	}
 	if d.multi {
 		screen += pointer(len(d.labels)) + "   Submit\n"
@@ -123,8 +124,16 @@ func (d *dialog) isTyping() bool { return d.pointer < len(d.labels) && d.labels[
 
 func (d *dialog) write(text string) {
 	if d.isTyping() {
-		d.text += text
+		d.text = slices.Insert(d.text, d.cursor, []rune(text)...)
+		d.cursor += len([]rune(text))
 	}
+}
+
+func (d *dialog) edit(key string) {
+	field := model{box: d.text, cursor: d.cursor}
+	field.edit(key)
+	d.text = field.box
+	d.cursor = field.cursor
 }
 
 func (m *model) dialogKey(key string) {
@@ -141,13 +150,13 @@ func (m *model) dialogKey(key string) {
 	case key == "Enter" && d.multi:
 		var chosen []string
 		for _, at := range slices.Sorted(slices.Values(d.ticked)) {
-			chosen = append(chosen, cmp.Or(d.labels[at], d.text))
+			chosen = append(chosen, cmp.Or(d.labels[at], string(d.text)))
 		}
 		m.answer(strings.Join(chosen, ", "))
 	case key == "Enter":
-		m.answer(cmp.Or(d.labels[d.pointer], d.text))
+		m.answer(cmp.Or(d.labels[d.pointer], string(d.text)))
 	case d.isTyping():
-		d.write(key)
+		d.edit(key)
 	case number == 0:
 	case d.multi && slices.Contains(d.ticked, number-1):
 		d.ticked = slices.DeleteFunc(d.ticked, func(at int) bool { return at == number-1 })

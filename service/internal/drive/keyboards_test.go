@@ -1,0 +1,118 @@
+package drive
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// scripted is a pane of OpenCode's, whose keys differ most from those of the model's Claude Code. It starts
+// with the first view, and each input brings the next.
+func scripted(t *testing.T, act func(*Pane) error, views ...View) (inputs []string, err error) {
+	t.Helper()
+	synctest.Test(t, func(*testing.T) {
+		err = act(&Pane{
+			Look: func(context.Context) (View, error) { return views[min(len(inputs), len(views)-1)], nil },
+			Paste: func(_ context.Context, text string) error {
+				inputs = append(inputs, text)
+				return nil
+			},
+			Press: func(_ context.Context, keys ...string) error {
+				inputs = append(inputs, strings.Join(slices.Compact(keys), " "))
+				return nil
+			},
+		})
+	})
+	return inputs, err
+}
+
+func boxView(phase detector.Phase, text string) View {
+	v := detector.Verdict{Agent: detector.AgentOpenCode, Turn: detector.Turn{Phase: phase}, Surface: detector.Surface{Overlay: detector.OverlayNone}}
+	return View{Observation: &detector.Observation{Verdict: v, BoxText: text}}
+}
+
+func dialogView(selected int, options ...detector.Option) View {
+	view := boxView(detector.PhaseBlocked, "")
+	view.Verdict.Input.Kind = detector.InputAbsent
+	view.Verdict.Dialog = &detector.Dialog{Selected: selected, Options: options}
+	view.DialogID = "d"
+	view.DialogAge = time.Minute
+	return view
+}
+
+func chosenBy(keys ...string) detector.Option { return detector.Option{Keys: keys} }
+
+func TestOtherAgentsKeys(t *testing.T) {
+	idle, busy := boxView(detector.PhaseReady, ""), boxView(detector.PhaseActive, "")
+	holding := func(text string) View { return boxView(detector.PhaseReady, text) }
+	started, popup := busy, holding("see @src")
+	started.Turn = "t"
+	popup.Verdict.Surface.Overlay = detector.OverlayFileMenu
+	field := func(text string, ticked bool) detector.Option {
+		return detector.Option{Label: "Your own", Description: text, Role: detector.RoleFreeText, Checked: &ticked, Keys: []string{"2"}}
+	}
+	tickable := detector.Option{Checked: new(false), Keys: []string{"1"}}
+
+	submit := func(prompt string) func(*Pane) error {
+		return func(p *Pane) error {
+			before, _ := p.Begin(context.Background())
+			_, err := p.Submit(context.Background(), before, prompt)
+			return err
+		}
+	}
+	answer := func(number int, text string) func(*Pane) error {
+		return func(p *Pane) error {
+			return p.Answer(context.Background(), Choice{DialogID: "d", Options: []int{number}, Text: text})
+		}
+	}
+	interrupt := func(p *Pane) error { return p.Interrupt(context.Background(), Asked{Turn: "other"}) }
+	const folded, chip = "a\nb\n@src", "[Pasted ~3 lines]"
+
+	for name, each := range map[string]struct {
+		act    func(*Pane) error
+		views  []View
+		inputs []string
+		reason detector.Reason
+	}{
+		"a plain prompt":             {submit("hi"), []View{idle, holding("hi"), started}, []string{"hi", "Enter"}, ""},
+		"a space closes a popup":     {submit("see @src"), []View{idle, holding("see @src"), started}, []string{"see @src ", "Enter"}, ""},
+		"a fold needs no space":      {submit(folded), []View{idle, holding(chip), started}, []string{folded, "Enter"}, ""},
+		"a chip of another size":     {submit(folded), []View{idle, holding("[Pasted ~9 lines]")}, []string{folded}, ReasonNotSeen},
+		"a paste that is not drawn":  {submit("hi"), []View{idle}, []string{"hi"}, ReasonNotSeen},
+		"a dialog opens":             {submit("hi"), []View{idle, dialogView(1, chosenBy("Enter"))}, []string{"hi"}, detector.ReasonDialog},
+		"a popup stays":              {submit("see @src"), []View{idle, popup, idle}, []string{"see @src ", "Left DC C-e"}, detector.ReasonOverlay},
+		"the space after a chip":     {submit(folded), []View{idle, holding(chip + " x"), holding("x")}, []string{folded, "Left DC Right C-e"}, detector.ReasonDraft},
+		"someone else presses Enter": {submit("hi"), []View{idle, started}, []string{"hi"}, ReasonMixedPrompt},
+
+		"two Escs":               {interrupt, []View{busy, busy, idle}, []string{"Escape", "Escape"}, ""},
+		"the first is forgotten": {interrupt, []View{busy, busy, busy, idle}, []string{"Escape", "Escape", "Escape"}, ""},
+		"the turn ends between":  {interrupt, []View{busy, idle}, []string{"Escape"}, ""},
+		"a dialog opens between": {interrupt, []View{busy, dialogView(1)}, []string{"Escape"}, detector.ReasonDialog},
+		"a popup would take it":  {interrupt, []View{withPhase(popup, detector.PhaseActive)}, nil, detector.ReasonOverlay},
+
+		"arrows and Enter": {answer(2, ""), []View{
+			dialogView(1, chosenBy("Enter"), chosenBy("Right", "Enter")), dialogView(2, chosenBy("Left", "Enter"), chosenBy("Enter")), busy,
+		}, []string{"Right", "Enter"}, ""},
+		"a pointer that stays": {answer(2, ""), []View{dialogView(1, chosenBy("Enter"), chosenBy("Right", "Enter"))}, []string{"Right"}, ReasonNotSeen},
+		"a field that Enter ticks": {answer(2, "mine"), []View{
+			dialogView(1, tickable, field("", false)), dialogView(2, tickable, field("", false)),
+			dialogView(2, tickable, field("mine", false)), dialogView(2, tickable, field("mine", true)), busy,
+		}, []string{"2", "mine", "Enter", "Tab"}, ""},
+	} {
+		inputs, err := scripted(t, each.act, each.views...)
+		if !slices.Equal(inputs, each.inputs) || each.reason == "" && err != nil || each.reason != "" && !hasReason(err, each.reason) {
+			t.Errorf("%s: sent %q with %v, want %q with %q", name, inputs, err, each.inputs, each.reason)
+		}
+	}
+}
+
+func withPhase(view View, phase detector.Phase) View {
+	view.Observation = new(*view.Observation)
+	view.Verdict.Turn.Phase = phase
+	return view
+}
