@@ -123,13 +123,11 @@ func (s *session) whyStillQueued(err error) error {
 func (r *Registry) awaitFree(ctx context.Context, s *session, deadline time.Time) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.state.Verdict.CanSend { // by a frame that is older than the look which failed
+	isWorthALook := func(s *session) bool { return s.closed || s.state.Verdict.CanSend || s.showsLeftover() }
+	if isWorthALook(s) { // but one has just failed
 		r.await(ctx, s, min(retryPause, time.Until(deadline)), isClosed)
 	}
-	r.await(ctx, s, time.Until(deadline), func(s *session) bool {
-		s.desk.note(&s.state.Verdict)
-		return s.closed || s.state.Verdict.CanSend
-	})
+	r.await(ctx, s, time.Until(deadline), isWorthALook)
 	if s.closed {
 		return ErrNoSession
 	}
@@ -156,6 +154,10 @@ func (r *Registry) submit(ctx context.Context, s *session, pane *drive.Pane, pro
 	if err := pane.CheckFor(prompt.Text, prompt.Command); err != nil {
 		return "", err
 	}
+	if left := s.takeLeftover(); left != nil {
+		pane.Clear(ctx, left, before)
+		s.keepLeftover(pane.Leftover())
+	}
 	turn, err := r.Arm(ctx, s.currentID(), prompt.Text, 0)
 	if err != nil {
 		return "", err
@@ -165,6 +167,7 @@ func (r *Registry) submit(ctx context.Context, s *session, pane *drive.Pane, pro
 		err = drive.Mixed()
 	}
 	if err != nil {
+		s.keepLeftover(pane.Leftover())
 		_ = r.Disarm(s.currentID(), turn.ID) // it fails for a turn that has started, or is lost with its agent
 		// Someone may have pressed Enter on the prompt before panesense did.
 		if !s.hasStarted(turn.ID) {

@@ -47,6 +47,8 @@ type Pane struct {
 
 	// habits are those of the agent that the first look showed.
 	habits *detector.Habits
+	// left is what Submit could not take back.
+	left *Leftover
 }
 
 // Begin takes the look with which an act starts, and learns from it which agent this is.

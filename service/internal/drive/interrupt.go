@@ -117,7 +117,7 @@ func (p *Pane) clearPutBack(ctx context.Context, prompt string, before View) err
 		return v.Verdict.LastTurn.Result == detector.ResultInterrupted && v.Verdict.Turn.Prompt == before.Verdict.Turn.Prompt
 	}
 	view, _, _ := p.watch(ctx, putBackWithin, func(v View) bool { return v.BoxText != "" || stays(v) && !v.Running })
-	ours := newTyped(p.pasteOf(prompt))
+	ours := newTyped(p.padded(prompt))
 	if !view.editsBox() || !p.isAlone(ours, view) && (stays(view) || !p.opens(ours, view.BoxText)) {
 		return nil
 	}

@@ -91,3 +91,14 @@ func TestAnInterruptDoesNotTakeAPersonsFirstKeysForOurPrompt(t *testing.T) {
 		r.expect("yes", "y")
 	})
 }
+
+func TestKeysTypedBehindAPromptThatCameBackAreKept(t *testing.T) {
+	for _, prompt := range []string{"hello", "folded\nb\nc\nd"} {
+		run(t, func(r rig) {
+			r.start(prompt)
+			r.justBefore("Escape", func() { time.AfterFunc(time.Nanosecond, func() { r.types("mine") }) })
+			r.mustInterrupt()
+			r.expect("mine", prompt)
+		})
+	}
+}

@@ -26,7 +26,7 @@ func (p *Pane) Submit(ctx context.Context, before View, prompt string) (turn str
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
-	ours, submit := newTyped(p.pasteOf(prompt)), []string{p.keyboard().Submit}
+	ours, submit := newTyped(p.padded(prompt)), []string{p.keyboard().Submit}
 	err = p.paste(ctx, StepPaste, ours.paste)
 	if hasReason(err, detector.ReasonOverlay, detector.ReasonNotClaude) { // nothing was typed
 		return "", err
@@ -50,20 +50,12 @@ func (p *Pane) Submit(ctx context.Context, before View, prompt string) (turn str
 	case hasReason(err, ReasonMixedPrompt): // it has gone out
 		return "", err
 	}
-	return "", leaving(err, !p.takeBack(ctx, ours))
+	return "", p.giveUp(ctx, ours, err)
 }
 
 // guards is false for a command, which can open a picker: the keys after Submit would land in that.
 func (p *Pane) guards(prompt string) bool {
 	return p.keyboard().Guard.Mark != "" && !p.isCommand(prompt)
-}
-
-// pasteOf is the text that is pasted for a prompt. A guard's own line needs no padding before it.
-func (p *Pane) pasteOf(prompt string) string {
-	if p.guards(prompt) {
-		return prompt
-	}
-	return p.padded(prompt)
 }
 
 // seeAlone waits for what was typed to be drawn, and fails unless Submit would now send just that.
@@ -86,22 +78,15 @@ func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View)
 		return failure(step, detector.ReasonActive, "another turn started")
 	case !p.isAlone(ours, view):
 		return failure(step, detector.ReasonDraft, "someone else typed into the box")
+	case p.takesSubmit(view.Verdict.Surface.Overlay, ours):
+		return failure(step, detector.ReasonOverlay, "something opened that would take the key that submits")
 	}
-	return p.checkOverlay(step, ours, view)
+	return nil
 }
 
-// checkOverlay fails if something is open that would take Submit. A guard's new line closes a popup.
-func (p *Pane) checkOverlay(step Step, ours typed, view View) error {
-	switch view.Verdict.Surface.Overlay {
-	case detector.OverlayNone:
-		return nil
-	case detector.OverlayFileMenu, detector.OverlaySlashMenu:
-		if p.guards(ours.paste) || strings.HasSuffix(ours.paste, " ") && p.isCommand(ours.paste) {
-			return nil
-		}
-	default:
-	}
-	return failure(step, detector.ReasonOverlay, "something opened that would take the key that submits")
+// takesSubmit is false for the menu that stays open under a whole command.
+func (p *Pane) takesSubmit(overlay detector.Overlay, ours typed) bool {
+	return overlay != detector.OverlayNone && (overlay != detector.OverlaySlashMenu || !p.isCommand(ours.paste))
 }
 
 // seeTaken waits for a turn to start. A hook can delay that for long, so a prompt that has left the box is
@@ -115,5 +100,5 @@ func (p *Pane) seeTaken(ctx context.Context, ours typed, before View) (turn stri
 	if view.Turn != before.Turn || !view.editsBox() || !p.holds(ours, view) {
 		return cmp.Or(view.Turn, before.Turn), nil
 	}
-	return "", leaving(failure(StepSubmit, ReasonNotSeen, "the agent did not take the prompt"), !p.takeBack(ctx, ours))
+	return "", p.giveUp(ctx, ours, failure(StepSubmit, ReasonNotSeen, "the agent did not take the prompt"))
 }

@@ -1,0 +1,89 @@
+package drive_test
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service"
+)
+
+func TestLeavingAtAnyMomentLeavesNothingHalfTyped(t *testing.T) {
+	for _, shutsDown := range []bool{false, true} {
+		outcomes := map[bool]int{}
+		for after := time.Duration(0); after < 200*time.Millisecond; after += 7 * time.Millisecond {
+			run(t, func(r rig) {
+				ctx, leave := context.WithCancel(r.t.Context())
+				defer leave()
+				var caller sync.WaitGroup
+				caller.Go(func() { _, _, _ = r.Ask(ctx, id, service.Prompt{Text: "two\nlines"}, time.Minute) })
+				time.Sleep(after)
+				if shutsDown {
+					r.Close() // the process may exit as soon as this returns
+				} else {
+					leave()
+					caller.Wait()
+				}
+				var submitted []string
+				r.with(func() { submitted = r.prompts })
+				if outcomes[submitted != nil]++; submitted == nil {
+					r.expect("")
+				} else {
+					r.expectPane("", "two\nlines") // a registry that has closed takes in no more frames
+				}
+				if caller.Wait(); r.t.Failed() {
+					r.t.Fatalf("after %s, with %q", after, r.inputs)
+				}
+			})
+		}
+		if len(outcomes) != 2 {
+			t.Errorf("the moments do not span the submit: %v", outcomes)
+		}
+	}
+}
+
+func TestAPromptThatIsNotTakenIsTakenBack(t *testing.T) {
+	run(t, func(r rig) {
+		r.set(func() { r.ignoresEnter = true })
+		_, err := r.ask("hello", time.Minute)
+		r.expectStop(err, service.ReasonNotSeen)
+		r.expect("")
+	})
+}
+
+func TestATurnThatStartsMeanwhileStopsTheAsk(t *testing.T) {
+	run(t, func(r rig) {
+		r.justBefore("paste", func() { r.with(func() { r.running = []rune("a task has finished") }) })
+		_, err := r.ask("hello", time.Minute)
+		r.expectStop(err, detector.ReasonActive)
+		r.expect("")
+	})
+}
+
+func TestTextThatCannotBeTakenBackIsOwnedUpToAndClearedLater(t *testing.T) {
+	for _, added := range []string{"", " and mine"} {
+		run(t, func(r rig) {
+			r.justBefore("C-j", func() { r.with(func() { r.diverted = true }) })
+			_, err := r.ask("hello", time.Minute)
+			if stopped, ok := errors.AsType[*service.InputError](err); !ok || !stopped.TextLeft || stopped.Reason != detector.ReasonOverlay {
+				r.t.Errorf("got %v", err)
+			}
+			r.expect("hello")
+
+			time.AfterFunc(time.Second, func() {
+				r.types(added)
+				time.Sleep(time.Second)
+				r.with(func() { r.diverted = false })
+			})
+			if _, err := r.ask("again", time.Minute); added == "" {
+				r.expect("", "again")
+			} else {
+				r.expectStop(err, detector.ReasonDraft)
+				r.expect("hello" + added)
+			}
+		})
+	}
+}
