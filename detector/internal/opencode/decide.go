@@ -30,7 +30,7 @@ func (r *reader) Verdict() verdict.Verdict {
 	if r.view == viewBox && r.footer.state == footerStrange {
 		v.Warnings = append(v.Warnings, agent.Warning(verdict.WarningUnrecognizedStatus))
 	}
-	if last := &r.rows[len(r.rows)-1]; !r.colors.known && last.StyleAt(last.Indent).FG == 0 {
+	if r.view != viewNone && !r.colors.known && r.leadStyle(len(r.rows)-1).FG == 0 {
 		v.Warnings = append(v.Warnings, agent.Warning(verdict.WarningUnstyledCapture))
 	}
 	return v

@@ -54,6 +54,10 @@ func (r *reader) Find(page agent.Page) agent.Claim {
 	r.phrases = &words.Phrases
 	r.reading = reading{rows: page.Rows}
 	r.blocks = r.blocks[:0]
+	if len(page.Rows) == 0 && r.phrases.Title.Open(page.Title) {
+		// Its screen is blank between the home screen and a session, for seconds on a slow machine.
+		return agent.Claim{Certainty: agent.Likely}
+	}
 	if !r.findLayout() {
 		return agent.Claim{}
 	}

@@ -26,6 +26,7 @@ type glyphTable struct {
 }
 
 type phraseTable struct {
+	Title              lex.Phrases `toml:"title"`
 	Placeholder        lex.Phrases `toml:"placeholder"`
 	ModeDefault        lex.Phrases `toml:"mode_default"`
 	ModePlan           lex.Phrases `toml:"mode_plan"`
