@@ -170,12 +170,15 @@ func (tab Tab) Lacks(selector, text string) {
 // Locate scrolls to an element that shows the text, and gives its middle.
 func (tab Tab) Locate(selector, text string) (x, y float64) {
 	tab.t.Helper()
-	tab.Shows(selector, text)
-	middle := Eval[[2]float64](tab, `[`+find(selector, text)+`].flatMap((node) => {
-		node.scrollIntoView({ block: "nearest", inline: "nearest" });
-		const { x, y, width, height } = node.getClientRects()[0];
-		return [x + width / 2, y + height / 2];
-	})`)
+	var middle []float64
+	tab.Until(find(selector, text), func() bool {
+		middle = Eval[[]float64](tab, `[`+find(selector, text)+`].filter(Boolean).flatMap((node) => {
+			node.scrollIntoView({ block: "nearest", inline: "nearest" });
+			const { x, y, width, height } = node.getClientRects()[0];
+			return [x + width / 2, y + height / 2];
+		})`)
+		return len(middle) > 0
+	})
 	return middle[0], middle[1]
 }
 
