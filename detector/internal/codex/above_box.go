@@ -28,6 +28,9 @@ type aboveBox struct {
 //	  /fast          2x speed, increased usage
 func (r *reader) readAboveBox() (end int) {
 	end = r.box.rows.from
+	if end > 0 && r.vacant(end-1) { // the box's padding, which can twinkle
+		end--
+	}
 	r.above.scrolledUp = r.footer.scrolledUp
 	r.above.pillRow = r.footer.hintRow
 	if popup, row := r.popupAbove(end); popup != "" {
@@ -79,18 +82,18 @@ func (r *reader) countTerminals(text string) int {
 
 // popupAbove finds the list of commands or files that the draft has opened.
 func (r *reader) popupAbove(box int) (popup verdict.Overlay, row int) {
-	last, pointer := r.textAbove(box), r.marginAbove(box)
-	if last < 0 {
+	last := r.textAbove(box)
+	if last < 0 || r.footer.empty || !strings.HasPrefix(r.box.first, "/") && r.rows[last].Indent != bodyIndent {
 		return "", 0
 	}
-	choice, pointed := "", false
+	pointer, choice, pointed := r.marginAbove(box), "", false
 	if pointer >= 0 && !leadStyle(&r.rows[pointer]).Has(screen.Faint) {
 		choice, pointed = r.glyphs.Prompt.Cut(r.rows[pointer].Text)
 	}
 	switch {
 	case pointed && strings.HasPrefix(r.box.first, "/") && strings.HasPrefix(choice, "/"):
 		return verdict.OverlaySlashMenu, pointer
-	case !r.hasHint(span{last, last + 1}, r.phrases.HintMention) || r.footer.empty:
+	case !r.hasHint(span{last, last + 1}, r.phrases.HintMention):
 		return "", 0
 	case pointed:
 		return verdict.OverlayFileMenu, pointer

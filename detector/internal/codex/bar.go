@@ -20,8 +20,9 @@ func (r *reader) findBar(lastBar, last int) agent.Certainty {
 	}
 	under := span{r.textFrom(span{rows.to, last + 1}), last + 1}
 	first := r.afterBar(rows.from)
-	r.styled = muted(leadStyle(&r.rows[rows.from])) || muted(styleOf(&r.rows[rows.from], first))
-	r.box = boxLayout{rows: rows, text: rows, first: first, bar: true}
+	faint := first != "" && muted(styleOf(&r.rows[rows.from], first))
+	r.styled = faint || muted(leadStyle(&r.rows[rows.from]))
+	r.box = boxLayout{rows: rows, text: rows, first: first, faint: faint, bar: true}
 	words, _ := r.glyphs.Bullet.Cut(first)
 	if status, _, timed := cutTimer(words); timed && under.empty() {
 		r.view = viewBox

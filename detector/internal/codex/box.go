@@ -24,13 +24,12 @@ func (r *reader) readBox() boxReading {
 		return boxReading{Input: agent.NoInput(verdict.InputAbsent)}
 	}
 	text := r.boxText()
-	row := &r.rows[r.box.text.from]
 	switch {
 	case text == "" && (r.box.shellMode || r.box.bar || r.footer.empty):
 		return boxReading{Input: agent.NoInput(verdict.InputEmpty)}
 	case text == "": // a draft of white space looks like this
 		return boxReading{Input: unattributed("")}
-	case r.styled && muted(styleOf(row, r.box.first)) && !r.box.shellMode:
+	case r.box.faint && !r.box.shellMode:
 		disabled := !r.isPlaceholder(text) && r.phrases.InputDisabled.In(lex.Lower(text))
 		return boxReading{Input: placeholder(text, verdict.BasisFaint), disabled: disabled}
 	case r.footer.empty && r.isPlaceholder(text) && !r.styled:
@@ -49,11 +48,14 @@ func (r *reader) boxText() string {
 	if r.box.bar {
 		return r.barLines(r.box.text)
 	}
-	text := r.lines(r.box.first, r.box.text)
-	if r.twinkles() {
-		return withoutDots(text)
+	if !r.twinkles() {
+		return r.lines(r.box.first, r.box.text)
 	}
-	return text
+	lines := []string{withoutDots(r.box.first)}
+	for _, row := range r.below(r.box.text) {
+		lines = append(lines, strings.TrimPrefix(withoutDots(row.Text), "  "))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // twinkles reports dots in the box's padding, and so between its words too:
@@ -71,12 +73,12 @@ func (r *reader) twinkles() bool {
 }
 
 func withoutDots(text string) string {
-	return strings.TrimSpace(strings.Map(func(char rune) rune {
+	return strings.TrimRight(strings.Map(func(char rune) rune {
 		if isBraille(char) {
 			return ' '
 		}
 		return char
-	}, text))
+	}, text), " ")
 }
 
 func (r *reader) isPlaceholder(text string) bool {

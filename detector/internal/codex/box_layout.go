@@ -2,6 +2,7 @@ package codex
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/screen"
@@ -13,6 +14,8 @@ type boxLayout struct {
 	rows, text span
 	// first is the first row's text, after the marker.
 	first string
+	// faint says that those words have a placeholder's style.
+	faint bool
 	// bar says that it is the box of the first releases.
 	bar       bool
 	ruled     bool
@@ -34,8 +37,10 @@ func (r *reader) findBox(marker int, bottom span) agent.Certainty {
 	if size == 0 || !spaced || leadStyle(row).Has(screen.Faint) {
 		return agent.NotShown
 	}
-	r.styled = leadStyle(row).Has(screen.Bold) || muted(styleOf(row, first))
-	r.box = boxLayout{first: first, shellMode: r.glyphs.ShellPrompt.Open(row.Text)}
+	words := strings.TrimLeftFunc(first, func(char rune) bool { return char == ' ' || isBraille(char) }) // the dots are grey too
+	faint := words != "" && muted(styleOf(row, words))
+	r.styled = leadStyle(row).Has(screen.Bold) || faint
+	r.box = boxLayout{first: first, faint: faint, shellMode: r.glyphs.ShellPrompt.Open(row.Text)}
 	if !r.findBoxRows(marker, bottom) {
 		return agent.NotShown
 	}
@@ -80,7 +85,7 @@ func (r *reader) findBoxRows(marker int, bottom span) bool {
 		r.box.text = span{marker, closing}
 		r.box.rows = span{marker - 1, closing + 1}
 		return true
-	case r.styled && muted(styleOf(row, r.box.first)), r.isPlaceholder(r.box.first), r.popupUnder(own, bottom):
+	case r.box.faint, r.isPlaceholder(r.box.first), r.popupUnder(own, bottom):
 		end = own.to
 	case shaded(row):
 		for end = marker + 1; end < bottom.to && (r.vacant(end) || shaded(&r.rows[end])); {

@@ -11,8 +11,7 @@ import (
 
 func (r *reader) readDialog() *verdict.Dialog {
 	dialog := new(verdict.Dialog)
-	var numbers []int
-	dialog.Options, numbers, dialog.Selected = r.readOptions()
+	dialog.Options, dialog.Selected = r.readOptions()
 	body := r.readTitle(dialog)
 	dialog.Kind = r.dialogKind(dialog, body)
 	switch dialog.Kind {
@@ -31,7 +30,7 @@ func (r *reader) readDialog() *verdict.Dialog {
 	for i := range dialog.Options {
 		option := &dialog.Options[i]
 		option.Role = r.roleOf(option.Label, dialog.Kind, i == len(dialog.Options)-1)
-		option.Keys = r.keysFor(dialog.Kind, option.Role, numbers[i], i+1-dialog.Selected)
+		option.Keys = r.keysFor(dialog.Kind, option.Role, r.dialog.firstNumber+i, i+1-dialog.Selected)
 	}
 	dialog.Fingerprint = agent.Fingerprint(dialog)
 	return dialog
@@ -75,7 +74,7 @@ func (r *reader) dialogKind(dialog *verdict.Dialog, body span) verdict.DialogKin
 		return verdict.DialogUsageLimit
 	case offers(verdict.RoleAllowOnce, verdict.DialogOther) && offers(verdict.RoleDeny, verdict.DialogOther):
 		return verdict.DialogPermission
-	case r.isSetup():
+	case r.dialog.setup:
 		return verdict.DialogSetup
 	case offers(verdict.RoleAllowAlways, verdict.DialogOther):
 		return verdict.DialogOther

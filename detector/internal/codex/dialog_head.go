@@ -28,11 +28,13 @@ func (r *reader) findHead(end int) {
 	}
 	last := r.textAbove(end)
 	d.titled = false
+	d.setup = false
 	switch whole := (span{r.textFrom(span{top, end}), end}); {
 	case known >= 0:
 		d.head = span{known, end}
 	case !r.underTranscript(top) && r.phrases.DialogSetup.In(r.lowered(span{whole.from, max(end, d.options.to)})):
 		d.head = whole
+		d.setup = true
 	case bold >= 0:
 		d.head = span{bold, end}
 	case top == 0 || last < top:
@@ -74,11 +76,6 @@ func countsParts(names lex.Phrases, text string) bool {
 	size := names.Size(text)
 	_, rest, counted := lex.CutNumber(text[size:])
 	return size > 0 && counted && strings.HasPrefix(rest, "/")
-}
-
-func (r *reader) isSetup() bool {
-	d := &r.dialog
-	return r.phrases.DialogSetup.In(r.lowered(span{d.head.from, max(d.head.to, d.options.to)}))
 }
 
 // lowered is the rows as one line, to look for phrases that may have wrapped.

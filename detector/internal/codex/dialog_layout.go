@@ -20,10 +20,14 @@ type dialogLayout struct {
 	rows, head, options span
 	// anchor is the pointer's row, or the hint's in a panel with no options.
 	anchor int
+	// firstNumber is that of the top option, in a list that may have scrolled.
+	firstNumber int
 	// titled says that the head starts with the title, which has not scrolled off.
 	titled bool
 	// twoTitles says that the head has a second row which reads like a title, so that either may be quoted.
 	twoTitles bool
+	// setup says that it is a first-run screen.
+	setup bool
 	// field is the text field under the options, which has the keys while it is open.
 	field span
 }
@@ -46,6 +50,8 @@ func (r *reader) findDialog(margin int, bottom span, hinted bool) agent.Certaint
 	d := &r.dialog
 	d.anchor = pointer
 	d.options = r.optionRows(pointer, bottom.to)
+	first, _ := r.optionAt(d.options.from)
+	d.firstNumber = first.number
 	r.styled = r.anyStyle(span{d.options.from, bottom.to})
 	r.findHead(d.options.from)
 	if !r.readUnderOptions(span{d.options.to, bottom.from}) || !r.provesDialog(hinted, bottom) {
@@ -113,7 +119,7 @@ func (r *reader) readUnderOptions(rows span) bool {
 func (r *reader) provesDialog(hinted bool, bottom span) bool {
 	d, row := &r.dialog, &r.rows[r.dialog.anchor]
 	if !r.glyphs.Prompt.Open(row.Trimmed()) {
-		return hinted && r.isSetup()
+		return hinted && d.setup
 	}
 	if hinted {
 		// Only a question indents its pointer. Any other such row is quoted.
@@ -129,7 +135,7 @@ func (r *reader) provesDialog(hinted bool, bottom span) bool {
 }
 
 func (r *reader) anyStyle(rows span) bool {
-	for i := rows.from; i < rows.to; i++ {
+	for i := rows.to - 1; i >= rows.from; i-- {
 		for _, style := range r.rows[i].Spans(0) {
 			if style.Has(screen.Faint) {
 				return true

@@ -157,7 +157,8 @@ func (r *reader) isTool(at int, text string) bool {
 	row := &r.rows[at]
 	shaped := r.hasHanger(at) || strings.HasSuffix(text, ")") && strings.Contains(text, " (+")
 	if !r.styled {
-		return shaped && r.phrases.Tool.OpenAsWords(text)
+		asks := r.view == viewDialog && r.textAbove(r.dialog.head.from) == at && r.phrases.ToolAlone.Open(text)
+		return asks || shaped && r.phrases.Tool.OpenAsWords(text)
 	}
 	return styleOf(row, text).Has(screen.Bold) && (shaped || !muted(leadStyle(row)) || r.phrases.ToolAlone.Open(text))
 }

@@ -65,7 +65,7 @@ func (r *reader) isDialogHint(rows span) bool {
 // prompt is such a row, so it hides whatever a dead Codex has left above it.
 func (r *reader) marginAbove(row int) int {
 	for row--; row >= 0; row-- {
-		if atMargin(&r.rows[row]) && !r.vacant(row) && !r.isRule(row) && !r.isScrollMark(row) {
+		if atMargin(&r.rows[row]) && !opensWithBraille(r.rows[row].Text) && !r.isRule(row) && !r.isScrollMark(row) {
 			break
 		}
 	}

@@ -135,3 +135,11 @@ func TestExplanation(t *testing.T) {
 		t.Errorf("the regions are %s", got)
 	}
 }
+
+func TestVimModes(t *testing.T) {
+	insert := look(t, banner, emptyBox, "  ? for shortcuts        INSERT · 100% context left\n")
+	normal := look(t, banner, emptyBox, "  ? for shortcuts        NORMAL · 100% context left\n")
+	if !insert.VimInsert || !insert.Verdict.CanSend || normal.VimInsert || normal.Verdict.CanSend {
+		t.Errorf("got %+v and %+v", insert, normal)
+	}
+}

@@ -67,13 +67,14 @@ func (r *reader) underOption(at, column int) bool {
 	return row.Indent > column || atMargin(row) && lex.IsLetter(row.Text[0]) && at > 0 && r.rows[at-1].Indent > column
 }
 
-// readOptions returns the options, their numbers as drawn, and which has the pointer, from 1.
-func (r *reader) readOptions() (options []verdict.Option, numbers []int, selected int) {
-	options = []verdict.Option{}
+// readOptions returns the options, and which has the pointer, from 1.
+func (r *reader) readOptions() (options []verdict.Option, selected int) {
+	const usual = 3
 	rows := r.dialog.options
 	if rows.empty() {
-		return options, nil, 0
+		return []verdict.Option{}, 0
 	}
+	options = make([]verdict.Option, 0, usual)
 	first, _ := r.optionAt(rows.from)
 	for from := rows.from; from < rows.to; {
 		head, _ := r.optionAt(from)
@@ -82,7 +83,6 @@ func (r *reader) readOptions() (options []verdict.Option, numbers []int, selecte
 			to++
 		}
 		options = append(options, r.readOption(head, span{from, to}))
-		numbers = append(numbers, head.number)
 		if from == r.dialog.anchor {
 			selected = len(options)
 		}
@@ -91,7 +91,7 @@ func (r *reader) readOptions() (options []verdict.Option, numbers []int, selecte
 	if notes := r.notes(); notes != "" {
 		options[selected-1].Description = notes
 	}
-	return options, numbers, selected
+	return options, selected
 }
 
 // notes is what has been typed under a question's options. It goes with the one that has the pointer.

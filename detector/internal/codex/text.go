@@ -113,7 +113,7 @@ func hints(row *screen.Row) iter.Seq2[string, int] {
 	}
 }
 
-// hintEnd finds the next gap: two spaces, or a dot or a bar between spaces.
+// hintEnd finds the next gap: two spaces, a dot or a bar between spaces, or the end of a cut status line.
 func hintEnd(text string, from int) (end, next int) {
 	for at := from; at < len(text)-1; at++ {
 		if text[at] != ' ' {
@@ -122,6 +122,8 @@ func hintEnd(text string, from int) (end, next int) {
 		switch rest := text[at+1:]; {
 		case rest[0] == ' ':
 			return at, at + len("  ")
+		case text[at-1] == ellipsis[len(ellipsis)-1] && strings.HasSuffix(text[:at], ellipsis):
+			return at, at + len(" ")
 		case rest[0] == '|' && strings.HasPrefix(rest, "| "):
 			return at, at + len(" | ")
 		case rest[0] == "·"[0] && strings.HasPrefix(rest, "· "):
