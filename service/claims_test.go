@@ -16,6 +16,7 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 	otherEnd := promptEnd(numbered("other", 60, 70))
 	answer := numbered("answer", 90, 92)
 	cutAnswer, lgtm := indented(answer)+ended, reply("LGTM")+ended
+	closing := strings.Replace(spinner, "…", "… (running Stop hook · 1s)", 1)
 	waiting := "\x1b[90m✻ Waiting for 1 background agent to finish\x1b[m\n\n"
 	launched := old + prompt("count") + reply("Launched.") + waiting
 	runStories(t, map[string]story{
@@ -36,6 +37,13 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 		"a tall prompt from the queue is a turn of its own": {
 			[]step{start, arm("go"), show(1, asked+reply("Gone.")+ended+queued(chip(69))+busy), show(2, logEnd+lgtm+idle)},
 			"armed success: go → Gone.; success:  → LGTM",
+		},
+		"even if the first was last seen at its stop hooks": {
+			[]step{start, arm("go"), show(1, asked+reply("Gone.")+closing+queued(chip(69))+busy), show(2, logEnd+lgtm+idle)},
+			"armed success: go → Gone.; success:  → LGTM",
+		},
+		"but a remark above a spinner is no answer": {
+			[]step{start, arm("go"), show(1, asked+reply("Looking.")+spinner+queued(chip(69))+busy), show(2, logEnd+lgtm+idle)}, "armed unknown: go; success:  → LGTM",
 		},
 		"and if it hides the first answer, that is unknown": {
 			[]step{start, arm("go"), show(1, asked+spinner+queued(chip(69))+busy), show(2, logEnd+lgtm+idle)}, "armed unknown: go; success:  → LGTM",

@@ -46,6 +46,8 @@ type SeenTurn struct {
 	Blocks []SeenBlock
 	// Ended says that the end-of-turn row closes it, or that a command has printed its output.
 	Ended bool
+	// Closing says that its reply is complete, and that the agent is about to end it: its stop hooks run.
+	Closing bool
 	// Continues says that the agent will go on from here by itself.
 	Continues bool
 	// EndVerb fingerprints the end-of-turn row's verb, or is 0. Claude Code picks it at random, and some

@@ -172,11 +172,11 @@ func (s *step) announce() {
 	s.changed = append(s.changed, record)
 }
 
-// finishUnseen finishes a turn that has left the screen. Unless it looked finished, its last view may be
-// half a reply, and only the agent's own report of that very turn can say more.
+// finishUnseen finishes a turn that has left the screen. Unless it looked finished, or nearly so, its last
+// view may be half a reply, and only the agent's own report of that very turn can say more.
 func (s *step) finishUnseen() {
 	result := s.turn.result(s.habits)
-	if s.state == settling || s.turn.view.Ended || result == ResultCommand {
+	if s.state == settling || s.turn.view.Ended || s.turn.view.Closing && !s.wasBlind || result == ResultCommand {
 		s.finish(result)
 		return
 	}
