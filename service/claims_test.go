@@ -139,6 +139,7 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 	between := launched + prompt("time?") + reply("Noon.") + waitingFor("1 background agent")
 	both := launched + prompt("more") + reply("Also.") + waitingFor("2 background agents")
 	shellRuns := strings.Replace(idle, "mode on", "mode on · 1 shell", 1)
+	limit := banner + prompt("job") + limited + "\x1b[90m∷ Usage limit reached · set to continue automatically at 5am\x1b[m\n\n"
 	built := banner + exchange("build", "Started.")
 	runStories(t, map[string]story{
 		"at once":             {[]step{start, show(2, launched+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success:  → Two. (follows 1)"},
@@ -146,7 +147,11 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 		"of two, neither":     {[]step{start, show(2, launched+idle), show(2, both+idle), show(2, both+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success: more → Also. (continues); success:  → Two."},
 		"behind a dialog":     {[]step{start, show(2, launched+idle), show(1, permission), show(2, launched+tool+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success:  → Two. (follows 1)"},
 		"after a shell's end": {[]step{start, show(2, built+shellRuns), show(2, built+exchange("time?", "Noon.")+shellRuns), show(2, built+exchange("time?", "Noon.")+reply("Built.")+ended+idle)}, "success: build → Started.; success: time? → Noon.; success:  → Built. (follows 1)"},
-		"with no end row":     {[]step{start, show(6, banner+prompt("build")+reply("Started.")+idle), show(6, banner+prompt("build")+reply("Started.")+reply("Built.")+idle)}, "success: build → Started.; success:  → Built. (follows 1)"},
+		"after a usage limit": {
+			[]step{start, show(2, limit+idle), show(2, limit+"\x1b[90m∷ Usage limit reset · Continuing automatically\x1b[m\n\n"+reply("Done.")+ended+idle)},
+			"failure: job (continues); success:  → Done. (follows 1)",
+		},
+		"with no end row": {[]step{start, show(6, banner+prompt("build")+reply("Started.")+idle), show(6, banner+prompt("build")+reply("Started.")+reply("Built.")+idle)}, "success: build → Started.; success:  → Built. (follows 1)"},
 	})
 	for name, test := range map[string]struct {
 		then string

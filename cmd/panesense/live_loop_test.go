@@ -4,10 +4,10 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/panesense/panesense/cmd/panesense/internal/live"
 )
@@ -49,19 +49,55 @@ func TestLiveAskAndWaitLoop(t *testing.T) {
 	}
 }
 
-// documentedLoop is the recipe's text, with this pane and prompt in place of the example's.
+func TestLiveTheOtherRecipes(t *testing.T) {
+	t.Parallel()
+	fleet := live.NewFleet(t)
+	fleet.Token = ""
+	pane := fleet.Serve().Start(live.Options{Renderer: live.Fullscreen, Subscription: true})
+	run := func(heading string) live.Exit {
+		return fleet.Exec(fleet.Command("bash", "-c", documentedRecipe(t, pane, heading)))
+	}
+	if exit := run("Is it safe to type?"); exit.Code != 0 {
+		t.Errorf("a free pane: %+v", exit)
+	}
+
+	pane.Script(live.Reply{live.Shell("make test")}, live.Say("They pass."))
+	turn := sendArmed(pane, "test it")
+	if exit := run("Answer a permission dialog"); exit.Code != 0 {
+		t.Errorf("the dialog: %+v", exit)
+	}
+	wantWholeReply(t, pane.WaitTurn(turn.ID), "They pass.")
+
+	pane.Script(live.Say(numberedLines("reply", 600)))
+	if exit := run("Ask and wait"); exit.Code == 0 && exit.Stdout != numberedLines("reply", 600)+"\n" || exit.Code != 0 && exit.Stdout != "" {
+		t.Errorf("a reply that may be cut: %+v", exit)
+	}
+
+	pane.Respond(live.Always(live.UsageLimit(time.Now().Add(3 * time.Hour))))
+	pane.WaitTurn(sendArmed(pane, "do the job").ID)
+	if exit := run("Wait out a usage limit"); exit.Code != 1 {
+		t.Errorf("a limit after which the agent goes on by itself: %+v", exit)
+	}
+}
+
+// documentedLoop is that recipe with a prompt in place of the example's.
 func documentedLoop(t *testing.T, pane *live.Pane, prompt string) string {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/sessions.md")
-	if err != nil {
-		t.Fatal(err)
+	recipe := documentedRecipe(t, pane, "Ask and wait")
+	if !strings.Contains(recipe, "run the tests") {
+		t.Fatalf(`"Ask and wait" in docs/sessions.md no longer types "run the tests": %q`, recipe)
 	}
-	_, section, _ := strings.Cut(string(page), "# Ask and wait")
+	return strings.ReplaceAll(recipe, "run the tests", prompt)
+}
+
+// documentedRecipe is the script under a heading of docs/sessions.md, for this pane.
+func documentedRecipe(t *testing.T, pane *live.Pane, heading string) string {
+	t.Helper()
+	_, section, _ := strings.Cut(readFile(t, "../../docs/sessions.md"), "# "+heading)
 	_, recipe, _ := strings.Cut(section, "```sh\n")
-	recipe, _, _ = strings.Cut(recipe, "```")
-	if !strings.Contains(recipe, "-t %3") || !strings.Contains(recipe, "run the tests") {
-		t.Fatalf(`"Ask and wait" in docs/sessions.md no longer types "run the tests" into pane %%3: %q`, recipe)
+	recipe, _, found := strings.Cut(recipe, "```")
+	if !found {
+		t.Fatalf("docs/sessions.md has no recipe under %q", heading)
 	}
-	recipe = strings.NewReplacer("%3", pane.ID, "run the tests", prompt).Replace(recipe)
-	return fmt.Sprintf("S=%s/sessions/%s\n%s", pane.Fleet.URL(), pane.SessionID, recipe)
+	return fmt.Sprintf("S=%s/sessions/%s\n%s", pane.Fleet.URL(), pane.SessionID, strings.ReplaceAll(recipe, "%3", pane.ID))
 }

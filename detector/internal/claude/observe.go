@@ -96,6 +96,7 @@ func (r *reader) seenTurn(blocks []block) verdict.SeenTurn {
 	if b := out.promptEnd; b != nil {
 		seen.PromptEnd = r.lines(b.text, b.rows, bodyIndent)
 	}
+	seen.Closing = out.spinner != nil && r.phrases.Closing.In(r.lowered(out.spinner))
 	if out.end != nil {
 		verb, _, _ := strings.Cut(out.end.text, " ")
 		seen.EndVerb = agent.Hash(verb)
