@@ -121,6 +121,8 @@ func TestLiveCodexAnswersAQuestionInWords(t *testing.T) {
 	pane := startCodex(t, live.Options{Settings: map[string]any{
 		"model": "gpt-5.5", `notice.model_migrations."gpt-5.5"`: "gpt-6-sol", "tools.experimental_request_user_input.enabled": true,
 	}})
+	// A mode that is chosen before the thread has started can be lost.
+	wantCodexReply(t, askCodex(t, pane, "hello", live.Say("Hello.")), "Hello.")
 	pane.Keys("BTab")
 	pane.WaitSession("plan mode", func(s service.Session) bool { return s.Verdict.Surface.Mode == detector.ModePlan })
 	question := map[string]any{"id": "db", "header": "Choice", "question": "Which database?", "options": []map[string]string{
@@ -130,7 +132,7 @@ func TestLiveCodexAnswersAQuestionInWords(t *testing.T) {
 	turn := askUpToDialog(t, pane, "plan it")
 	answerNext(t, pane, answerFields{"role": "free_text", "text": "use flat files"})
 	wantCodexReply(t, pane.WaitTurn(turn), "Noted.")
-	if !strings.Contains(pane.WaitRequest(live.Main, 2).Body, "use flat files") {
+	if !strings.Contains(pane.WaitRequest(live.Main, 3).Body, "use flat files") {
 		t.Error("the model did not get the words")
 	}
 }

@@ -24,11 +24,12 @@ var Agent = agent.Agent{
 	Table:      table{},
 	NewReader:  func() agent.Reader { return new(reader) },
 	Habits: agent.Habits{
-		Title:      "Codex",
-		Command:    agent.CommandByMark,
-		Folds:      folds,
-		Hooks:      notifySetting,
-		ReadReport: readReport,
-		Keyboard:   keyboard,
+		Title:       "Codex",
+		Command:     agent.CommandByMark,
+		Folds:       folds,
+		Hooks:       notifySetting,
+		ReadReport:  readReport,
+		ReportsLate: true,
+		Keyboard:    keyboard,
 	},
 }

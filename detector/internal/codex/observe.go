@@ -85,9 +85,6 @@ func (r *reader) appendSeen(transcript []verdict.SeenTurn, blocks []block, out *
 	for i := range blocks {
 		r.noteBlock(&seen, &blocks[i])
 	}
-	if out.end != nil && (out.end.kind == blockFolded || out.end.kind == blockRule) {
-		seen.Blocks = append(seen.Blocks, verdict.SeenBlock{Kind: verdict.BlockStop})
-	}
 	if seen.Prompt == "" && seen.PromptEnd == "" && seen.Content == 0 && !seen.Ended {
 		return transcript
 	}
@@ -111,11 +108,9 @@ func (r *reader) noteBlock(seen *verdict.SeenTurn, b *block) {
 		seen.Content, _ = agent.MarkEnd(r.blockText(b))
 	case blockInterrupt, blockFailure:
 		word, _, _ := strings.Cut(b.text, " ")
-		seen.Blocks = append(seen.Blocks, verdict.SeenBlock{Kind: verdict.BlockStop})
 		seen.Content = agent.Hash(word)
 		seen.Marks = append(seen.Marks, seen.Content)
 	case blockEnd:
-		seen.Blocks = append(seen.Blocks, verdict.SeenBlock{Kind: verdict.BlockStop})
 		seen.Marks = append(seen.Marks, agent.Hash(b.text))
 	default:
 	}

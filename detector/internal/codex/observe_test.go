@@ -9,13 +9,13 @@ import (
 	"github.com/panesense/panesense/detector"
 )
 
-// outline writes a transcript as "+prompt[reply work stop]", where + is joined and … is cut.
+// outline writes a transcript as "+prompt[reply work]", where + is joined and … is cut.
 func outline(seen *detector.Observation) string {
 	var turns []string
 	for _, turn := range seen.Transcript {
 		var blocks []string
 		for _, b := range turn.Blocks {
-			text := map[detector.BlockKind]string{detector.BlockWork: "work", detector.BlockStop: "stop"}[b.Kind] + b.Text
+			text := map[detector.BlockKind]string{detector.BlockWork: "work"}[b.Kind] + b.Text
 			if b.Cut {
 				text = "…" + text
 			}
@@ -41,22 +41,22 @@ func TestTranscript(t *testing.T) {
 	for name, test := range map[string]struct{ screen, want string }{
 		"two turns": {
 			banner + prompt("a") + reply("Look.") + tool("ls", "x") + reply("One.") + endRow + prompt("b") + statusRow + emptyBox,
-			"banner a[Look. work One. stop] b[]",
+			"banner a[Look. work One.] b[]",
 		},
 		"steered at once":       {banner + prompt("a") + prompt("b") + statusRow + emptyBox, "banner a[] +b[]"},
 		"steered after a tool":  {banner + prompt("a") + tool("ls", "x") + prompt("b") + reply("One.") + emptyBox, "banner a[work] +b[One.]"},
 		"no end rows":           {oldBanner + prompt("a") + reply("One.") + prompt("b") + emptyBox, "banner a[One.] b[]"},
 		"steered after a reply": {banner + prompt("a") + reply("One.") + prompt("b") + emptyBox, "banner a[One.] +b[]"},
-		"folded work":           {banner + prompt("a") + folded + reply("One.") + emptyBox, "banner a[…work One. stop]"},
+		"folded work":           {banner + prompt("a") + folded + reply("One.") + emptyBox, "banner a[…work One.]"},
 		"a new conversation":    {prompt("a") + reply("One.") + endRow + banner + emptyBox, "banner"},
 		"under a dialog":        {banner + prompt("a") + reply("Look.") + approval, "banner a[Look.]"},
-		"a pinned prompt":       {"\x1b[1;2m› \x1b[0ma\n  the rest.\n\n" + endRow + emptyBox, "[…the rest. stop]"},
+		"a pinned prompt":       {"\x1b[1;2m› \x1b[0ma\n  the rest.\n\n" + endRow + emptyBox, "[…the rest.]"},
 		"a pinned prompt in a band": {
 			band + "\x1b[1;2m› \x1b[22ma\x1b[0m\n  the rest.\n\n" + reply("One.") + emptyBox, "[…the rest. One.]",
 		},
 		"the end of a prompt": {band + "  its end\x1b[0m\n\n" + statusRow + emptyBox, "…its end[]"},
 		"a shell command": {
-			banner + "\x1b[1m• You ran\x1b[0m ls\n  └ x\n\n" + endRow + emptyBox, "banner !ls[stop]",
+			banner + "\x1b[1m• You ran\x1b[0m ls\n  └ x\n\n" + endRow + emptyBox, "banner !ls[]",
 		},
 	} {
 		if seen := look(t, test.screen); outline(&seen) != test.want {
