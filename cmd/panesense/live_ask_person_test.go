@@ -27,11 +27,12 @@ func askBesideAPerson(t *testing.T, pane *live.Pane, rounds int, prompts ...stri
 	checkReceipt(t, postAsk(pane, "warm up"), "warm up")
 	pane.WaitCanSend()
 	began := time.Now()
-	if got := pane.Post("/ask?wait=0s", "take the time"); got.Status != http.StatusOK {
+	timed := fmt.Sprintf(prompts[0], 99)
+	if got := pane.Post("/ask?wait=0s", timed); got.Status != http.StatusOK {
 		t.Fatalf("got %s", got)
 	}
 	span := time.Since(began)
-	sent, outcomes := slices.Concat(earlier, []string{"warm up", "take the time"}), map[string]int{}
+	sent, outcomes := slices.Concat(earlier, []string{"warm up", timed}), map[string]int{}
 	var erased time.Time
 	for n := range rounds {
 		pane.WaitCanSend()
@@ -69,6 +70,13 @@ func TestLiveAskBesideAPerson(t *testing.T) {
 	t.Parallel()
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
 		askBesideAPerson(t, startEcho(t, live.Options{Renderer: renderer}), 24, promptsBesideAPerson...)
+	})
+}
+
+func TestLiveAskBesideAPersonInASmallPane(t *testing.T) {
+	t.Parallel()
+	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
+		askBesideAPerson(t, startEcho(t, live.Options{Renderer: renderer, Cols: 50, Rows: 14}), 6, "%d"+tallPrompt())
 	})
 }
 

@@ -149,15 +149,20 @@ func TestLiveAsksAtOnce(t *testing.T) {
 	})
 }
 
+// tallPrompt is too short to be folded, and too long for a small pane.
+func tallPrompt() string {
+	var tall strings.Builder
+	for n := range 90 {
+		fmt.Fprint(&tall, " word", n)
+	}
+	return tall.String()
+}
+
 func TestLiveAskInASmallPane(t *testing.T) {
 	t.Parallel()
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
 		pane := startEcho(t, live.Options{Renderer: renderer, Cols: 40, Rows: 14})
-		var tall strings.Builder
-		for n := range 90 {
-			fmt.Fprint(&tall, " word", n)
-		}
-		sent := []string{"tall" + tall.String(), "folded\nb\nc\nd"}
+		sent := []string{"tall" + tallPrompt(), "folded\nb\nc\nd"}
 		for _, prompt := range sent {
 			checkReceipt(t, postAsk(pane, prompt), prompt)
 		}

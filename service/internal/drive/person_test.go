@@ -21,16 +21,17 @@ func numberedWords(count int) string {
 }
 
 func TestAPersonWhoTypesAtAnyMomentKeepsTheirDraft(t *testing.T) {
-	prompts := []string{"run the tests", "two\n  lines ", "a\tb", "folded\nb\nc\nd", numberedWords(30), strings.Repeat("漢字", 50)}
+	prompts := []string{"run the tests", "two\n  lines ", "a\tb", "folded\nb\nc\nd", numberedWords(30), numberedWords(80), strings.Repeat("漢字", 50)}
 	drafts := []string{"no", "run", "x y z", "-", "the end"}
 	outcomes := map[string]int{}
-	for seed := range uint64(300) {
+	for seed := range uint64(600) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		prompt, draft := prompts[random.IntN(len(prompts))], drafts[random.IntN(len(drafts))]
 		run(t, func(r rig) {
+			r.set(func() { r.boxRows = 3 * random.IntN(2) })
 			var person sync.WaitGroup
 			person.Go(func() {
-				time.Sleep(time.Duration(random.IntN(200)) * time.Millisecond)
+				time.Sleep(time.Duration(random.IntN(200+len(prompt)/2)) * time.Millisecond)
 				for _, key := range draft {
 					r.types(string(key))
 					time.Sleep(time.Duration(20+random.IntN(100)) * time.Millisecond)
@@ -65,14 +66,17 @@ func TestOnlyOurOwnCharactersAreTakenBack(t *testing.T) {
 		boxRows int
 		left    string
 	}{
-		"before":            {prompt: "run it", before: "my own ", left: "my own "},
-		"after":             {prompt: "run it", keys: []string{" and mine"}, left: " and mine"},
-		"in the midst":      {prompt: "run it", keys: []string{"Left", "Left", "Left", "Left", "XY"}, left: "XY"},
-		"all around":        {prompt: "run it", before: "a", keys: []string{"c", "Left", "Left", "b"}, left: "abc"},
-		"around a chip":     {prompt: "a\nb\nc\nd", before: "a", keys: []string{"b"}, left: "ab"},
-		"the same words":    {prompt: "run it", before: "run", left: "run"},
-		"after a tall one":  {prompt: numberedWords(80), keys: []string{"mine"}, boxRows: 3, left: "mine"},
-		"around a tall one": {prompt: numberedWords(80), before: "so ", keys: []string{"mine"}, boxRows: 3, left: "so mine"},
+		"before":                  {prompt: "run it", before: "my own ", left: "my own "},
+		"after":                   {prompt: "run it", keys: []string{" and mine"}, left: " and mine"},
+		"in the midst":            {prompt: "run it", keys: []string{"Left", "Left", "Left", "Left", "XY"}, left: "XY"},
+		"all around":              {prompt: "run it", before: "a", keys: []string{"c", "Left", "Left", "b"}, left: "abc"},
+		"around a chip":           {prompt: "a\nb\nc\nd", before: "a", keys: []string{"b"}, left: "ab"},
+		"at a wrap in a word":     {prompt: strings.Repeat("a", boxWidth), keys: []string{"XY", "Left", "Left"}, left: "XY"},
+		"before a wrap in a word": {prompt: "run it", before: strings.Repeat("x", boxWidth+3), left: strings.Repeat("x", boxWidth+3)},
+		"the same words":          {prompt: "run it", before: "run", left: "run"},
+		"before a tall one":       {prompt: numberedWords(80), before: "so ", boxRows: 3, left: "so "},
+		"after a tall one":        {prompt: numberedWords(80), keys: []string{"mine"}, boxRows: 3, left: "mine"},
+		"around a tall one":       {prompt: numberedWords(80), before: "so ", keys: []string{"mine"}, boxRows: 3, left: "so mine"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			run(t, func(r rig) {

@@ -26,15 +26,8 @@ func (p *Pane) Submit(ctx context.Context, before View, prompt string) (turn str
 	if ctx.Err() != nil {
 		return "", context.Cause(ctx)
 	}
-	ours, submit := newTyped(p.padded(prompt)), []string{p.keyboard().Submit}
-	err = p.paste(ctx, StepPaste, ours.paste)
-	if hasReason(err, detector.ReasonOverlay, detector.ReasonNotClaude) { // nothing was typed
-		return "", err
-	}
-	if err == nil {
-		time.Sleep(p.keyboard().PasteRest)
-		err = p.seeAlone(ctx, StepPaste, ours, before)
-	}
+	submit := []string{p.keyboard().Submit}
+	ours, err := p.pasteAlone(ctx, prompt, before)
 	if guard := &p.keyboard().Guard; err == nil && p.guards(prompt) {
 		ours.after, submit = "\n"+guard.Mark, guard.Submit
 		if err = p.press(ctx, StepSubmit, guard.Raise...); err == nil {
@@ -47,10 +40,35 @@ func (p *Pane) Submit(ctx context.Context, before View, prompt string) (turn str
 	switch {
 	case err == nil:
 		return p.seeTaken(ctx, ours, before)
-	case hasReason(err, ReasonMixedPrompt): // it has gone out
+	case ours.paste == "", hasReason(err, ReasonMixedPrompt): // it never came into the box, or has gone out
 		return "", err
 	}
 	return "", p.giveUp(ctx, ours, err)
+}
+
+// pasteAlone pastes a prompt and sees it alone in the box. With an error, it returns as much as it has typed.
+func (p *Pane) pasteAlone(ctx context.Context, prompt string, before View) (ours typed, err error) {
+	pieces := []string{p.padded(prompt)}
+	if p.guards(prompt) && !p.folds(pieces[0]) {
+		pieces = p.pieces(pieces[0])
+	}
+	for _, piece := range pieces {
+		err := p.paste(ctx, StepPaste, piece)
+		if hasReason(err, detector.ReasonOverlay, detector.ReasonNotClaude) { // the source has typed nothing
+			return ours, err
+		}
+		ours.paste += piece
+		ours.ink = ink(ours.paste)
+		if err != nil {
+			return ours, err
+		}
+		time.Sleep(p.keyboard().PasteRest)
+		if err := p.seeAlone(ctx, StepPaste, ours, before); err != nil {
+			return ours, err
+		}
+		ours.seen = len(ours.paste)
+	}
+	return ours, nil
 }
 
 // guards is false for a command, which can open a picker: the keys after Submit would land in that.
@@ -60,10 +78,8 @@ func (p *Pane) guards(prompt string) bool {
 
 // seeAlone waits for what was typed to be drawn, and fails unless Submit would now send just that.
 func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View) error {
-	// Part of a scrolled box can be a paste that is still being drawn, or someone's keys behind it.
-	still := stillFor(time.Second)
 	view, err := p.await(ctx, step, "the prompt in the box", func(v View) bool {
-		return v.Verdict.Dialog != nil || v.Turn != before.Turn || v.showsBox() && (p.holds(ours, v) || v.BoxCut && still(v))
+		return v.Verdict.Dialog != nil || v.Turn != before.Turn || v.showsBox() && p.holds(ours, v)
 	})
 	switch {
 	case ctx.Err() != nil:

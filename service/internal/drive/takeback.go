@@ -22,7 +22,7 @@ const (
 // is, and however much a person adds at the end meanwhile.
 func (p *Pane) takeBack(ctx context.Context, ours typed) bool {
 	const covered = 2 * time.Second // a dialog over the box will not close by itself
-	view, held, _ := p.watch(ctx, covered, func(v View) bool { return v.editsBox() && (v.BoxCut || p.holds(ours, v)) })
+	view, held, _ := p.watch(ctx, covered, func(v View) bool { return v.editsBox() && p.holds(ours, v) })
 	switch {
 	case !held:
 		return false // even from an empty box, as an agent that has stalled will draw it later
@@ -43,7 +43,7 @@ func (p *Pane) takeBack(ctx context.Context, ours typed) bool {
 
 // keysToErase gives the keys that remove what was typed from a box, and the ink that they will leave.
 func (p *Pane) keysToErase(ours typed, boxText string) (keys []string, theirs string, found bool) {
-	own, box := p.ownCells(ours, boxText), p.cells(boxText)
+	own, box := p.ownCells(ours, boxText), p.boxCells(boxText)
 	if length(own) > mostErased {
 		return nil, "", false
 	}
@@ -55,46 +55,38 @@ func (p *Pane) keysToErase(ours typed, boxText string) (keys []string, theirs st
 	return slices.Concat(toStart(len(edit)), edit, []string{"C-e"}), ink(theirs), true
 }
 
-// takeBackTall is takeBack for a box that has scrolled. It goes to the top, to see what stands before the
-// paste. A guard's mark is taken back by itself, as someone may have typed between the two.
+// takeBackTall is takeBack for a box that has scrolled. What was seen alone there is known to stand at its
+// start, and goes first. The rest is then in view.
 func (p *Pane) takeBackTall(ctx context.Context, ours typed, view View) bool {
-	var mark typed
-	if ink(ours.after) != "" {
-		mark.after = ours.after
-		ours.after = ""
+	if p.isAlone(ours, view) && ours.seen == 0 {
+		ours.seen = len(ours.paste)
 	}
-	own := p.ownCells(ours, view.BoxText)
-	if length(own) > mostErased || p.press(ctx, StepClear, toStart(length(own)+length(p.cells(view.BoxText)))...) != nil {
+	rest := newTyped(ours.paste[ours.seen:])
+	rest.after = ours.after
+	size := length(p.ownCells(typed{paste: ours.paste[:ours.seen]}, ""))
+	behind := length(p.ownCells(rest, "")) + length(p.cells(view.BoxText))
+	isLast := rest.ink+ink(rest.after) == ""
+	if isLast {
+		size += length(p.ownCells(rest, ""))
+	}
+	keys := slices.Concat(toStart(size+behind), repeat("DC", size), []string{"C-e"})
+	if ours.seen == 0 || size > mostErased || p.press(ctx, StepClear, append(keys, toEnd(behind, isLast)...)...) != nil {
 		return false
 	}
 	// The box scrolls for a while, and a text that repeats itself looks the same all the way up.
 	still := stillFor(scrollRest)
-	view, held, _ := p.watch(ctx, patience, func(v View) bool { return still(v) && v.editsBox() && startOf(own, p.cells(v.BoxText)) >= 0 })
-	if !held {
-		return false
-	}
-	box := p.cells(view.BoxText)
-	at := startOf(own, box)
-	theirs := length(box[:at]) + max(box[at].gap.size-own[0].gap.size, 0)
-	if p.press(ctx, StepClear, slices.Concat(toStart(length(box)), repeat("Right", theirs), repeat("DC", length(own)), []string{"C-e"})...) != nil {
-		return false
-	}
-	_, held, _ = p.watch(ctx, patience, func(v View) bool {
-		return still(v) && v.showsBox() && !v.BoxCut && startOf(own, p.cells(v.BoxText)) < 0
+	_, held, _ := p.watch(ctx, patience, func(v View) bool {
+		return still(v) && v.showsBox() && !v.BoxCut
 	})
-	return held && (mark.after == "" || p.takeBack(ctx, mark))
+	return held && (isLast || p.takeBack(ctx, rest))
 }
 
-// startOf is the cell of a box at which our text starts, or -1.
-func startOf(own, box []cell) int {
-	const enough = 8 // cells to know it by
-	start := own[:min(enough, len(own)-1)]
-	for at := range box {
-		if commonRun(start, box[at:]) == len(start) {
-			return at
-		}
+// toEnd sends no arrow to a box that may be empty, where it would accept a suggestion.
+func toEnd(steps int, mayBeEmpty bool) []string {
+	if mayBeEmpty {
+		return nil
 	}
-	return -1
+	return repeat("Right", steps+unseenKeys)
 }
 
 // stillFor gives a test of whether the box has read the same for so long.
@@ -129,6 +121,10 @@ func erase(own, box []cell, places []int) (keys []string, theirs string) {
 			theirSpace = 0
 		case each.ink != "" && !each.gap.breaks && each.gap.size < ourSpace: // they typed just after a space of ours
 			ourSpace = each.gap.size
+		}
+		// Spaces of theirs at a row's end are not drawn. Some agents leave the row if C-e is pressed at its end.
+		if isOurs && !followsOurs && at > 0 && each.gap.breaks && own[next].gap.breaks {
+			keys = append(keys, "Left", "C-e")
 		}
 		if isOurs {
 			keys = slices.Concat(keys, repeat("Right", theirSpace), repeat("DC", ourSpace+1))

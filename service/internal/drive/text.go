@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/clipperhouse/displaywidth"
+	"github.com/clipperhouse/uax29/v2/graphemes"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/panesense/panesense/detector"
@@ -50,14 +52,38 @@ func (p *Pane) isCommand(prompt string) bool {
 // padded adds a space to a text whose end would take Submit for itself: a backslash makes it a newline, and
 // a popup makes it a choice. Agents trim the space again.
 func (p *Pane) padded(text string) string {
-	keyboard := p.keyboard()
-	folds := keyboard.Unfolded.Chars > 0 &&
-		(strings.Count(text, "\n") > keyboard.Unfolded.LineEnds || utf8.RuneCountInString(text) > keyboard.Unfolded.Chars)
-	lastWord := text[strings.LastIndexAny(text, " \t\n")+1:]
-	if !folds && (strings.HasSuffix(lastWord, `\`) || strings.ContainsAny(lastWord, keyboard.Popups)) {
+	if !p.folds(text) && (strings.HasSuffix(text, `\`) || p.opensPopup(text)) {
 		return text + " "
 	}
 	return text
+}
+
+func (p *Pane) folds(paste string) bool {
+	most := p.keyboard().Unfolded
+	return most.Chars > 0 && (strings.Count(paste, "\n") > most.LineEnds || utf8.RuneCountInString(paste) > most.Chars)
+}
+
+func (p *Pane) opensPopup(text string) bool {
+	return strings.ContainsAny(text[strings.LastIndexAny(text, " \t\n")+1:], p.keyboard().Popups)
+}
+
+// pieces parts a text that a small box might not show whole. Each piece is seen with what stands before it,
+// so that a person's key cannot scroll out of sight. They are of even size: a lone path could become an attachment.
+func (p *Pane) pieces(text string) (found []string) {
+	const widest, longestWord, mostRows = 90, 12, 2
+	width := displaywidth.String(text)
+	size := width/(width/widest+1) + 1
+	from, taken, rows := 0, 0, 0
+	for chars := graphemes.FromString(text); chars.Next(); {
+		taken += displaywidth.String(chars.Value())
+		rows += strings.Count(chars.Value(), "\n")
+		isFull := rows > mostRows || taken >= size && strings.TrimSpace(chars.Value()) == "" || taken >= size+longestWord
+		if isFull && chars.End() < len(text) && !p.opensPopup(text[:chars.End()]) {
+			found = append(found, text[from:chars.End()])
+			from, taken, rows = chars.End(), 0, 0
+		}
+	}
+	return append(found, text[from:])
 }
 
 // isInk is false for what a screen does not reliably show: white space, which wrapping changes, and the
