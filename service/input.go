@@ -162,10 +162,10 @@ func (s *session) view(seen *detector.Observation) drive.View {
 	var latest time.Time
 	for i := range s.turns {
 		turn, at := &s.turns[i], s.turns[i].StartedAt
-		if at.IsZero() {
+		if at.IsZero() && turn.Result == ResultFailure { // a hook has refused its prompt
 			at = turn.FinishedAt
 		}
-		if turn.State != TurnArmed && !at.Before(latest) {
+		if !at.IsZero() && !at.Before(latest) {
 			latest = at
 			view.Turn = turn.ID
 			view.Running = turn.State == TurnRunning

@@ -136,11 +136,12 @@ func (r *Registry) awaitFree(ctx context.Context, s *session, deadline time.Time
 
 func isClosed(s *session) bool { return s.closed }
 
-// awaitRest lets a person go on who has just emptied the box. It is no reason to refuse, so it takes no heed of the deadline.
+// awaitRest lets a person go on who has just erased a draft. It is no reason to refuse, so it takes no heed of the deadline.
 func (r *Registry) awaitRest(ctx context.Context, s *session) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.state.Verdict.CanSend {
+	wasSubmitted := s.state.Turn != nil && s.state.Turn.StartedAt.After(s.desk.draftAt)
+	if s.state.Verdict.CanSend && !wasSubmitted {
 		r.await(ctx, s, personRest-time.Since(s.desk.draftAt), isClosed)
 	}
 }

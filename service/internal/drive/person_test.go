@@ -129,3 +129,14 @@ func TestAnAskLetsSomeoneWhoHasJustErasedGoOn(t *testing.T) {
 		r.expectInputs()
 	})
 }
+
+func TestADraftThatWasSubmittedDelaysNoAsk(t *testing.T) {
+	run(t, func(r rig) {
+		r.set(func() { r.insert('x') })
+		r.with(func() { r.enter() })
+		began := time.Now()
+		if r.mustAsk("hello"); time.Since(began) > time.Second {
+			r.t.Errorf("it took %s", time.Since(began))
+		}
+	})
+}
