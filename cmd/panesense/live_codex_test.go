@@ -14,10 +14,12 @@ import (
 	"github.com/panesense/panesense/service"
 )
 
+var codexFlags = []string{"--agents", "all", "--allow-input", "--settle", "500ms"}
+
 func startCodex(t *testing.T, options live.Options) *live.Pane {
 	t.Helper()
 	options.Agent = live.Codex
-	return live.Start(t, options, "--agents", "all", "--allow-input", "--settle", "500ms")
+	return live.Start(t, options, codexFlags...)
 }
 
 func askCodex(t *testing.T, pane *live.Pane, prompt string, replies ...live.Reply) service.Turn {
@@ -168,7 +170,9 @@ func TestLiveCodexIsInterruptedAndFails(t *testing.T) {
 
 func TestLiveCodexSteeringMakesOneTurn(t *testing.T) {
 	t.Parallel()
-	pane, gate := startCodex(t, live.Options{Report: true}), live.NewGate()
+	// The hook is given on the command line here, and in config.toml elsewhere.
+	fleet, gate := live.NewFleet(t).Serve(codexFlags...), live.NewGate()
+	pane := fleet.Start(live.Options{Agent: live.Codex, Args: []string{"-c", strings.TrimSpace(fleet.Run("hooks", "codex").Stdout)}})
 	pane.Script(live.Reply{gate, live.Text("Built.")}, live.Say("Built, with `tabs`."))
 	pane.WaitCanSend()
 	turn := pane.Arm("build it")
