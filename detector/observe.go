@@ -18,7 +18,6 @@ type BlockKind = verdict.BlockKind
 const (
 	BlockReply = verdict.BlockReply
 	BlockWork  = verdict.BlockWork
-	BlockStop  = verdict.BlockStop
 )
 
 // Observe is [Classify] for a tracker.

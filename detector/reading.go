@@ -120,7 +120,9 @@ func (r *reading) verdict() Verdict {
 			"The pane shows %s, which is read only when asked for. Give --agents all, or agents=all on a request.", r.notEnabled.Habits.Title)})
 	}
 	if r.opts.Explain {
-		r.explain(&v)
+		explained := v // only this copy escapes to the heap
+		r.explain(&explained)
+		return explained
 	}
 	return v
 }

@@ -25,7 +25,7 @@ const (
 // is live is drawn last, and stops at the first row that rules its view out.
 func (r *reader) findLayout() {
 	switch page := r.rows; {
-	case !r.reaches(len(r.rows) - 1):
+	case !r.reaches(len(r.rows) - 1), r.endsUnderOtherMarker():
 	case r.findBox():
 		r.view = viewBox
 	case r.findViewer():
@@ -49,6 +49,16 @@ func (r *reader) certainty() agent.Certainty {
 		return agent.Certain
 	}
 	return agent.Likely
+}
+
+// endsUnderOtherMarker reports that the lowest row at the margin, rules aside, opens another agent's box or menu.
+func (r *reader) endsUnderOtherMarker() bool {
+	for i := len(r.rows) - 1; i >= 0; i-- {
+		if row := &r.rows[i]; atMargin(row) && !r.glyphs.Rule.Open(row.Text) {
+			return r.glyphs.OtherMarker.Open(row.Text)
+		}
+	}
+	return false
 }
 
 // endsInOtherBox reports another agent's box at the bottom. Whatever stands above it is a quotation.

@@ -15,8 +15,9 @@ func (list Glyphs) Open(text string) bool { return list.Size(text) > 0 }
 // Size is the length of the glyph that starts the text, or 0.
 func (list Glyphs) Size(text string) int {
 	for _, g := range list {
-		if strings.HasPrefix(text, g.text) {
-			return len(g.text)
+		// Most glyphs share their first byte, so the last one tells them apart soonest.
+		if size := len(g.text); len(text) >= size && text[size-1] == g.text[size-1] && text[:size] == g.text {
+			return size
 		}
 	}
 	return 0
@@ -60,8 +61,12 @@ func (list Phrases) Open(text string) bool { return list.Size(text) > 0 }
 
 // Size is the length of the phrase that starts the text, or 0.
 func (list Phrases) Size(text string) int {
+	if text == "" {
+		return 0
+	}
+	first := lowerByte(text[0])
 	for _, p := range list {
-		if p.opens(text) {
+		if p.lower[0] == first && p.opens(text) {
 			return len(p.lower)
 		}
 	}

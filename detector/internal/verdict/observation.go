@@ -79,6 +79,4 @@ const (
 	BlockReply BlockKind = iota
 	// BlockWork is a tool call, or whatever else parts two replies of one turn.
 	BlockWork
-	// BlockStop is an end-of-turn row, an interrupt or a failure.
-	BlockStop
 )
