@@ -72,16 +72,8 @@ func (s openCodeSteps) awkwardPrompts() {
 	}
 }
 
-func checkList(count int) string {
-	var steps []string
-	for n := range count {
-		steps = append(steps, fmt.Sprintf("Step %d checks one more part.", n))
-	}
-	return strings.Join(steps, "\n\n")
-}
-
 func (s openCodeSteps) exactReplies() {
-	for _, text := range []string{"Edit pkg/__init__.py and **run** `make`.", checkList(200)} {
+	for _, text := range []string{"Edit pkg/__init__.py and **run** `make`.", numberedSteps(200)} {
 		s.Script(live.Reply{live.Think("Let me see."), live.Text(text)})
 		turn := postAsk(s.Pane, "tell me").Turn()
 		if s.check(turn, service.ResultSuccess, text); turn.ResponseSource != "agent" {
@@ -92,11 +84,11 @@ func (s openCodeSteps) exactReplies() {
 
 // longReply has no plugin to help it, and OpenCode keeps no history.
 func (s openCodeSteps) longReply() {
-	text := checkList(40)
+	text := numberedSteps(40)
 	s.Script(live.Say(text))
 	turn := postAsk(s.Pane, "list the steps").Turn()
 	s.check(turn, service.ResultSuccess, "")
-	if turn.Response != text && (!turn.ResponseTruncated || !strings.HasSuffix(turn.Response, "Step 39 checks one more part.")) {
+	if turn.Response != text && (!turn.ResponseTruncated || !strings.HasSuffix(turn.Response, "Step 40 checks one more part.")) {
 		s.t.Fatalf("a part is given as the whole: %+v", turn)
 	}
 }

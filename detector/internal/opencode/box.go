@@ -70,13 +70,13 @@ func (r *reader) isPopupRow(row int) bool {
 
 // agentName reads down the first column of the names, where "Buil" can stand over "d".
 func (r *reader) agentName(names span) string {
-	name := ""
+	var name strings.Builder
 	for row := names.from; row < names.to && r.lines[row].indent == panelIndent; row++ {
 		piece, _, _ := strings.Cut(r.lines[row].words(), " ")
 		piece, _, _ = strings.Cut(piece, dot)
-		name += piece
+		name.WriteString(piece)
 	}
-	return name
+	return name.String()
 }
 
 func (r *reader) inShellMode() bool { return r.phrases.ModeShell.Equal(r.box.agent) }
@@ -102,13 +102,13 @@ func (r *reader) grantsAll() bool {
 	if !dotted || at == 0 {
 		return false
 	}
-	word := before[at:]
+	pieces := []string{before[at:]}
 	for row := r.box.names.from + 1; row < r.box.names.to; row++ {
 		text := r.lines[row].text
 		piece, _, _ := strings.Cut(text[min(len(text), first.start+at):], " ")
-		word += piece
+		pieces = append(pieces, piece)
 	}
-	return r.phrases.ModeBypass.Equal(word)
+	return r.phrases.ModeBypass.Equal(strings.Join(pieces, ""))
 }
 
 // readBox says whose text the box holds. sure is false if it could be another's all the same.

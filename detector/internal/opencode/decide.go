@@ -122,7 +122,7 @@ func (r *reader) decideReady(v *verdict.Verdict) {
 	}
 }
 
-// runsShellCommand reports a spinner on a command that was typed in shell mode. Before 1.2 the footer
+// runsShellCommand reports a spinner on a command that was typed in shell mode. In 1.1 the footer
 // stays idle while one runs.
 func (r *reader) runsShellCommand() bool {
 	n := len(r.blocks)

@@ -52,7 +52,7 @@ func (r *reader) readFooter(rows span) footer {
 		if words := first[size+spaces(first[size:]):]; words != "" && !r.phrases.Busy.OpenAsWords(words) {
 			f.retry = r.retryMessage(rows, size)
 		}
-	case r.phrases.BusyHint.In(first):
+	case r.phrases.BusyHint.In(lex.Lower(first)):
 		f.state = footerBusy
 	case lead >= utf8.RuneSelf && !unicode.IsLetter(lead):
 		f.state = footerStrange

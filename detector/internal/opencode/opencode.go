@@ -36,11 +36,12 @@ var Agent = agent.Agent{
 	Table:      table{},
 	NewReader:  func() agent.Reader { return new(reader) },
 	Habits: agent.Habits{
-		Title:      "OpenCode",
-		Command:    command,
-		Folds:      folds,
-		Hooks:      plugin,
-		ReadReport: readReport,
-		Keyboard:   keyboard,
+		Title:       "OpenCode",
+		Command:     command,
+		Folds:       folds,
+		Hooks:       plugin,
+		ReadReport:  readReport,
+		ReportsLate: true,
+		Keyboard:    keyboard,
 	},
 }

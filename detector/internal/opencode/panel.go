@@ -3,7 +3,7 @@ package opencode
 import (
 	"strings"
 
-	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/screen"
 )
 
 // readPanel tells the transcript's panels apart. With colour, that takes none of their words:
@@ -13,10 +13,7 @@ import (
 //	┃  $ make test          a tool's output: a bar in the background's colour
 func (r *reader) readPanel(b *block) {
 	if b.text.empty() {
-		if b.kind = blockTool; !r.anyHidden(b.rows) && b.cut {
-			// Only its last row is left, which still shows that what follows is whole.
-			b.kind = blockThought
-		}
+		b.kind = blockTool // only its last row is left, which still shows that what follows is whole
 		return
 	}
 	first, last := r.lines[b.text.from].words(), r.lines[b.text.to-1].words()
@@ -24,11 +21,11 @@ func (r *reader) readPanel(b *block) {
 	switch {
 	case b.text.size() <= 3 && r.phrases.Aside.In(last) && !r.colors.isText(style):
 		b.kind = blockAside
-	case b.text == b.rows && r.phrases.Thought.Open(first): // as versions before 1.15 draw one
+	case b.text == b.rows && r.phrases.Thought.Open(first): // as 1.14 and older draw one
 		b.kind = blockThought
 	case r.colors.known && unseen(r.barStyle(b.text.from)), !r.colors.known && r.readsLikeOutput(b, first, last):
 		b.kind = blockTool
-	case r.colors.isMuted(style) && !(b.cut && isClock(first)):
+	case r.colors.isMuted(style) && (!b.cut || !isClock(first)):
 		b.kind = blockError
 	default:
 		r.readPrompt(b)
@@ -42,7 +39,8 @@ func (r *reader) readsLikeOutput(b *block, first, last string) bool {
 	if running || strings.HasPrefix(first, "$ ") || r.phrases.MoreOutput.Equal(last) {
 		return true
 	}
-	if r.lastKind() == blockEnd || len(r.blocks) == 0 && !b.cut && b.rows.from <= r.transcript.rows.from+1 && !r.glyphs.Tool.Open(first) {
+	opensSession := len(r.blocks) == 0 && !b.cut && b.rows.from == r.transcript.rows.from+1
+	if r.lastKind() == blockEnd || opensSession && !r.glyphs.Tool.Open(first) {
 		return false
 	}
 	words, marked := r.glyphs.Tool.Cut(first)
@@ -59,7 +57,7 @@ func (r *reader) readBarlessPanel(b *block) bool {
 		!bare(row-1) || !bare(row-2) || r.leadStyle(row).BG != 0 || r.floorWidth(r.panel.to-1) > 0 {
 		return false
 	}
-	for !(bare(row) && bare(row+1)) {
+	for !bare(row) || !bare(row+1) {
 		if row++; row < bounds.to && r.lines[row].barred {
 			return false
 		}
@@ -78,13 +76,11 @@ func (r *reader) readBarlessPanel(b *block) bool {
 func (r *reader) readPrompt(b *block) {
 	b.kind = blockPrompt
 	last := b.text.to - 1
-	l := &r.lines[last]
-	words := l.words()
-	switch badge := words[strings.LastIndexByte(words, ' ')+1:]; {
-	case r.phrases.Queued.Equal(badge) && l.text[len(l.text)-len(badge)-2] == ' ' && last > b.text.from && !r.colors.isText(r.styleOf(last, badge)):
+	switch {
+	case last > b.text.from && r.endsInBadge(last):
 		b.kind = blockQueued
 		b.text.to--
-	case isClock(words) && (r.colors.isMuted(r.leadStyle(last)) || !r.colors.known && last > b.text.from):
+	case isClock(r.lines[last].words()) && (r.colors.isMuted(r.leadStyle(last)) || !r.colors.known && last > b.text.from):
 		b.text.to--
 	}
 	b.text = r.trimBlank(b.text)
@@ -95,7 +91,14 @@ func (r *reader) readPrompt(b *block) {
 	}
 }
 
-// underHeader is the first row under the panel with the session's title, which versions before 1.3 keep
+// endsInBadge reports the word for a waiting message, with its padding. 1.0 puts the user's name before it.
+func (r *reader) endsInBadge(row int) bool {
+	text := r.lines[row].text
+	at := strings.LastIndexByte(text, ' ') + 1
+	return r.phrases.Queued.Equal(text[at:]) && strings.HasSuffix(text[:at], "  ") && !r.colors.isText(r.styleOf(row, text[at:]))
+}
+
+// underHeader is the first row under the panel with the session's title, which early versions keep
 // at the top while the transcript scrolls.
 //
 //	┃  # Fix the sign               12,345  6% ($0.01)
@@ -106,7 +109,7 @@ func (r *reader) underHeader(rows span) int {
 		return rows.from
 	}
 	first, style := r.lines[text.from].words(), r.leadStyle(text.from)
-	if !strings.HasPrefix(first, "# ") || r.colors.known && !style.Has(bold) {
+	if !strings.HasPrefix(first, "# ") || r.colors.known && !style.Has(screen.Bold) {
 		return rows.from
 	}
 	under := text.to
@@ -117,52 +120,4 @@ func (r *reader) underHeader(rows span) int {
 		return rows.from // more follows in the same panel, as in a tool's
 	}
 	return min(under+1, rows.to)
-}
-
-// settleByPlace corrects, in a capture without colour, what only its place tells from something else.
-func (r *reader) settleByPlace() {
-	for i := range r.blocks {
-		b := &r.blocks[i]
-		before, after := blockAside, blockAside
-		if i > 0 {
-			before = r.blocks[i-1].kind
-		}
-		if i+1 < len(r.blocks) {
-			after = r.blocks[i+1].kind
-		}
-		switch b.kind {
-		case blockEnd:
-			// Only a summary's end is followed by more of the same turn. Any other is quoted.
-			if !b.ending.summary && (after == blockReply || after == blockEnd) {
-				b.kind = blockReply
-			}
-		case blockPrompt:
-			if r.isErrorByPlace(b, before, after) {
-				b.kind = blockError
-			}
-		case blockReply:
-			// A command that has not run is a tool's row only at the end of a turn that has not finished.
-			if strings.HasPrefix(r.lines[b.rows.from].words(), "$ ") && after == blockEnd && !r.blocks[i+1].ending.timed {
-				b.kind = blockTool
-			}
-		default:
-		}
-	}
-}
-
-// isErrorByPlace reports a panel that ends a turn which has begun. Under a prompt it could also be a
-// second prompt that went out with the first, so there its words decide.
-func (r *reader) isErrorByPlace(b *block, before, after blockKind) bool {
-	if after != blockEnd && after != blockPrompt || after == blockEnd && r.turnIsOpen() && b == &r.blocks[len(r.blocks)-2] {
-		return false
-	}
-	switch before {
-	case blockCompaction:
-		return true
-	case blockReply, blockThought, blockTool, blockPrompt:
-		text := r.sentence(b.text)
-		return r.phrases.Failure.In(lex.Lower(text)) || r.phrases.Aborted.Open(text) || before == blockReply && after == blockEnd
-	default:
-		return false
-	}
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/panesense/panesense/detector/screen"
 )
 
-const bold = screen.Bold
-
 // ending is what the row under a turn says.
 type ending struct {
 	// timed says that the model has finished. A turn that runs, failed or was refused has the row, and no time.
@@ -35,7 +33,7 @@ func (r *reader) readParagraph(b *block) {
 		b.kind = blockCompaction
 	case l.indent != replyIndent:
 		b.kind = r.replyOrThought(b)
-	case r.glyphs.End.Open(first) && r.readEnd(b):
+	case r.readEnd(b):
 		b.kind = blockEnd
 	case r.isThoughtHeading(row):
 		b.kind = blockThought
@@ -57,23 +55,32 @@ func (r *reader) readEnd(b *block) bool {
 	row := b.rows.from
 	first := r.lines[row].words()
 	names, alone := r.glyphs.End.Cut(first)
-	if !alone {
+	if !alone || r.colors.known && r.isOneColor(row, names) {
 		return false
 	}
-	name, glyph := r.styleOf(row, names), r.leadStyle(row)
-	if at := strings.Index(names, dot); r.colors.known && (name.FG == glyph.FG && name.FG != r.colors.text || at >= 0 && r.styleOf(row, names[at:]).FG == name.FG) {
-		return false
+	words := r.sentence(b.rows)
+	last := lastPart(words)
+	b.ending = ending{
+		timed:       isDuration(last) && strings.Count(words, dot) > 1, // the second part is a model's name, whatever it reads like
+		interrupted: r.phrases.Interrupted.Equal(last),
+		summary:     r.phrases.Compaction.OpenAsWords(names),
 	}
-	_, last := cutLastPart(r.sentence(b.rows))
-	b.ending = ending{timed: isDuration(last), interrupted: r.phrases.Interrupted.Equal(last), summary: r.phrases.Compaction.OpenAsWords(names)}
-	// A model's name can read like a time, but a time is the third part.
-	b.ending.timed = b.ending.timed && strings.Count(r.sentence(b.rows), dot) > 1
 	if b.ending.timed || b.ending.interrupted {
 		b.ending.last = last
 	}
 	return true
 }
 
+// isOneColor compares the agent's name with the dot after it, or with the glyph if a toast hides that.
+func (r *reader) isOneColor(row int, names string) bool {
+	other := r.leadStyle(row)
+	if at := strings.Index(names, dot); at >= 0 {
+		other = r.styleOf(row, names[at:])
+	}
+	return r.styleOf(row, names).FG == other.FG
+}
+
+// isThoughtHeading knows "+ Thought: Checking the sign · 1.0s". Without colour it needs its time or its fold.
 func (r *reader) isThoughtHeading(row int) bool {
 	words, folded := r.glyphs.Fold.Cut(r.lines[row].words())
 	size := r.phrases.Thought.Size(words)
@@ -86,9 +93,9 @@ func (r *reader) isThoughtHeading(row int) bool {
 	}
 	if r.colors.known {
 		style := r.styleOf(row, words)
-		return !r.colors.isText(style) && !style.Has(bold)
+		return !r.colors.isText(style) && !style.Has(screen.Bold)
 	}
-	_, last := cutLastPart(rest)
+	last := lastPart(rest)
 	return isDuration(last) || isDuration(strings.TrimPrefix(rest, ": ")) || folded && strings.HasPrefix(r.lines[row].words(), "+")
 }
 
@@ -104,7 +111,7 @@ func (r *reader) replyOrThought(b *block) blockKind {
 	for row := b.rows.from; row < b.rows.to; row++ {
 		left := len(r.lines[row].words())
 		for text, style := range r.rows[row].Spans(r.lines[row].start) {
-			if left > 0 && spaces(text) < len(text) && (!r.colors.faded(style) || style.Has(bold) && style.FG.Tinted()) {
+			if left > 0 && spaces(text) < len(text) && (!r.colors.faded(style) || style.Has(screen.Bold) && style.FG.Tinted()) {
 				return blockReply
 			}
 			left -= len(text)
@@ -146,5 +153,7 @@ func (r *reader) isSetApart(row int) bool {
 		return false
 	}
 	glyph, gap, label := r.leadStyle(row), r.styleOf(row, first[at:]), r.styleOf(row, first[at+1:])
-	return glyph.FG == label.FG && gap.FG != glyph.FG && !r.colors.isText(gap)
+	return glyph.FG == label.FG && gap.FG != glyph.FG && gap.FG == r.rows[row].StyleAt(0).FG &&
+		// Where the text is as white as the margin, highlighted code can look the same.
+		(!r.colors.isText(gap) || r.turnIsOpen())
 }

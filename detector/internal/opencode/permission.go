@@ -83,7 +83,7 @@ func (r *reader) roleOf(label string) verdict.Role {
 
 // readRequest reads what is asked for from the heading under the title, and the body under that.
 func (r *reader) readRequest(dialog *verdict.Dialog, heading, body span, buttons int) {
-	if heading.empty() && !body.empty() && r.hasIcon(body.from) { // before 1.2 the heading is in the body
+	if heading.empty() && !body.empty() && r.hasIcon(body.from) { // 1.1 has the heading in the body
 		heading = r.firstParagraph(body)
 		body = r.trimBlank(span{heading.to, body.to})
 	}

@@ -92,13 +92,13 @@ func isClock(text string) bool {
 	return hour && colon && minute && utf8.RuneCountInString(rest) <= len(" AM")
 }
 
-// cutLastPart cuts "Build · Model · 3.3s" at its last dot.
-func cutLastPart(text string) (rest, part string) {
+// lastPart is what follows the last dot, as in "Build · Model · 3.3s".
+func lastPart(text string) string {
 	at := strings.LastIndex(text, dot)
 	if at < 0 {
-		return text, ""
+		return ""
 	}
-	return text[:at], strings.TrimSpace(text[at+len(dot):])
+	return strings.TrimSpace(text[at+len(dot):])
 }
 
 func trailsOff(text string) bool {

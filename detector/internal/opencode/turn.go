@@ -81,8 +81,7 @@ func (r *reader) resultOf(t *turn, over bool) verdict.Result {
 	case last == blockError:
 		return verdict.ResultFailure
 	case t.end != nil && t.end.ending.timed:
-		// An error has a time too, so one must be ruled out: it could be out of view, or taken for a prompt.
-		if t.end.ending.summary || r.awaitsDrawing(t) && last != blockReply || t.work == nil && (t.prompt == nil || !r.colors.known) || t.work != nil && t.work.text.empty() {
+		if t.end.ending.summary || r.mayHaveFailed(t) || r.awaitsDrawing(t) && last != blockReply {
 			return verdict.ResultNone
 		}
 		return verdict.ResultSuccessCandidate
@@ -94,6 +93,15 @@ func (r *reader) resultOf(t *turn, over bool) verdict.Result {
 		return verdict.ResultInterrupted // Esc while it waited to try again leaves no mark
 	}
 	return verdict.ResultNone
+}
+
+// mayHaveFailed reports a turn whose error would be out of view, or taken for a prompt. An error can have
+// a time under it too.
+func (r *reader) mayHaveFailed(t *turn) bool {
+	if t.work == nil {
+		return t.prompt == nil || !r.colors.known
+	}
+	return t.work.text.empty()
 }
 
 // awaitsDrawing reports blank rows above a turn's end. OpenCode makes room for a reply, and can take
