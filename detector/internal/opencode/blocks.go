@@ -32,6 +32,8 @@ type transcript struct {
 	rows span
 	// roomy says that blank rows are left under it, so that all of it is in view.
 	roomy bool
+	// toast says that one is drawn over it.
+	toast bool
 }
 
 // cutTranscript fills r.blocks from the rows above the given one.

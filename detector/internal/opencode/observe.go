@@ -30,9 +30,12 @@ func (r *reader) Observe(seen *verdict.Observation) {
 	}
 }
 
-// isSteady is false while a toast lies on the latest turn, or while its reply or the one before has yet to
-// be drawn. Both soon pass, and until then the turn would seem to be another.
+// isSteady is false while a toast lies on the latest turn or has come ahead of its error, and while its
+// reply or the one before has yet to be drawn. All soon pass, and until then the turn would seem to be another.
 func (r *reader) isSteady() bool {
+	if t := &r.latest; r.transcript.toast && !r.turnIsOpen() && t.end != nil && t.end.ending.last == "" && t.result == verdict.ResultNone {
+		return false
+	}
 	sent, _ := r.cutWaiting()
 	earlier, _ := cutLastTurn(sent)
 	_, blocks := cutLastTurn(earlier)
@@ -92,7 +95,9 @@ func (r *reader) seenTurn(t *turn, running bool) verdict.SeenTurn {
 		seen.Prompt = ""
 	}
 	seen.Response, seen.ResponseTruncated = r.response(t, false)
-	seen.Ended = t.end != nil && !running || t.result != verdict.ResultNone
+	// The footer can go idle, and the time come, a moment before the reply or the error. So only those end a
+	// turn at once, and anything else has to stand still first.
+	seen.Ended = t.result != verdict.ResultNone && (t.result != verdict.ResultSuccessCandidate || seen.Response != "")
 	for i := range t.blocks {
 		b := &t.blocks[i]
 		if part, found := r.seenBlock(b); found {

@@ -68,9 +68,15 @@ func TestTranscript(t *testing.T) {
 			prompt("go") + summary + prompt("go") + end("") + box("") + busy, []string{`"go" work`, `+"go"`},
 		},
 		"a prompt after /compact is new": {
-			done + summary + prompt("go") + end("") + box("") + busy, []string{`"one" <Yes.> work = none`, `"go"`},
+			done + summary + prompt("go") + end("") + box("") + busy, []string{`"one" <Yes.> work`, `"go"`},
 		},
-		"the home screen":    {"\n" + box(muted+"Ask anything…") + idle + "\n\n  ~/demo     1.19.5\n", []string{"top"}},
+		"the home screen":          {"\n" + box(muted+"Ask anything…") + idle + "\n\n  ~/demo     1.19.5\n", []string{"top"}},
+		"idle ahead of the reply":  {prompt("go") + output("$ ls") + end("") + box("") + idle, []string{`"go" work`}},
+		"timed ahead of the reply": {prompt("go") + output("$ ls") + end(" · 1s") + box("") + idle, []string{`"go" work`}},
+		"a toast ahead of the error": {
+			strings.Repeat(" ", 290) + "┃  No key  ┃\n" + prompt("go") + end("") + box("") + idle, []string{"unreadable"},
+		},
+		"Esc during a retry": {prompt("go") + end("") + box("") + idle, []string{`"go" = interrupted`}},
 		"a failure":          {prompt("go") + failure("No.") + end("") + box("") + idle, []string{`"go" work = failure`}},
 		"a prompt's end":     {page + "  " + bright + "┃  " + text + "rest\n" + reply("Yes.") + end("") + box("") + busy, []string{`…"rest" <Yes.>`}},
 		"a reply's end":      {reply("rest") + end(" · 1s") + box("") + idle, []string{`"" <rest>(cut) = success_candidate`}},

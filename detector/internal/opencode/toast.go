@@ -13,6 +13,7 @@ func (r *reader) liftToast(rows span) {
 	for row := rows.from; row < min(rows.to, r.top+lowestStart); row++ {
 		column, found := r.toastColumn(row)
 		for found && row < rows.to && r.cutToast(row, column) {
+			r.transcript.toast = true
 			row++
 		}
 	}

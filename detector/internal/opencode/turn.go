@@ -89,8 +89,9 @@ func (r *reader) resultOf(t *turn, over bool) verdict.Result {
 		return verdict.ResultNone
 	case last == blockTool && t.work.struck:
 		return verdict.ResultInterrupted
-	case t.end != nil && t.work == nil && t.prompt != nil && r.colors.known && !r.anyHidden(span{t.prompt.rows.to, t.end.rows.to}):
-		return verdict.ResultInterrupted // Esc while it waited to try again leaves no mark
+	case t.end != nil && t.work == nil && t.prompt != nil && r.colors.known && !r.transcript.toast:
+		// Esc while it waited to try again leaves no mark. A failure looks so for a moment, under its toast.
+		return verdict.ResultInterrupted
 	}
 	return verdict.ResultNone
 }
