@@ -143,16 +143,14 @@ func (r *reader) turnIsStarting() bool {
 }
 
 // showsEnd reports whether the transcript's last row is in view. Nothing says that the view is scrolled
-// up, but the latest turn always has its row under it, and that has no time while the turn runs.
+// up or half drawn, but the latest turn has its row under it, and that has no time while the turn runs.
 func (r *reader) showsEnd() bool {
 	switch t := &r.latest; {
 	case !r.box.popup.empty(), r.edges.covers:
 		return false
-	case r.transcript.roomy, r.lastKind() == blockQueued:
-		return true
 	case t.end == nil:
-		return false
+		return len(r.blocks) == 0
 	default:
-		return !r.turnIsOpen() || t.end.ending.last == ""
+		return !r.turnIsOpen() || t.end.ending.last == "" || r.transcript.roomy || r.lastKind() == blockQueued
 	}
 }

@@ -76,13 +76,14 @@ func TestTranscript(t *testing.T) {
 		"a toast ahead of the error": {
 			strings.Repeat(" ", 290) + "┃  No key  ┃\n" + prompt("go") + end("") + box("") + idle, []string{"unreadable"},
 		},
-		"Esc during a retry": {prompt("go") + end("") + box("") + idle, []string{`"go" = interrupted`}},
-		"a failure":          {prompt("go") + failure("No.") + end("") + box("") + idle, []string{`"go" work = failure`}},
-		"a prompt's end":     {page + "  " + bright + "┃  " + text + "rest\n" + reply("Yes.") + end("") + box("") + busy, []string{`…"rest" <Yes.>`}},
-		"a reply's end":      {reply("rest") + end(" · 1s") + box("") + idle, []string{`"" <rest>(cut) = success_candidate`}},
-		"scrolled up":        {prompt("one") + reply("Yes.") + "\n" + box("") + idle, []string{"unreadable"}},
-		"scrolled to an end": {done + box("") + busy, []string{"unreadable"}},
-		"not yet drawn":      {prompt("one") + room + end(" · 1s") + room + box("") + idle, []string{"unreadable"}},
+		"Esc during a retry":          {prompt("go") + end("") + box("") + idle, []string{`"go" = interrupted`}},
+		"a prompt that is half drawn": {done + "\n" + page + "  " + bright + "┃\n  ┃  " + text + "two\n" + room + box("") + busy, []string{"unreadable"}},
+		"a failure":                   {prompt("go") + failure("No.") + end("") + box("") + idle, []string{`"go" work = failure`}},
+		"a prompt's end":              {page + "  " + bright + "┃  " + text + "rest\n" + reply("Yes.") + end("") + box("") + busy, []string{`…"rest" <Yes.>`}},
+		"a reply's end":               {reply("rest") + end(" · 1s") + box("") + idle, []string{`"" <rest>(cut) = success_candidate`}},
+		"scrolled up":                 {prompt("one") + reply("Yes.") + "\n" + box("") + idle, []string{"unreadable"}},
+		"scrolled to an end":          {done + box("") + busy, []string{"unreadable"}},
+		"not yet drawn":               {prompt("one") + room + end(" · 1s") + room + box("") + idle, []string{"unreadable"}},
 	} {
 		seen := observe(t, test.screen, everyAgent)
 		if got := outline(&seen); !slices.Equal(got, test.want) {
