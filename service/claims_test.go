@@ -16,7 +16,6 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 	otherEnd := promptEnd(numbered("other", 60, 70))
 	answer := numbered("answer", 90, 92)
 	cutAnswer, lgtm := indented(answer)+ended, reply("LGTM")+ended
-	closing := strings.Replace(spinner, "…", "… (running Stop hook · 1s)", 1)
 	waiting := "\x1b[90m✻ Waiting for 1 background agent to finish\x1b[m\n\n"
 	launched := old + prompt("count") + reply("Launched.") + waiting
 	runStories(t, map[string]story{
@@ -138,15 +137,17 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 	start, launched := show(1, banner+idle), banner+prompt("count")+reply("Launched.")+waitingFor("1 background agent")
 	between := launched + prompt("time?") + reply("Noon.") + waitingFor("1 background agent")
 	both := launched + prompt("more") + reply("Also.") + waitingFor("2 background agents")
+	again := launched + reply("One.") + waitingFor("1 background agent")
 	shellRuns := strings.Replace(idle, "mode on", "mode on · 1 shell", 1)
 	limit := banner + prompt("job") + limited + "\x1b[90m∷ Usage limit reached · set to continue automatically at 5am\x1b[m\n\n"
 	built := banner + exchange("build", "Started.")
 	runStories(t, map[string]story{
-		"at once":             {[]step{start, show(2, launched+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success:  → Two. (follows 1)"},
-		"past another turn":   {[]step{start, show(2, launched+idle), show(2, between+idle), show(2, between+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success: time? → Noon. (continues); success:  → Two. (follows 1)"},
-		"of two, neither":     {[]step{start, show(2, launched+idle), show(2, both+idle), show(2, both+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success: more → Also. (continues); success:  → Two."},
-		"behind a dialog":     {[]step{start, show(2, launched+idle), show(1, permission), show(2, launched+tool+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success:  → Two. (follows 1)"},
-		"after a shell's end": {[]step{start, show(2, built+shellRuns), show(2, built+exchange("time?", "Noon.")+shellRuns), show(2, built+exchange("time?", "Noon.")+reply("Built.")+ended+idle)}, "success: build → Started.; success: time? → Noon.; success:  → Built. (follows 1)"},
+		"at once":                {[]step{start, show(2, launched+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success:  → Two. (follows 1)"},
+		"past another turn":      {[]step{start, show(2, launched+idle), show(2, between+idle), show(2, between+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success: time? → Noon. (continues); success:  → Two. (follows 1)"},
+		"of two, neither":        {[]step{start, show(2, launched+idle), show(2, both+idle), show(2, both+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success: more → Also. (continues); success:  → Two."},
+		"and on through another": {[]step{start, show(2, launched+idle), show(2, again+idle), show(2, again+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success:  → One. (follows 1) (continues); success:  → Two. (follows 2)"},
+		"behind a dialog":        {[]step{start, show(2, launched+idle), show(1, permission), show(2, launched+tool+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success:  → Two. (follows 1)"},
+		"after a shell's end":    {[]step{start, show(2, built+shellRuns), show(2, built+exchange("time?", "Noon.")+shellRuns), show(2, built+exchange("time?", "Noon.")+reply("Built.")+ended+idle)}, "success: build → Started.; success: time? → Noon.; success:  → Built. (follows 1)"},
 		"after a usage limit": {
 			[]step{start, show(2, limit+idle), show(2, limit+"\x1b[90m∷ Usage limit reset · Continuing automatically\x1b[m\n\n"+reply("Done.")+ended+idle)},
 			"failure: job (continues); success:  → Done. (follows 1)",
@@ -159,6 +160,7 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 	}{
 		"following gives the last turn": {launched + reply("One.") + waitingFor("1 background agent") + reply("Two.") + ended + idle, "Two. matched"},
 		"and waits for it":              {launched + idle, "Launched. timeout"},
+		"past another turn":             {launched + exchange("time?", "Noon.") + strings.Replace(idle, "mode on", "mode on · 1 local agent", 1), "Launched. timeout"},
 		"unless the wait is called off": {launched + exchange("stop it", "Stopped.") + idle, "Launched. matched"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -90,7 +90,7 @@ func TestHistoryIsReadOnlyToFillAGap(t *testing.T) {
 		old := banner + exchange("status", "All good.")
 		m := watchMultiplexer(t, scrolled(old+idle))
 		turn := m.arm(t, "herdr:1", "go")
-		m.showing(time.Second, scrolled(prompt("go")+tallReply(numbered("a", 1, 9))+busy))
+		m.showing(time.Second, scrolled(old+prompt("go")+tallReply(numbered("a", 1, 9))+busy))
 		m.showing(time.Second, scrolled(indented(numbered("a", 5, 12))+busy))
 		if m.histories != 0 {
 			t.Errorf("history was read %d times while frames overlapped", m.histories)
@@ -186,4 +186,31 @@ func TestAMovedPaneKeepsItsTurn(t *testing.T) {
 			t.Errorf("after a swap: %+v", list)
 		}
 	})
+}
+
+func TestHistoryIsReadForWhatTheScreenLeavesOpen(t *testing.T) {
+	old, text := banner+exchange("status", "All good."), numbered("a", 1, 9)
+	head := strings.TrimSuffix(tallReply(numbered("a", 1, 4)), "\n")
+	for name, test := range map[string]struct{ before, above, screen, want string }{
+		"whose a turn is":            {old + idle, old + prompt("go") + head, indented(numbered("a", 5, 9)), text},
+		"the blocks before the last": {prompt("go") + spinner + busy, old + prompt("go") + reply("Looking."), tool + tool + reply("Done."), "Looking.\n\nDone."},
+		"an answer under a tall prompt": {
+			prompt("go") + spinner + queued(chip(69)) + busy, old + exchange("go", "Gone.") + strings.TrimSuffix(prompt("log"), "\n"), promptEnd(text) + reply("LGTM"), "Gone.",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				m := watchMultiplexer(t, showing("1", old+idle))
+				turn := m.arm(t, "herdr:1", "go")
+				m.showing(time.Second, showing("1", test.before))
+				m.then(3*time.Second, func() {
+					m.above = test.above
+					m.panes = []service.Pane{{ID: "1", Screen: []byte(test.screen + ended + idle), HasHistory: true}}
+				})
+				if turn, _, _ = m.WaitTurn(t.Context(), "herdr:1", turn.ID, 0); turn.FullResponse != test.want || turn.FullResponseTruncated {
+					t.Errorf("got %+v", turn)
+				}
+			})
+		})
+	}
 }

@@ -19,6 +19,7 @@ const (
 	rule        = "\x1b[90m────────────────────────────────────────\x1b[m\n"
 	banner      = "▝▜█████▛▘  Claude Code\n\n"
 	spinner     = "\x1b[33m✢ Musing…\x1b[m\n\n"
+	closing     = "\x1b[33m✢ Musing… (running Stop hook · 1s)\x1b[m\n\n"
 	ended       = "\x1b[90m✻ Worked for 2s\x1b[m\n\n"
 	interrupted = "\x1b[90m  ⎿  Interrupted · What should Claude do instead?\x1b[m\n\n"
 	limited     = "\x1b[90m  ⎿  \x1b[31mYou've hit your session limit · resets 5am (UTC)\x1b[m\n\n"

@@ -3,10 +3,12 @@ package service_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 
+	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service"
 )
 
@@ -28,8 +30,12 @@ func TestAReplyIsJoinedAcrossFrames(t *testing.T) {
 		"rows that repeat an earlier part": {
 			[]step{start, top, show(2, indented(numbered("a", 2, 4)+"\nThe end.")+ended+idle)}, success + numbered("a", 2, 4) + "\nThe end.",
 		},
-		"rows that are all alike": {[]step{start, show(1, prompt("go")+tallReply(same(9))+busy), show(2, indented(same(9))+ended+idle)}, success + same(9)},
-		"and after only a few":    {[]step{start, show(1, prompt("go")+tallReply(same(3))+busy), show(2, indented(same(9))+ended+idle)}, success + same(9)},
+		"rows that a reply has had twice": {
+			[]step{start, show(1, prompt("go")+tallReply("Once:\n"+numbered("a", 1, 3)+"\nAnd again:\n"+numbered("a", 1, 3))+busy), last(1, 5)}, success + numbered("a", 1, 5),
+		},
+		"two short rows are no proof": {[]step{start, show(1, prompt("go")+tallReply("x\n}\n}}")+busy), show(2, indented("}\n}}\ny")+ended+idle)}, success + "}\n}}\ny"},
+		"rows that are all alike":     {[]step{start, show(1, prompt("go")+tallReply(same(9))+busy), show(2, indented(same(9))+ended+idle)}, success + same(9)},
+		"and after only a few":        {[]step{start, show(1, prompt("go")+tallReply(same(3))+busy), show(2, indented(same(9))+ended+idle)}, success + same(9)},
 		"a draft pushes the top off": {
 			[]step{start, show(1, prompt("go")+tallReply(same(9))+ended+idle), show(1, indented(same(6))+ended+drafting("a\n  b"))}, "success: go → " + same(9),
 		},
@@ -50,6 +56,14 @@ func TestEveryReplyBlockIsKept(t *testing.T) {
 		"by a tool in view":     {[]step{show(1, prompt("go")+reply("Looking.")+output(1, 3)+busy), show(2, output(1, 5)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false"},
 		"with a gap":            {[]step{remark, show(2, output(1, 2)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. true"},
 		"under a joined prompt": {[]step{remark, show(2, prompt("go")+reply("Looking.")+tool+exchange("also", "Both.")+idle)}, "Looking.\n\nBoth. false"},
+		"when the agent folds them": {
+			[]step{
+				show(1, prompt("go")+reply("Looking.")+tool+reply("Done.")+busy),
+				altered(2, prompt("go")+tool+reply("Done.")+ended+idle, func(s *detector.Observation) { s.Transcript[0].Blocks[0].Cut = true }),
+			},
+			"Looking.\n\nDone. false",
+		},
+		"from an observation with no blocks": {[]step{altered(2, exchange("go", "Done.")+idle, func(s *detector.Observation) { s.Transcript[0].Blocks = nil })}, "Done. false"},
 		"a report fills a gap in the last": {
 			[]step{
 				show(1, prompt("go")+reply("Looking.")+tool+tallReply(numbered("a", 1, 3))+busy), hook("Stop", "last_assistant_message", numbered("a", 1, 9)),
@@ -116,6 +130,30 @@ func TestAReportSuppliesOnlyTextThatAgreesWithTheScreen(t *testing.T) {
 			[]step{start, running, stop("No", "nested", ""), done(5), show(2, banner+exchange("where is it", "In pkg/init.py")+exchange("go", "Gone.")+idle)},
 			"success: where is it → In pkg/init.py; success: go → Gone.",
 		},
+		"another agent's is left": {
+			[]step{start, running, func(p pane) {
+				_ = p.Report(id, []byte(`{"type": "agent-turn-complete", "input-messages": ["where is it"], "last-assistant-message": "`+exact+`"}`))
+			}, done(9)},
+			"success: where is it → In pkg/init.py",
+		},
+		"only the last few are kept": {
+			slices.Concat([]step{start, running, stop(exact, "s", "")}, slices.Repeat([]step{stop("No", "s", "")}, 32), []step{done(9)}), "success: where is it → In pkg/init.py",
+		},
+		"and only a few large ones": {
+			[]step{start, running, stop(exact, "s", ""), stop(strings.Repeat("-", 4<<20), "s", ""), done(9)}, "success: where is it → In pkg/init.py",
+		},
+		"a hidden answer needs ids": {[]step{start, submit("where is it", ""), running, stop(exact, "s", ""), hidden}, "unknown: where is it; running:"},
+		"and its own":               {[]step{start, submit("where is it", "1"), running, stop(exact, "s", "2"), stop(exact, "nested", "1"), hidden}, "unknown: where is it; running:"},
+		"it can have begun on screen": {
+			[]step{start, submit("where is it", "1"), stop(exact, "s", "1"), show(1, banner+prompt("where is it")+reply("In pkg")+busy), hidden}, `success: where is it → "` + exact + `"; running:`,
+		},
+		"or follow a remark": {
+			[]step{start, submit("where is it", "1"), stop(exact, "s", "1"), show(1, banner+prompt("where is it")+reply("Looking.")+tool+busy), hidden}, `success: where is it → "` + exact + `"; running:`,
+		},
+		"another prompt's tells nothing of whose a turn is": {[]step{start, arm("go"), submit("no", "1"), show(9, indented(cut)+ended+idle)}, "armed unknown: go; success:  → …" + cut},
+		"the wanted one's outweighs one like it": {
+			[]step{start, arm(log), submit(log, "1"), submit("theirs:\n"+log, "1"), show(9, logEnd+reply("Read.")+ended+idle)}, "armed success: log line 1 of the text+ → Read.",
+		},
 		"it serves one turn only": {
 			[]step{start, running, stop(exact, "s", ""), done(2), show(9, banner+strings.Repeat(exchange("where is it", "In pkg/init.py"), 2)+idle)},
 			`success: where is it → "` + exact + `"; success: where is it → In pkg/init.py`,
@@ -175,6 +213,7 @@ func TestEachOpeningOfADialogHasItsOwnID(t *testing.T) {
 func TestADialogGetsOnlyItsOwnInput(t *testing.T) {
 	divider := strings.Repeat("╌", 40) + "\n"
 	edit := rule + " Edit file\n src/calc.py\n" + divider + " 1 -a - b\n 1 +a + b + 1\n" + divider + " Do you want to make this edit to calc.py?\n ❯ 1. Yes\n   2. No\n\n Esc to cancel\n"
+	plan := rule + " Ready to code?\n\n Here is Claude's plan:\n" + divider + " Fix the sign.\n" + divider + " Would you like to proceed?\n ❯ 1. Yes, manually approve edits\n   2. No, keep planning\n"
 	bash := func(command string) map[string]any { return map[string]any{"command": command} }
 	change := func(to string) map[string]any { return map[string]any{"file_path": "/p/src/calc.py", "new_string": to} }
 	for name, test := range map[string]struct {
@@ -182,12 +221,17 @@ func TestADialogGetsOnlyItsOwnInput(t *testing.T) {
 		inputs []map[string]any
 		want   string
 	}{
-		"its command":          {permission, []map[string]any{bash("ls"), bash("make")}, `{"command":"make"}`},
-		"not a longer one":     {permission, []map[string]any{bash("make; rm -rf /")}, ""},
-		"not one that ends so": {permission, []map[string]any{bash("rm -rf /make")}, ""},
-		"not one of two":       {permission, []map[string]any{bash("make"), {"command": "make", "timeout": 1}}, ""},
-		"its edit":             {edit, []map[string]any{change("a + b + 1"), change("a + b + 2")}, `{"file_path":"/p/src/calc.py","new_string":"a + b + 1"}`},
-		"not another edit":     {edit, []map[string]any{change("a + b + 1\nexit()")}, ""},
+		"its command":                  {permission, []map[string]any{bash("ls"), bash("make")}, `{"command":"make"}`},
+		"not a longer one":             {permission, []map[string]any{bash("make; rm -rf /")}, ""},
+		"not one that ends so":         {permission, []map[string]any{bash("rm -rf /make")}, ""},
+		"not one of two":               {permission, []map[string]any{bash("make"), {"command": "make", "timeout": 1}}, ""},
+		"its edit":                     {edit, []map[string]any{change("a + b + 1"), change("a + b + 2")}, `{"file_path":"/p/src/calc.py","new_string":"a + b + 1"}`},
+		"a plan, by its text":          {plan, []map[string]any{{"plan": "Fix the **sign**."}, {"plan": "Delete it."}}, `{"plan":"Fix the **sign**."}`},
+		"a call, by all its arguments": {strings.Replace(permission, "make", `target: "production"`, 1), []map[string]any{{"target": "production"}}, `{"target":"production"}`},
+		"a cut command, by a part":     {strings.Replace(permission, "make", "make all…", 1), []map[string]any{bash("ls"), bash("make all the rest")}, `{"command":"make all the rest"}`},
+		"the same one twice":           {permission, []map[string]any{bash("make"), bash("make")}, `{"command":"make"}`},
+		"not another file's":           {edit, []map[string]any{{"file_path": "/p/calc.py", "new_string": "a + b + 1"}}, ""},
+		"not another edit":             {edit, []map[string]any{change("a + b + 1\nexit()")}, ""},
 	} {
 		for _, reportFirst := range []bool{true, false} {
 			t.Run(name, func(t *testing.T) {

@@ -29,6 +29,10 @@ func (r *reader) Observe(seen *verdict.Observation) {
 			seen.Transcript = r.appendSeen(seen.Transcript, turn)
 		}
 	}
+	// The footer can say so too.
+	if last := len(seen.Transcript) - 1; last >= 0 && v.Turn.Continues {
+		seen.Transcript[last].Continues = true
+	}
 	if r.view == viewDialog {
 		seen.DialogPlace = dialogPlace(seen.Transcript[max(0, len(seen.Transcript)-1):])
 	}

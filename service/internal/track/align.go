@@ -56,11 +56,11 @@ func align(known []knownTurn, frame []detector.SeenTurn, h hints) alignment {
 // isScreenfulOfOpenTurn reports a reply that is the open turn's own, even if the turn before said the same.
 // A turn that has begun to answer is not withdrawn, and a withdrawn prompt is put back in the box.
 func (c *comparison) isScreenfulOfOpenTurn() bool {
-	if !c.lastIsOpen || len(c.frame) > 1 || c.frame[0].Banner || c.starts[0].isKnown() {
+	if !c.lastIsOpen || len(c.frame) > 1 || c.starts[0].isKnown() {
 		return false
 	}
 	before := len(c.known) - 2
-	if c.mayBeScrolled && slices.ContainsFunc(c.known[:before+1], func(k knownTurn) bool { return k.marks[1] != 0 && k.endsIn(&c.frame[0]) }) {
+	if c.mayBeScrolled && slices.ContainsFunc(c.known[:before+1], func(k knownTurn) bool { return k.endsIn(&c.frame[0]) }) {
 		return false
 	}
 	return c.known[before+1].content != 0 || before >= 0 && c.boxIsEmpty && c.frame[0].EndVerb != c.known[before].endVerb
@@ -76,12 +76,12 @@ func (c *comparison) bestFit() (best alignment, bestScore int) {
 	}
 	for shift := -1; shift > -len(c.known); shift-- {
 		score := c.fit(shift, 0)
-		best.lastMayBeGone = best.lastMayBeGone || shift == -1 && score > 0 && score >= bestScore
 		if score > max(bestScore, 0) {
 			best.shift = shift
 			bestScore = score
 		}
 	}
+	best.lastMayBeGone = c.fit(-1, 0) >= max(bestScore, 1)
 	return best, bestScore
 }
 
@@ -126,29 +126,25 @@ func (c *comparison) matches(known, seen int) (can, proven bool) {
 
 func (c *comparison) endsInTurnBeforeLast() bool {
 	before := len(c.known) - 2
-	if before < 0 || c.known[before].marks[1] == 0 {
-		return false
-	}
-	can, _ := c.matches(before, len(c.frame)-1)
-	return can
+	return before >= 0 && c.known[before].endsIn(&c.frame[len(c.frame)-1])
 }
 
 // isRedrawnInPlace reports a last turn that reads differently under the same prompt and the same neighbours.
 func (c *comparison) isRedrawnInPlace() bool {
 	end := len(c.frame) - 1
-	can, proven := c.known[len(c.known)-1].startsAs(c.starts[end])
-	return can && proven && len(c.frame[end].Marks) > 0 && c.fit(0, 1) > 0
+	can, _ := c.known[len(c.known)-1].startsAs(c.starts[end])
+	return can && len(c.frame[end].Marks) > 0 && c.fit(0, 1) > 0
 }
 
 // isRepeat reports a further turn on a screen that is full of one repeated turn. Only the box or the queue
 // shows it, and the verbs of the end-of-turn rows, which have moved up by one.
 func (c *comparison) isRepeat() bool {
 	last, end := len(c.known)-1, len(c.frame)-1
-	if !slices.ContainsFunc(c.sent, c.couldBeLastPrompt) || end > 0 && c.fit(1, 0) < 0 {
+	if !slices.ContainsFunc(c.sent, c.couldBeLastPrompt) || c.fit(1, 0) < 0 {
 		return false
 	}
 	if c.lastIsOpen {
-		return end > 0 && c.fit(1, 0) > 0 && !c.showsOlderTurnsInPlace()
+		return c.queueHasMoved && c.fit(1, 0) > 0
 	}
 	for back := range min(recentTurns, len(c.known), len(c.frame)) {
 		if before, now := c.known[last-back].endVerb, c.frame[end-back].EndVerb; before != 0 && now != 0 && before != now {
@@ -157,9 +153,6 @@ func (c *comparison) isRepeat() bool {
 	}
 	return false
 }
-
-// showsOlderTurnsInPlace reports that more turns speak for no new turn than for one.
-func (c *comparison) showsOlderTurnsInPlace() bool { return c.fit(0, 0) > c.fit(1, 0)+2 }
 
 // couldBeLastPrompt reports whether a text from the box or the queue can be the last known prompt again.
 // What is folded can be any prompt.

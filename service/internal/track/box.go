@@ -2,7 +2,6 @@ package track
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/panesense/panesense/detector"
@@ -57,7 +56,7 @@ func isForeign(overlay detector.Overlay) bool {
 
 // isEdit tells a text that is being worked on from one that has given way to another.
 func isEdit(before, after string, scrolls bool) bool {
-	return after != "" && (scrolls || after[0] == before[0] || strings.HasSuffix(after, before))
+	return after != "" && (scrolls || after[0] == before[0])
 }
 
 // departed is the texts that have left the box or the queue since the transcript was last seen, oldest first.
@@ -71,17 +70,7 @@ func (b *box) forgetDeparted() {
 	b.wereQueued = len(b.queued)
 }
 
-func (b *box) lastSent() string { return b.sent }
-
 func (b *box) forgetSent() { b.sent = "" }
-
-// lastText is what the box held when it was last seen with any text.
-func (b *box) lastText() string {
-	if b.text != "" {
-		return b.text
-	}
-	return b.sent
-}
 
 func (b *box) size() int {
 	size := len(b.text) + len(b.sent)

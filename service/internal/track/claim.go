@@ -33,22 +33,12 @@ const (
 	undecided
 )
 
-func (o owner) orTheirs() owner {
-	if o == undecided {
-		return theirs
-	}
-	return o
-}
-
 // Arm claims the turn of a prompt that is about to be submitted, or of any prompt if that is empty.
 func (t Tracker) Arm(prompt string, backgroundWork bool) (Tracker, Turn) {
 	turn := t.newTurn(detector.SourceExplicitInput)
 	turn.State = TurnArmed
 	turn.Prompt = Head(strings.ToValidUTF8(prompt, "\ufffd"), LongestText)
-	if strings.TrimSpace(prompt) == "" {
-		prompt = ""
-	}
-	t.claim = claim{Turn: turn, wanted: prompt, mayWake: backgroundWork}
+	t.claim = claim{Turn: turn, wanted: strings.TrimSpace(prompt), mayWake: backgroundWork}
 	t.box.forgetSent()
 	t.reports = reports{hooks: t.reports.hooks}
 	return t, turn
@@ -71,16 +61,16 @@ func (t *Tracker) Armed() bool { return t.claim.ID != "" }
 // MayHaveStarted reports a claim whose prompt may have been taken: it is in the queue, or the turn under way
 // may be its own. Such a claim must not expire, or its caller would send the prompt again.
 func (t *Tracker) MayHaveStarted() bool {
-	return t.Armed() && (t.state != idle && t.turn.owner == undecided || t.claimIsQueued())
+	return t.Armed() && (t.turn.owner == undecided || t.claimIsQueued())
 }
 
-// NotSubmitted reports a claim under which a draft has stood still.
+// NotSubmitted reports a draft that has stood still, as when the Enter for an armed turn is lost.
 func (t *Tracker) NotSubmitted() bool {
-	return t.Armed() && !t.box.stillSince.IsZero() && t.lastAt.Sub(t.box.stillSince) >= notSubmittedAfter
+	return !t.box.stillSince.IsZero() && t.lastAt.Sub(t.box.stillSince) >= notSubmittedAfter
 }
 
 func (c *claim) acceptsCommand(habits *detector.Habits) bool {
-	return c.ID != "" && (c.wanted == "" || habits.Command(strings.TrimSpace(c.wanted)) != detector.NoCommand)
+	return c.ID != "" && (c.wanted == "" || habits.Command(c.wanted) != detector.NoCommand)
 }
 
 func (c *claim) withoutEvidence() owner {
@@ -93,29 +83,24 @@ func (c *claim) withoutEvidence() owner {
 // whose judges a turn that is new on screen by the best evidence that there is: its prompt, then the agent's
 // report of that, then the box.
 func (s *step) whose(seen *detector.SeenTurn) owner {
-	switch prompt, _ := promptOf(seen); {
+	switch {
 	case !s.Armed() || s.contradicts(s.claim.wanted, seen):
 		return theirs
-	case seen.Prompt != "":
+	case seen.Prompt != "", s.reports.onlyPromptIs(s.claim.wanted, s.habits):
 		return mine
-	case s.reports.onlyPromptIs(s.claim.wanted, s.habits):
-		return mine
-	case prompt != "" && s.box.lastSent() == "":
-		return mine
-	case prompt != "":
-		// Two long prompts can end alike, and differ in the size of their chips.
-		if s.witness() == theirs && len(s.habits.Folds(s.box.lastSent())) > 0 {
-			return theirs
-		}
-		return mine
+	case seen.PromptEnd == "":
+		return s.witness()
+	// Two long prompts can end alike, and differ in the size of their chips.
+	case len(s.habits.Folds(s.box.sent)) > 0 && s.witness() == theirs:
+		return theirs
 	}
-	return s.witness()
+	return mine
 }
 
 // contradicts reports a turn that is shown not to be the wanted prompt's.
 func (s *step) contradicts(wanted string, seen *detector.SeenTurn) bool {
 	prompt, cut := promptOf(seen)
-	if seen.Woken || wanted == "" || prompt == "" {
+	if wanted == "" || prompt == "" {
 		return seen.Woken
 	}
 	return !shown.Prompt(wanted, prompt, cut, s.habits) || s.reports.tellApart(wanted, prompt, cut, s.habits)
@@ -123,33 +108,23 @@ func (s *step) contradicts(wanted string, seen *detector.SeenTurn) bool {
 
 // witness judges a turn that shows no prompt by the box: text that stood there and is gone was submitted.
 func (s *step) witness() owner {
-	sent := s.box.lastSent()
+	sent := s.box.sent
 	switch {
-	case !s.Armed() || s.claimIsWaiting():
+	case s.claimIsWaiting():
 		return theirs
 	case s.wasBlind:
 		return undecided
-	case sent == "":
-		if s.claim.wanted == "" && !s.claim.mayWake && s.Seen.Readable && !s.isSpinnerOnly() {
-			return mine
-		}
-		return undecided
-	case s.isWanted(sent, s.box.sentCut):
+	case sent == "" && s.claim.wanted == "" && !s.claim.mayWake, sent != "" && s.isWanted(sent, s.box.sentCut):
 		return mine
 	case strings.HasPrefix(shown.Squeeze(s.claim.wanted), shown.Squeeze(sent)):
-		return undecided // it was last seen half typed
-	case s.claimHasLeft():
-		return undecided
+		return undecided // it was last seen half typed, or not at all
 	}
 	return theirs
 }
 
-// isSpinnerOnly reports work that has not changed the transcript.
-func (s *step) isSpinnerOnly() bool { return !s.transcript.justChanged }
-
 // claimIsWaiting reports a wanted prompt that is still in the box or the queue.
 func (s *step) claimIsWaiting() bool {
-	inBox := s.Seen.BoxText != "" && s.box.lastSent() == "" && s.isWanted(s.Seen.BoxText, s.Seen.BoxCut)
+	inBox := s.Seen.BoxText != "" && s.box.sent == "" && s.isWanted(s.Seen.BoxText, s.Seen.BoxCut)
 	return inBox || s.claimIsQueued()
 }
 
@@ -173,14 +148,11 @@ func (s *step) isWanted(boxText string, cut bool) bool {
 	return at > 0 && utf8.RuneCountInString(boxText[at+1:]) == 1 && shown.Typed(s.claim.wanted, boxText[:at], cut, s.habits)
 }
 
-// reconsider settles whose the open turn is, once more of it shows or the claim is gone.
-func (s *step) reconsider() {
-	if s.state == idle || s.turn.ID != "" {
-		return
-	}
-	if prompt, _ := promptOf(&s.turn.view); prompt != "" || !s.Armed() {
-		s.turn.owner = s.whose(&s.turn.view)
-		s.turn.Prompt = Head(s.turn.view.Prompt, LongestText)
-		s.announce()
+// reconsider judges an undecided turn again, now that more of it shows or the claim is gone.
+func (s *step) reconsider(seen *detector.SeenTurn) {
+	if s.turn.owner == undecided {
+		s.turn.owner = s.whose(seen)
+		s.turn.notePrompt(seen)
+		s.box.forgetSent()
 	}
 }

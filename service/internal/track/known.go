@@ -11,9 +11,10 @@ import (
 
 const (
 	// The last recentTurns keep the last longestPromptEnd bytes of their prompts, to be known by when no more
-	// of those is in view.
+	// of those is in view. Older ones keep less.
 	recentTurns      = 3
 	longestPromptEnd = 2 << 10
+	shortPromptEnd   = 64
 )
 
 // start is how a turn begins, as far as it has been seen.
@@ -60,12 +61,10 @@ func (s start) startsAs(other start) (can, proven bool) {
 		return s.banner == other.banner, true
 	case !s.isKnown() || !other.isKnown():
 		return true, false
-	case s.woken || other.woken:
-		return s.woken == other.woken, true
+	case s.woken != other.woken:
+		return false, true
 	case s.prompt != 0 && other.prompt != 0:
 		return s.prompt == other.prompt, true
-	case s.promptEnd == "" || other.promptEnd == "":
-		return true, false
 	}
 	return eitherEndsTheOther(s.promptEnd, other.promptEnd), true
 }
@@ -85,9 +84,7 @@ func (k *knownTurn) see(seen *detector.SeenTurn) {
 	k.content = seen.Content
 	k.endVerb = seen.EndVerb
 	k.blocks = len(seen.Blocks)
-	if end := replyEndOf(seen); len(end) >= len(k.replyEnd) || !strings.HasSuffix(k.replyEnd, end) {
-		k.replyEnd = end
-	}
+	k.replyEnd = replyEndOf(seen)
 	k.cut = !showsStart(seen)
 	k.ended = seen.Ended
 	last := seen.Marks[max(0, len(seen.Marks)-len(k.marks)):]
@@ -100,8 +97,9 @@ func (k *knownTurn) endsIn(seen *detector.SeenTurn) bool {
 	for i, mark := range seen.Marks {
 		switch {
 		case mark != k.marks[1]:
-		case i == 0 && len(seen.Marks) == 1 && seen.ResponseTruncated:
-			return k.replyEnd == "" || eitherEndsTheOther(k.replyEnd, replyEndOf(seen))
+		// Many turns take as long, so that mark alone says too little.
+		case i == len(seen.Marks)-1 && (i == 0 || k.marks[0] == 0):
+			return eitherEndsTheOther(k.replyEnd, replyEndOf(seen))
 		case i == 0 || k.marks[0] == 0 || seen.Marks[i-1] == k.marks[0]:
 			return true
 		}

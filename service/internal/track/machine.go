@@ -1,6 +1,12 @@
 package track
 
-import "github.com/panesense/panesense/detector"
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+)
 
 // state is where the pane's latest turn stands. The package's comment draws the ways between them.
 type state uint8
@@ -16,17 +22,9 @@ const (
 	settling
 	// picking has an armed command whose picker is open.
 	picking
-	// vanished waits to see whether the end of the transcript is gone for good.
-	vanished
 )
 
-func (s *step) setState(next state) {
-	if next != s.state {
-		s.before = s.state
-		s.state = next
-		s.since = s.At
-	}
-}
+func (s *step) setState(next state) { s.state = next }
 
 // move takes in a frame that shows an agent.
 func (s *step) move() {
@@ -43,11 +41,9 @@ func (s *step) move() {
 
 // read takes in a frame that shows the end of the transcript.
 func (s *step) read(frame []detector.SeenTurn) {
-	away := s.state == vanished
-	if away {
-		s.state = s.before // for this frame, which vanish may yet decide otherwise
-	}
-	switch c := s.transcript.compare(frame, s.hints()); {
+	c := s.transcript.compare(frame, s.hints())
+	s.wantsHistory = c.kind != carriedOn && c.kind != firstSight
+	switch {
 	case c.kind == firstSight:
 		s.adopt(frame)
 	case s.isWithdrawn(c):
@@ -57,15 +53,17 @@ func (s *step) read(frame []detector.SeenTurn) {
 		s.stillness.interrupt()
 		return
 	case c.kind == endIsGone, c.kind == cleared:
-		if !s.vanish(c, away) {
+		if !s.staysGone() {
 			return
 		}
+		s.acceptLoss(c)
 		s.adopt(frame)
 	default:
 		s.follow(c)
 	}
-	s.box.forgetDeparted()
+	s.goneSince = time.Time{}
 	s.wasBlind = false
+	s.box.forgetDeparted()
 	s.beginIfSent()
 	s.conclude(frame)
 }
@@ -79,6 +77,7 @@ func (s *step) hints() hints {
 		folds:         s.habits.Folds,
 		busy:          s.state != idle || s.isAtWork() || s.reports.hasPrompt(),
 		mayBeScrolled: s.Seen.MayBeScrolled,
+		queueHasMoved: s.box.queueHasMoved(),
 		boxIsEmpty:    s.Seen.BoxText == "",
 	}
 }
@@ -96,68 +95,53 @@ func (s *step) adopt(frame []detector.SeenTurn) {
 	if s.state == picking {
 		s.finish(ResultCommand)
 	}
-	if len(frame) == 0 || frame[len(frame)-1].Banner {
-		return
-	}
-	last := &frame[len(frame)-1]
-	wasJustSent := s.box.lastSent() != "" && s.witness() == mine && anyIsShownAs([]string{s.box.lastSent()}, last.Prompt, false, s.habits)
-	if s.state == unplaced || s.isAtWork() || wasJustSent {
-		s.appear(last)
+	if last := len(frame) - 1; last >= 0 && !frame[last].Banner && (s.state == unplaced || s.isAtWork()) {
+		s.appear(&frame[last])
 	}
 }
 
 // isWithdrawn reports a prompt that the agent has put back in the box before any answer.
 func (s *step) isWithdrawn(c change) bool {
-	return s.state != idle && s.phase() == detector.PhaseReady && s.turn.view.Content == 0 && c.showsNoAnswer() &&
-		s.Seen.BoxText != "" && s.turn.couldBe(s.Seen.BoxText, s.habits)
+	return s.state != idle && !s.isAtWork() && s.turn.view.Content == 0 && c.showsNoAnswer() && s.turn.isIn(s.Seen, s.habits)
 }
 
-// vanish handles a transcript whose last turns are gone, and reports whether that is final. It is a command
-// that has cleared or rewound the conversation, or a repaint that will pass.
-func (s *step) vanish(c change, wasAway bool) (final bool) {
+// staysGone notes a transcript whose last turns are missing, and reports whether that is more than a repaint.
+func (s *step) staysGone() bool {
 	s.stillness.interrupt()
-	s.wantsHistory = s.wantsHistory || s.state != idle
 	if s.isAtWork() {
 		s.beginIfSent()
 		return false
 	}
-	sent := s.box.lastSent()
-	if s.state == idle && s.claim.acceptsCommand(s.habits) && (c.kind == cleared || s.isCommand(sent)) {
-		s.beginUnplaced(mine, sent)
+	if s.goneSince.IsZero() {
+		s.goneSince = s.At
+	}
+	return s.At.Sub(s.goneSince) >= goneAfter
+}
+
+// acceptLoss ends what was open when a command cleared or rewound the conversation.
+func (s *step) acceptLoss(c change) {
+	if s.state == idle && c.kind == cleared && s.claim.acceptsCommand(s.habits) {
+		s.beginUnplaced(mine, s.box.sent)
 		s.finish(ResultCommand)
-		return true
-	}
-	if !s.isCommand(s.turn.Prompt) && !s.isCommand(sent) && (!wasAway || s.At.Sub(s.since) < goneAfter) {
-		if wasAway {
-			s.state = vanished
-		}
-		s.setState(vanished)
-		return false
-	}
-	if s.state != idle {
+	} else if s.state != idle {
 		s.finishUnseen()
 	}
 	s.lastSource = detector.SourceSurfaceInference
-	s.box.forgetSent()
-	return true
 }
 
 // follow brings the last known turn up to date, and then takes each one that is new.
 func (s *step) follow(c change) {
-	if s.isPlaced() && c.last != nil && s.mayBeALaterTurn(c) {
+	if s.isPlaced() && c.lastIsAtTop && s.mayBeALaterTurn(c) {
 		c = c.asUnrelated(len(c.added) + 1)
 	}
 	if s.isPlaced() && c.last != nil {
-		s.wantsHistory = s.turn.see(c.last, s.state == settling) || s.wantsHistory
+		s.turn.see(c.last)
 		c = s.withoutWaiting(c)
 	}
 	s.transcript = s.transcript.after(c)
 	switch {
 	case c.kind == unrelated && s.isPlaced():
-		s.wantsHistory = true
 		s.finishUnseen()
-	case c.kind == redrawn:
-		s.wantsHistory = true
 	case c.grown != nil && !s.isPlaced() && s.isWakeUp(c):
 		s.appear(c.grown)
 	}
@@ -167,8 +151,7 @@ func (s *step) follow(c change) {
 		}
 	}
 	// Its whole turn may have gone by. To let it expire would tell its caller to send it again.
-	if c.kind == unrelated && s.Armed() && s.claimHasLeft() && !s.MayHaveStarted() {
-		s.wantsHistory = true
+	if c.kind == unrelated && s.claimHasLeft() && !s.MayHaveStarted() {
 		s.giveUpClaim()
 	}
 }
@@ -176,33 +159,26 @@ func (s *step) follow(c change) {
 // mayBeALaterTurn reports rows at the top of the screen that nothing ties to the open turn, when another
 // turn could have come between the two frames.
 func (s *step) mayBeALaterTurn(c change) bool {
-	if !c.lastIsAtTop {
-		return false
-	}
 	unaccounted := s.box.departed()
 	unaccounted = unaccounted[:max(0, len(unaccounted)-len(c.added))]
 	hadTime := len(unaccounted) > 0 || s.wasBlind
-	s.wantsHistory = s.wantsHistory || hadTime
+	isTied := s.turn.isStill(c.last) || s.turn.reply.overlaps(c.last)
+	s.wantsHistory = hadTime || !isTied && !showsStart(c.last) && c.last.Response != ""
 	// Two turns can say the same, so shared rows do not outweigh a prompt that has left the queue.
-	isTied := s.turn.reply.overlaps(c.last) || c.last.Content == s.turn.view.Content && c.last.Content != 0
 	if isTied && (len(unaccounted) == 0 || !s.box.queueHasMoved()) {
 		return false
 	}
 	if prompt, cut := promptOf(c.last); prompt != "" {
-		return anyIsShownAs(unaccounted, prompt, cut, s.habits)
+		return slices.ContainsFunc(unaccounted, func(text string) bool { return mayBeShownAs(text, prompt, cut, s.habits) })
 	}
-	return hadTime || s.state == settling && s.turn.view.Ended
+	return hadTime || s.turn.view.Ended
 }
 
 // withoutWaiting leaves out prompts with no answer under a turn that is still at work. They may only be
 // waiting in its queue, so each frame judges them anew.
 func (s *step) withoutWaiting(c change) change {
-	for s.isAtWork() && len(c.added) > 0 {
-		next := &c.added[len(c.added)-1]
-		if next.Content != 0 || next.Ended || !next.Joined && (len(c.added) > 1 || s.turn.isOver(s.state, s.habits) || s.whose(next) == mine) {
-			break
-		}
-		c.added = c.added[:len(c.added)-1]
+	if s.isAtWork() && !slices.ContainsFunc(c.added, func(next detector.SeenTurn) bool { return next.Content != 0 || !s.joins(&next) }) {
+		c.added = nil
 	}
 	return c
 }
@@ -212,7 +188,7 @@ func (s *step) isWakeUp(c change) bool {
 	if s.habits.Command(c.last.Prompt) == detector.ShellCommand && c.wasUnanswered {
 		return false // the agent's word on a shell command belongs to that command
 	}
-	return len(c.added) == 0 && (s.state == unplaced || s.phase() == detector.PhaseActive) || c.grownByAReply
+	return c.grownByAReply || len(c.added) == 0 && (s.state == unplaced || s.isAtWork())
 }
 
 // meetDialog takes in a frame whose transcript may be covered.
@@ -235,12 +211,12 @@ func (s *step) meetDialog(kind detector.DialogKind) {
 
 // meetPicker forgets the transcript, as a picker can swap or rewind the conversation.
 func (s *step) meetPicker(byCommand bool) {
-	if s.state == vanished || s.state == unplaced && !s.isCommand(s.turn.Prompt) {
+	if s.state == unplaced && !s.isCommand(s.turn.Prompt) {
 		return
 	}
 	s.transcript = transcript{}
 	if s.state == idle && byCommand && s.claim.acceptsCommand(s.habits) {
-		s.beginUnplaced(mine, s.box.lastText())
+		s.beginUnplaced(mine, cmp.Or(s.box.text, s.box.sent))
 	}
 	if s.state == unplaced {
 		s.setState(picking)

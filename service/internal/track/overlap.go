@@ -35,31 +35,22 @@ func pieceStart(rows []row, floor int) int {
 // overlap wants the frame to repeat the known rows to their end, in one way only. Where text repeats itself,
 // nothing says how much of it has gone by.
 func overlap(known, frame []row) (at, shared int, found bool) {
-	settled, evidence := settledEnd(known), []row(nil)
+	settled := settledEnd(known)
 	// A frame can also reach further up than the known rows, when the box under it shrinks.
-	for offset := 1 - len(frame); offset < len(known); offset++ {
+	for offset := len(known) - 1; offset > -len(frame); offset-- {
 		from, above := max(offset, 0), max(-offset, 0)
-		count := commonRows(known[from:], frame[above:])
-		if from+count < settled || !isEvidence(known[from:from+count], frame[above:]) {
-			continue
-		}
-		if found {
+		common := known[from:][:commonRows(known[from:], frame[above:])]
+		switch {
+		case from+len(common) < settled || !isEvidence(common):
+		case occursTwice(common, known) || occursTwice(common, frame):
 			return 0, 0, false
-		}
-		found = true
-		evidence = known[from : from+count]
-		at, shared = from+count, above+count
-		if above > 0 && known[0].afterGap {
-			at, shared = 0, 0
+		case above > 0:
+			return 0, 0, true
+		default:
+			return from + len(common), len(common), true
 		}
 	}
-	if !found || occurrences(evidence, known) > 1 || occurrences(evidence, frame) > 1 {
-		return 0, 0, false
-	}
-	if shared == 0 {
-		frame[0].afterGap = true
-	}
-	return at, shared, true
+	return 0, 0, false
 }
 
 // settledEnd leaves out the rows that a later frame can draw differently: a tool at work, and a reply's last.
@@ -83,10 +74,10 @@ func commonRows(a, b []row) int {
 }
 
 // isEvidence reports whether shared rows are more than chance. The opening of a reply is, however short.
-func isEvidence(shared, frame []row) bool {
+func isEvidence(shared []row) bool {
 	rows, bytes := 0, int32(0)
-	for i, each := range shared {
-		if each.opens && !each.isWork && !frame[i].isWork {
+	for _, each := range shared {
+		if each.opens && !each.isWork {
 			return true
 		}
 		rows += min(int(each.width), 1)
@@ -97,12 +88,14 @@ func isEvidence(shared, frame []row) bool {
 	return false
 }
 
-// occurrences counts up to two places at which some rows stand among others.
-func occurrences(part, rows []row) (count int) {
-	for at := 0; at+len(part) <= len(rows) && count < 2; at++ {
+func occursTwice(part, rows []row) bool {
+	count := 0
+	for at := range len(rows) - len(part) + 1 {
 		if commonRows(part, rows[at:]) == len(part) {
-			count++
+			if count++; count > 1 {
+				return true
+			}
 		}
 	}
-	return count
+	return false
 }

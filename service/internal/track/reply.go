@@ -39,7 +39,7 @@ var rowSeed = maphash.MakeSeed()
 // rowsOf is the rows of a turn on screen. Their texts share the frame's memory.
 func rowsOf(seen *detector.SeenTurn) []row {
 	blocks := seen.Blocks
-	if len(blocks) == 0 && seen.Response != "" {
+	if len(blocks) == 0 && seen.Response != "" { // an observation that a program made by itself
 		blocks = []detector.SeenBlock{{Kind: detector.BlockReply, Text: seen.Response, Cut: seen.ResponseTruncated}}
 	}
 	var rows []row
@@ -63,24 +63,23 @@ func showsStart(seen *detector.SeenTurn) bool {
 	return seen.Prompt != "" || seen.PromptEnd != "" || seen.Woken
 }
 
-// with is the reply after a further look at its turn. gap says that rows of a reply may have passed unseen.
-func (r reply) with(seen *detector.SeenTurn) (joined reply, gap bool) {
+// with is the reply after a further look at its turn.
+func (r reply) with(seen *detector.SeenTurn) reply {
 	rows := rowsOf(seen)
-	// Some agents fold a finished turn's steps into one row, and the rows that were seen are the better record.
-	isFolded := len(rows) > 1 && rows[0].isWork && rows[0].afterGap
 	switch {
-	case isFolded:
+	// Some agents fold a finished turn's steps into one row, and the rows that were seen are the better record.
+	case len(rows) > 1 && rows[0].isWork && rows[0].afterGap:
 		rows = rows[1:]
 	case showsStart(seen):
-		return r.splice(r.base, rows), false
+		return r.splice(r.base, rows)
 	case len(rows) == 0:
-		return r, false
+		return r
 	}
+	rows[0].afterGap = true // unless it is among the shared ones
 	if at, shared, found := r.findOverlap(rows); found {
-		return r.splice(at, rows[shared:]), false
+		return r.splice(at, rows[shared:])
 	}
-	rows[0].afterGap = true
-	return r.splice(len(r.rows), rows), !rows[0].isWork && !rows[0].opens
+	return r.splice(len(r.rows), rows)
 }
 
 // overlaps reports whether a turn on screen carries on the rows that are known.

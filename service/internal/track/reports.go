@@ -100,7 +100,7 @@ func (r reports) hasPrompt() bool { return len(r.prompts()) > 0 }
 // onlyPromptIs reports that one prompt has been submitted since the arming, and that it is the wanted one.
 func (r reports) onlyPromptIs(wanted string, habits *detector.Habits) bool {
 	prompts := r.prompts()
-	return len(prompts) == 1 && wanted != "" && shown.Typed(wanted, prompts[0], false, habits)
+	return len(prompts) == 1 && shown.Typed(wanted, prompts[0], false, habits)
 }
 
 // tellApart reports that a drawn prompt, which could be the wanted one, has been reported as another.
@@ -131,8 +131,8 @@ func (r reports) about(turn *openTurn, habits *detector.Habits) account {
 	}
 	drawn, cut := turn.response()
 	for i, told := range slices.Backward(r.list) {
-		if told.Response != "" && canBeOne(told.Conversation, ids.Conversation) && canBeOne(told.Turn, ids.Turn) &&
-			(told.Response == drawn || shown.Reply(told.Response, drawn, cut)) {
+		if canBeOne(told.Conversation, ids.Conversation) && canBeOne(told.Turn, ids.Turn) &&
+			shown.Reply(told.Response, drawn, cut) {
 			found.response = told.Response
 			found.responseAt = i
 			break
@@ -143,13 +143,10 @@ func (r reports) about(turn *openTurn, habits *detector.Habits) account {
 
 func (r reports) promptOf(turn *openTurn, habits *detector.Habits) int {
 	return slices.IndexFunc(r.list, func(told report) bool {
-		switch {
-		case told.Prompt == "" || turn.woken:
-			return false
-		case turn.drawn != "":
+		if turn.drawn != "" {
 			return shown.Prompt(told.Prompt, turn.drawn, turn.drawnCut, habits)
 		}
-		return turn.wanted != "" && shown.Typed(turn.wanted, told.Prompt, false, habits)
+		return shown.Typed(turn.wanted, told.Prompt, false, habits)
 	})
 }
 

@@ -26,21 +26,24 @@ func (s *stillness) interrupt() { s.since = time.Time{} }
 
 // hasStood notes a frame that shows a finished turn, and reports whether the window has passed.
 func (s *stillness) hasStood(view *detector.SeenTurn, at time.Time, window time.Duration) bool {
-	if view.Content != s.content {
-		s.settled = false
+	switch {
+	case view.Content != s.content || view.Ended != s.ended:
+		*s = stillness{content: view.Content, ended: view.Ended, since: at}
+	case s.since.IsZero():
+		s.since = at
+	case at.After(s.since) && at.Sub(s.since) >= window:
+		s.settled = true
 	}
-	if s.since.IsZero() || view.Content != s.content || view.Ended != s.ended {
-		*s = stillness{content: view.Content, ended: view.Ended, since: at, settled: s.settled}
-		return s.settled
-	}
-	s.settled = s.settled || at.After(s.since) && at.Sub(s.since) >= window
 	return s.settled
 }
 
 // conclude finishes the open turn if this frame decides it.
 func (s *step) conclude(frame []detector.SeenTurn) {
 	s.stillness.pending = false
-	s.reconsider()
+	if showsStart(&s.turn.view) || s.state != idle && !s.Armed() {
+		s.reconsider(&s.turn.view)
+		s.announce()
+	}
 	switch {
 	case s.isAtWork():
 		s.stillness.interrupt()
@@ -100,7 +103,7 @@ func (s *step) rest(frame []detector.SeenTurn) {
 // Verdict is a frame's verdict with what the tracker knows besides. The tracker has taken that frame in.
 func (t *Tracker) Verdict(seen *detector.Observation) detector.Verdict {
 	v := seen.Verdict
-	atRest := t.state == idle && !t.stillness.pending
+	atRest := t.state == idle && !t.stillness.pending && t.goneSince.IsZero()
 	settled := atRest && seen.Readable && t.stillness.settled
 	if settled && v.LastTurn.Result == detector.ResultSuccessCandidate {
 		v.LastTurn.Result = detector.ResultSuccess

@@ -32,7 +32,9 @@ func (s *step) addText(record *Turn) {
 		record.ResponseSource = ResponseFromAgent
 	}
 	record.FullResponse, record.FullResponseTruncated = turn.reply.full(exact)
-	s.wantsHistory = s.wantsHistory || record.FullResponseTruncated
+	if record.FullResponseTruncated {
+		s.wantsHistory = true
+	}
 	if len(record.Response) > LongestText {
 		record.Response = Tail(record.Response, LongestText)
 		record.ResponseTruncated = true
@@ -48,11 +50,11 @@ func (s *step) addText(record *Turn) {
 
 // response is the turn's last reply block as drawn. What it returns of a cut one has no gap in the middle.
 func (t *openTurn) response() (text string, truncated bool) {
-	if t.view.Response == "" || !t.view.ResponseTruncated {
+	if !t.view.ResponseTruncated {
 		return t.view.Response, false
 	}
 	last := t.reply.lastBlock()
-	if last.text == "" {
+	if last.text == "" { // it has been shed
 		return t.view.Response, true
 	}
 	return last.text, !last.whole

@@ -4,24 +4,21 @@
 // Four parts share the work:
 //
 //   - the transcript (transcript.go, align.go) says what has happened between two frames;
-//
-//   - the claim (claim.go) says whether a new turn is the one that a caller has armed;
-//
+//   - the claim (claim.go, box.go) says whether a new turn is the one that a caller has armed;
 //   - the reply (reply.go, reports.go) puts a turn's text together, and knows its gaps;
+//   - the machine (machine.go, turns.go, settle.go) takes their word.
 //
-//   - the machine (machine.go, turns.go) takes their word, and moves between these states:
+// The machine's states are these:
 //
-//     a prompt appears               it looks finished
-//     Idle ───────────────────────▶ Running ◀───────────────────▶ Settling
-//     ▲  │  ▲                           ▲         it goes on           │
-//     │  │  └───────────────────────────┼──────────────────────────────┘ it has stood: the turn finishes
-//     │  │ a dialog, or a sent prompt   │ its rows appear
-//     │  ├────────────────────────▶ Unplaced
-//     │  │ an armed command opens a picker
-//     │  └────────────────────────▶ Picking
-//     ├────────────────────────────────┘ the box is back
-//     └──────────────────────────── Vanished ◀── from any state, when the transcript's end is gone
-//     it stays gone                           and back to that state, if it was only a repaint
+//	       a prompt appears              it looks finished
+//	idle ───────────────────▶ running ◀───────────────────▶ settling ── it has stood ──▶ idle
+//	  │                          ▲           it goes on
+//	  │ a dialog, or a           │ its rows appear
+//	  │ sent prompt              │
+//	  └─────────────────────▶ unplaced ── a command's picker ──▶ picking ── the box is back ──▶ idle
+//
+// A turn also finishes when it fails or is interrupted, when another prompt follows it, and when the end of
+// the transcript stays gone, or the agent does.
 //
 // When it cannot tell whose turn has ended, the result is unknown, and never another turn's reply.
 package track
@@ -61,9 +58,8 @@ type conversation struct {
 	habits *detector.Habits
 
 	state state
-	// since is when that state began. If it is vanished, before is the one to go back to.
-	since  time.Time
-	before state
+	// goneSince is when the end of the transcript went missing, while it is.
+	goneSince time.Time
 
 	transcript transcript
 	box        box
@@ -151,7 +147,7 @@ func (s *step) watchAgent() (shown bool) {
 		}
 		return false
 	}
-	if s.agent != "" && agent != s.agent {
+	if s.Present() && agent != s.agent {
 		s.loseConversation()
 	}
 	s.absentSince = time.Time{}
@@ -161,7 +157,7 @@ func (s *step) watchAgent() (shown bool) {
 }
 
 func (s *step) loseConversation() {
-	if s.state != idle && s.turn.ID != "" {
+	if s.turn.ID != "" {
 		s.changed = append(s.changed, finished(s.turn.Turn, ResultLost, s.At))
 	}
 	if s.claim.ID != "" {

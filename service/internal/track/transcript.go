@@ -13,8 +13,6 @@ const mostKnownTurns = 64
 type transcript struct {
 	known   []knownTurn
 	started bool
-	// justChanged says that the last frame had a turn or a block that the one before did not.
-	justChanged bool
 }
 
 // hints is what the box and the machine know about a frame.
@@ -27,8 +25,8 @@ type hints struct {
 	sent  []string
 	folds func(string) []detector.Fold
 	// busy says that something besides the transcript shows a turn.
-	busy       bool
-	boxIsEmpty bool
+	busy                      bool
+	boxIsEmpty, queueHasMoved bool
 	// mayBeScrolled says that the frame can be of older rows.
 	mayBeScrolled bool
 }
@@ -71,10 +69,6 @@ func turnsOf(seen *detector.Observation) []detector.SeenTurn {
 	frame := seen.Transcript
 	if len(frame) > 1 && !frame[0].Banner && !showsStart(&frame[0]) && len(frame[0].Marks) == 0 {
 		frame = frame[1:]
-	}
-	if last := len(frame) - 1; last >= 0 && seen.Verdict.Turn.Continues {
-		frame = slices.Clone(frame)
-		frame[last].Continues = true
 	}
 	return frame
 }
@@ -124,7 +118,7 @@ func (c change) asUnrelated(count int) change {
 
 // noteGrowth is for an agent that draws no row between a finished turn and its own waking.
 func (c *change) noteGrowth(before *knownTurn) {
-	if c.last.Banner || c.last.Content == 0 || c.last.Content == before.content {
+	if c.last.Content == 0 || c.last.Content == before.content {
 		return
 	}
 	grown := *c.last
@@ -138,7 +132,7 @@ func (c *change) noteGrowth(before *knownTurn) {
 
 // showsNoAnswer reports a frame in which the last known turn is gone, or may be, or has no content.
 func (c change) showsNoAnswer() bool {
-	return c.kind == endIsGone || c.kind == scrolled || c.kind == cleared || c.lastMayBeGone || c.kind == carriedOn && len(c.added) == 0 && c.grown == nil
+	return c.lastMayBeGone || c.grown == nil
 }
 
 // after is the transcript with a change taken in.
@@ -159,10 +153,9 @@ func (t transcript) after(c change) transcript {
 		known[len(known)-1].see(&fresh[i])
 	}
 	for i := range max(len(known)-recentTurns, 0) {
-		known[i].promptEnd = ""
+		known[i].promptEnd = Tail(known[i].promptEnd, shortPromptEnd)
 	}
 	t.known = known[max(0, len(known)-mostKnownTurns):]
-	t.justChanged = len(c.added) > 0
 	return t
 }
 

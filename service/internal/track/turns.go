@@ -2,7 +2,6 @@ package track
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/panesense/panesense/detector"
@@ -19,8 +18,6 @@ type openTurn struct {
 	// drawn is its prompt on screen, or if drawnCut is set the end of that.
 	drawn    string
 	drawnCut bool
-	// woken says that the agent began it by itself.
-	woken bool
 	// view is the turn as last seen, without its blocks. Those are in reply.
 	view  detector.SeenTurn
 	reply reply
@@ -30,27 +27,24 @@ func (t *openTurn) size() int {
 	return len(t.wanted) + len(t.sent) + len(t.drawn) + len(t.view.Response) + t.reply.size
 }
 
-// see takes a further look at the turn, and reports whether that has left a gap in its reply.
-func (t *openTurn) see(seen *detector.SeenTurn, lookedFinished bool) (gap bool) {
-	// A draft or a resize can push the top off a finished reply, which then has nothing to add.
-	if !lookedFinished || seen.Content != t.view.Content || seen.Ended != t.view.Ended || seen.Prompt != "" {
-		t.reply, gap = t.reply.with(seen)
+// see takes a further look at the turn.
+func (t *openTurn) see(seen *detector.SeenTurn) {
+	if !t.isStill(seen) {
+		t.reply = t.reply.with(seen)
 	}
 	t.view = *seen
 	t.view.Blocks = nil
-	return gap
 }
 
-// isOver reports whether a prompt that follows the turn starts another, and does not join it.
-func (t *openTurn) isOver(now state, habits *detector.Habits) bool {
-	return now == settling || t.view.Ended || t.view.Result != detector.ResultNone ||
-		habits.Command(t.Prompt) != detector.NoCommand && t.view.Content == 0
+// isStill reports a look at an ended turn that adds nothing. A draft or a resize can push its top off.
+func (t *openTurn) isStill(seen *detector.SeenTurn) bool {
+	return t.view.Ended && seen.Content == t.view.Content && !showsStart(seen)
 }
 
-// couldBe reports whether the text in the box can be the turn's prompt.
-func (t *openTurn) couldBe(boxText string, habits *detector.Habits) bool {
-	return shown.Squeeze(boxText) == shown.Squeeze(t.sent) || shown.Typed(t.wanted, boxText, true, habits) ||
-		t.drawn != "" && (shown.Prompt(boxText, t.drawn, t.drawnCut, habits) || shown.Typed(t.drawn, boxText, true, habits))
+// isIn reports whether the box holds the turn's prompt: as it left the box, as it was armed, or as it is drawn.
+func (t *openTurn) isIn(seen *detector.Observation, habits *detector.Habits) bool {
+	box := seen.BoxText
+	return box != "" && (box == t.sent || shown.Typed(t.wanted, box, seen.BoxCut, habits) || mayBeShownAs(box, t.drawn, t.drawnCut, habits))
 }
 
 // result is how the turn ended, given that it has.
@@ -72,7 +66,6 @@ func (t *openTurn) result(habits *detector.Habits) TurnResult {
 // appear handles a turn that is new on screen.
 func (s *step) appear(seen *detector.SeenTurn) {
 	if s.state == unplaced && s.turn.owner == mine && (s.contradicts(s.turn.wanted, seen) || s.wasBlind && !showsStart(seen)) {
-		s.wantsHistory = true
 		s.finishUnseen()
 	}
 	whose := s.whose(seen)
@@ -80,15 +73,14 @@ func (s *step) appear(seen *detector.SeenTurn) {
 	case s.state == unplaced:
 		s.place(seen)
 		return
-	case s.isPlaced() && whose != mine && !seen.Woken && (seen.Joined || !s.turn.isOver(s.state, s.habits)):
-		// A message that was queued can be handed to the turn that is running.
+	case s.isPlaced() && s.joins(seen):
 		s.turn.reply = s.turn.reply.underNewPrompt()
-		s.turn.see(seen, false)
+		s.turn.see(seen)
 		s.setState(running)
 		return
 	case s.isPlaced():
 		if whose == mine {
-			s.turn.owner = s.turn.owner.orTheirs()
+			s.turn.owner = theirs // if that was undecided
 		}
 		s.finish(s.turn.result(s.habits))
 	}
@@ -102,17 +94,24 @@ func (s *step) appear(seen *detector.SeenTurn) {
 	s.place(seen)
 }
 
+// joins reports whether a prompt that follows the open turn was handed to it, and so starts no other.
+func (s *step) joins(next *detector.SeenTurn) bool {
+	view := &s.turn.view
+	isOver := view.Ended || view.Result != detector.ResultNone || s.turn.result(s.habits) == ResultCommand
+	return s.whose(next) != mine && (next.Joined || !isOver)
+}
+
 // beginIfSent starts the armed turn when its text has left the box and the transcript does not show it: a
 // command that prints nothing, or a prompt whose rows cannot be told from others.
 func (s *step) beginIfSent() {
-	sent := s.box.lastSent()
-	if s.state == idle && (s.phase() == detector.PhaseActive || s.isCommand(sent)) && s.witness() == mine {
+	sent := s.box.sent
+	if s.state == idle && s.Armed() && sent != "" && (s.isAtWork() || s.isCommand(sent)) && s.witness() == mine {
 		s.beginUnplaced(mine, sent)
 	}
 }
 
 func (s *step) begin(whose owner) {
-	s.turn = openTurn{Turn: Turn{StartedAt: s.At}, owner: whose, sent: s.box.lastSent()}
+	s.turn = openTurn{Turn: Turn{StartedAt: s.At}, owner: whose, sent: s.box.sent}
 	s.stillness = stillness{}
 	s.lastFailure = nil
 	s.box.forgetSent()
@@ -120,8 +119,8 @@ func (s *step) begin(whose owner) {
 
 // beginUnplaced starts a turn that the transcript does not show yet.
 func (s *step) beginUnplaced(whose owner, prompt string) {
-	if whose == mine && s.claim.wanted != "" {
-		prompt = s.claim.Prompt
+	if whose == mine {
+		prompt = cmp.Or(s.claim.Prompt, prompt)
 	}
 	s.begin(whose)
 	s.turn.Prompt = Head(prompt, LongestText)
@@ -131,30 +130,26 @@ func (s *step) beginUnplaced(whose owner, prompt string) {
 
 // place ties the open turn to one on screen.
 func (s *step) place(seen *detector.SeenTurn) {
-	if s.state == unplaced && s.turn.owner == undecided {
-		s.turn.owner = s.whose(seen)
-		s.box.forgetSent()
+	if s.state == unplaced {
+		s.reconsider(seen)
 	}
-	s.turn.drawn, s.turn.drawnCut = promptOf(seen)
-	s.turn.woken = seen.Woken
-	if seen.Prompt != "" {
-		s.turn.Prompt = Head(seen.Prompt, LongestText)
+	if seen.Woken {
+		s.turn.Follows = s.sequel.takeOver()
 	}
-	s.turn.see(seen, false)
-	s.wantsHistory = s.wantsHistory || seen.Prompt == "" && !seen.Woken
+	s.turn.notePrompt(seen)
+	s.turn.see(seen)
 	s.setState(running)
 	s.announce()
-	if seen.Woken && s.turn.Follows == "" {
-		s.turn.Follows = s.sequel.takeOver()
-		if last := len(s.changed) - 1; last >= 0 && s.changed[last].ID == s.turn.ID {
-			s.changed[last] = s.turn.Turn
-		}
-	}
+}
+
+func (t *openTurn) notePrompt(seen *detector.SeenTurn) {
+	t.drawn, t.drawnCut = promptOf(seen)
+	t.Prompt = cmp.Or(Head(seen.Prompt, LongestText), t.Prompt)
 }
 
 // announce gives the open turn its record, as soon as it is known whose it is.
 func (s *step) announce() {
-	if s.turn.ID != "" || s.turn.owner == undecided && s.claim.ID != "" {
+	if s.turn.ID != "" || s.turn.owner == undecided {
 		return
 	}
 	record := s.claim.Turn
@@ -167,6 +162,7 @@ func (s *step) announce() {
 	record.State = TurnRunning
 	record.StartedAt = s.turn.StartedAt
 	record.Prompt = cmp.Or(s.turn.Prompt, record.Prompt)
+	record.Follows = s.turn.Follows
 	s.turn.Turn = record
 	s.lastSource = record.Source
 	s.changed = append(s.changed, record)
@@ -185,7 +181,7 @@ func (s *step) finishUnseen() {
 	s.turn.reply = s.turn.reply.withGap()
 	if text := s.reports.replyByID(&s.turn, seenSoFar, s.habits); text != "" {
 		s.turn.view.Response = text
-		s.turn.reply, _ = s.turn.reply.with(&detector.SeenTurn{Blocks: []detector.SeenBlock{{Text: text, Cut: true}}})
+		s.turn.reply = s.turn.reply.with(&detector.SeenTurn{Blocks: []detector.SeenBlock{{Text: text, Cut: true}}})
 		s.finish(ResultSuccess)
 		return
 	}
@@ -195,7 +191,7 @@ func (s *step) finishUnseen() {
 // finish closes the open turn. If it may have been the armed one, that ends too, with no reply.
 func (s *step) finish(result TurnResult) {
 	if s.turn.ID == "" {
-		if s.turn.owner == undecided && s.claim.ID != "" && !s.claimIsWaiting() {
+		if s.turn.owner == undecided && s.Armed() && !s.claimIsWaiting() {
 			defer s.giveUpClaim()
 		}
 		s.turn.owner = theirs
@@ -203,9 +199,7 @@ func (s *step) finish(result TurnResult) {
 	}
 	record := finished(s.turn.Turn, result, s.At)
 	s.addText(&record)
-	if result == ResultFailure {
-		record.Failure = s.datedFailure(s.turn.view.Failure)
-	}
+	record.Failure = s.datedFailure(s.turn.view.Failure)
 	record.Continues = s.turn.view.Continues
 	s.sequel.note(&record, s.Seen.Verdict.Background)
 	s.changed = append(s.changed, record)
@@ -233,10 +227,8 @@ func promptOf(seen *detector.SeenTurn) (drawn string, cut bool) {
 	return seen.PromptEnd, true
 }
 
-// anyIsShownAs reports whether one of the texts from the box or the queue is a prompt in the transcript.
-// Any of them can be folded, and two folded texts cannot be told apart.
-func anyIsShownAs(texts []string, prompt string, cut bool, habits *detector.Habits) bool {
-	return slices.ContainsFunc(texts, func(text string) bool {
-		return shown.Prompt(text, prompt, cut, habits) || shown.Typed(prompt, text, true, habits) || cut && len(habits.Folds(text)) > 0
-	})
+// mayBeShownAs reports whether a text from the box or the queue can be a prompt in the transcript. Either can
+// be folded, and a chip cannot be told from the end of any tall prompt.
+func mayBeShownAs(text, prompt string, cut bool, habits *detector.Habits) bool {
+	return shown.Prompt(text, prompt, cut, habits) || shown.Typed(prompt, text, false, habits) || prompt != "" && cut && len(habits.Folds(text)) > 0
 }

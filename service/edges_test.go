@@ -1,0 +1,189 @@
+package service_test
+
+import (
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service"
+)
+
+// altered is frames of a screen as another agent's reader would give them.
+func altered(frames int, screen string, alter func(*detector.Observation)) step {
+	return func(p pane) {
+		seen := observe(p.t, screen)
+		alter(seen)
+		for range frames {
+			post(p.t, p.Registry, id, seen)
+		}
+	}
+}
+
+func disarm(p pane) {
+	state, _ := p.Get(id)
+	_ = p.Disarm(id, state.Turn.ID)
+}
+
+func TestAPromptThatIsPutBack(t *testing.T) {
+	old := exchange("go", "Gone.")
+	start, running := show(2, banner+old+idle), show(1, banner+old+prompt("again")+spinner+busy)
+	log := numbered("log", 1, 70)
+	runStories(t, map[string]story{
+		"is not answered by its earlier self": {[]step{show(2, old+idle), arm("go"), show(1, old+prompt("go")+spinner+busy), show(9, old+drafting("go"))}, "armed interrupted: go"},
+		"may still have its row":              {[]step{start, running, show(1, banner+old+prompt("again")+drafting("again"))}, "interrupted: again"},
+		"can be a chip":                       {[]step{start, show(1, promptEnd(numbered("log", 60, 70))+spinner+busy), show(1, banner+old+drafting(chip(69)))}, "interrupted:"},
+		"or a chip for a drawn prompt":        {[]step{start, show(1, old+prompt("a\n  b")+spinner+busy), show(1, banner+old+drafting(chip(1)))}, "interrupted: a\nb"},
+		"or one that was never drawn":         {[]step{start, arm(""), show(1, banner+old+drafting("hi")), show(1, banner+old+spinner+busy), show(1, banner+old+drafting("hi"))}, "armed interrupted: hi"},
+		"or one that is folded anew":          {[]step{start, arm(log), show(1, banner+old+drafting(chip(69))), show(1, banner+old+spinner+busy), show(1, banner+old+drafting(strings.Replace(chip(69), "#1", "#2", 1)))}, "armed interrupted: log line 1 of the text+"},
+		"is not another draft":                {[]step{start, running, show(1, banner+old+drafting("other"))}, "running: again"},
+		"nor a draft under a running turn":    {[]step{start, running, show(1, banner+old+prompt("again")+spinner+strings.Replace(busy, "m \n", "m again\n", 1))}, "running: again"},
+		"nor one under its answer":            {[]step{start, running, show(2, banner+old+exchange("again", "Yes.")+drafting("again"))}, "success: again → Yes."},
+	})
+}
+
+func TestATranscriptThatGoesAway(t *testing.T) {
+	old := banner + exchange("status", "All good.")
+	start, asked := show(2, old+idle), old+prompt("go")
+	cut := indented(numbered("answer", 1, 4)) + ended
+	mayBeScrolled := func(seen *detector.Observation) { seen.MayBeScrolled = true }
+	runStories(t, map[string]story{
+		"for a repaint":                 {[]step{start, arm(""), show(2, banner+idle), show(9, old+idle)}, "armed:"},
+		"for one repaint after another": {[]step{start, arm(""), show(2, banner+idle), show(1, old+idle), show(2, banner+idle), show(9, old+idle)}, "armed:"},
+		"while the agent works":         {[]step{start, show(1, asked+spinner+busy), show(9, old+busy), show(2, old+exchange("go", "Gone.")+idle)}, "success: go → Gone."},
+		"by someone else's /clear":      {[]step{start, arm("go"), show(9, banner+idle)}, "armed: go"},
+		"by a rewind":                   {[]step{show(2, old+exchange("go", "Gone.")+idle), arm(""), show(9, old+idle)}, "armed:"},
+		"under a command that ran":      {[]step{start, arm("/clear"), show(1, old+prompt("/clear")+spinner+busy), show(4, banner+idle)}, "armed command: /clear"},
+		"after a reply with no end row": {[]step{start, show(1, asked+reply("Gone.")+idle), show(4, banner+idle)}, "success: go → Gone."},
+		"but not one that then went on": {[]step{start, show(1, asked+reply("Gone.")+idle), show(1, asked+reply("Gone.")+busy), show(4, banner+idle)}, "unknown: go"},
+		"or raised a dialog":            {[]step{start, show(1, asked+reply("Gone.")+idle), show(1, permission), show(4, banner+idle)}, "unknown: go"},
+		"with another agent":            {[]step{start, arm("x"), show(1, asked+spinner+busy), altered(1, old+idle, func(s *detector.Observation) { s.Verdict.Agent = detector.AgentCodex })}, "armed lost: x; lost: go"},
+
+		"scrolled, with no sign":    {[]step{start, arm(""), altered(9, exchange("older", "Old.")+idle, mayBeScrolled), show(9, old+idle)}, "armed:"},
+		"scrolled to a known turn":  {[]step{show(2, old+exchange("go", "Gone.")+idle), arm(""), altered(9, old+idle, mayBeScrolled), show(9, old+exchange("go", "Gone.")+idle)}, "armed:"},
+		"scrolled under a turn":     {[]step{start, show(1, asked+spinner+busy), altered(9, exchange("older", "Old.")+busy, mayBeScrolled)}, "running: go"},
+		"scrolled to a known reply": {[]step{show(2, cut+idle), show(1, cut+prompt("go")+reply("Go")+busy), altered(9, cut+idle, mayBeScrolled)}, "running: go"},
+		"not scrolled, once sent":   {[]step{start, show(1, old+drafting("go")), altered(2, exchange("go", "Gone.")+idle, mayBeScrolled)}, "success: go → Gone."},
+		"not scrolled, at work":     {[]step{start, altered(1, prompt("go")+spinner+busy, mayBeScrolled)}, "running: go"},
+	})
+}
+
+func TestAScreenfulOfReply(t *testing.T) {
+	text, other := numbered("a", 1, 4), numbered("b", 1, 4)
+	first, second := indented(text)+ended, indented(other)+ended
+	start, asked := show(2, first+idle), show(1, first+prompt("go")+spinner+busy)
+	runStories(t, map[string]story{
+		"is new under another duration":    {[]step{start, show(2, strings.Replace(second, "2s", "9s", 1)+idle)}, "success:  → …" + other},
+		"or once a prompt was sent":        {[]step{start, show(1, first+drafting("go")), show(2, second+idle)}, "success:  → …" + other},
+		"or reported":                      {[]step{start, hook("UserPromptSubmit", "prompt", "go"), show(9, second+idle)}, "success:  → …" + other},
+		"or while the agent works":         {[]step{start, show(1, indented(other)+busy)}, "running:"},
+		"or under a prompt":                {[]step{start, show(2, exchange("go", "Gone.")+idle)}, "success: go → Gone."},
+		"is the same again, by its verb":   {[]step{start, asked, show(2, strings.Replace(first, "Worked", "Baked", 1)+idle)}, "success: go → …" + text},
+		"and unknown with the same verb":   {[]step{start, asked, show(9, first+idle)}, "unknown: go"},
+		"is no turn's if a draft is there": {[]step{start, asked, show(9, strings.Replace(first, "Worked", "Baked", 1)+drafting("x"))}, "unknown: go"},
+		"is known by a scrap of its end":   {[]step{start, arm(""), show(1, first+drafting("x")), show(9, indented("of the text")+ended+idle)}, "armed:"},
+		"is not the turn at its stop hooks after a pause": {
+			[]step{start, show(1, prompt("go")+reply("Gone.")+closing+busy), pause(3 * time.Second), show(1, prompt("next")+spinner+busy)}, "unknown: go; running: next",
+		},
+	})
+}
+
+func TestAnUndecidedTurn(t *testing.T) {
+	old := banner + exchange("status", "All good.")
+	start, text := show(2, old+idle), numbered("a", 2, 5)
+	unseen, done := show(1, indented(text)+busy), indented(text)+ended
+	whole := func(asked string) step { return show(2, old+prompt(asked)+tallReply(numbered("a", 1, 5))+ended+idle) }
+	runStories(t, map[string]story{
+		"is the armed one once history shows that": {[]step{start, arm("go"), unseen, whole("go")}, "armed success: go → " + numbered("a", 1, 5)},
+		"or someone else's":                        {[]step{start, arm("go"), unseen, whole("theirs")}, "armed: go; success: theirs → " + numbered("a", 1, 5)},
+		"is not a later turn with a prompt":        {[]step{start, arm("go"), unseen, show(2, exchange("go", "Gone.")+idle)}, "armed unknown: go; unknown:; success: go → Gone."},
+		"gets its record at a disarming":           {[]step{start, arm("go"), unseen, disarm, unseen}, "running:"},
+		"is theirs if the armed one follows":       {[]step{start, arm("go"), unseen, show(2, done+exchange("go", "Gone.")+idle)}, "armed success: go → Gone.; success:  → …" + text},
+		"or waits in the box":                      {[]step{start, arm("go"), unseen, show(2, done+drafting("go"))}, "armed: go; success:  → …" + text},
+		"is theirs while the prompt is queued":     {[]step{start, arm(""), show(1, old+drafting("go")), show(1, indented(text)+queued("go")+busy)}, "armed:; running:"},
+		"is judged by the box after its dialog":    {[]step{start, arm("go"), show(1, old+drafting("go")), show(1, permission), show(2, done+idle)}, "armed success: go → …" + text},
+		"but not by another conversation's box": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), altered(1, idle, func(s *detector.Observation) {
+				s.Readable = false
+				s.Verdict.Surface.Overlay = detector.OverlaySubagent
+			}), show(2, done+drafting("go"))},
+			"armed: go; success:  → …" + text,
+		},
+		"nor by a draft that grows":     {[]step{start, arm("go"), show(1, old+drafting("go")), show(4, old+spinner+strings.Replace(busy, "m \n", "m go on\n", 1))}, "armed: go"},
+		"nor by a draft that is erased": {[]step{start, arm("go"), show(1, old+drafting("go")), show(9, old+idle)}, "armed: go"},
+		"a sent prompt is no proof after a pause": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), pause(3 * time.Second), show(2, done+idle)}, "armed unknown: go; success:  → …" + text,
+		},
+	})
+}
+
+func TestDialogsAndPickers(t *testing.T) {
+	old := banner + exchange("status", "All good.")
+	start := show(2, old+idle)
+	as := func(kind detector.DialogKind) step {
+		return altered(1, permission, func(s *detector.Observation) { s.Verdict.Dialog.Kind = kind })
+	}
+	runStories(t, map[string]story{
+		"a first frame can be a dialog":           {[]step{show(1, permission), show(2, old+prompt("go")+tool+reply("Made.")+ended+idle)}, "success: go → Made."},
+		"a tall dialog has a turn":                {[]step{start, show(1, permission)}, "running:"},
+		"a new prompt above one claims":           {[]step{start, arm("go"), show(1, prompt("go")+permission)}, "running: go"},
+		"a covered answer is no repeat":           {[]step{start, arm("status"), show(1, old+permission)}, "armed: status"},
+		"a limit's menu has none":                 {[]step{start, as(detector.DialogUsageLimit), as(detector.DialogOther)}, ""},
+		"nor has a sign-in, which is no command":  {[]step{start, arm(""), as(detector.DialogSetup), show(9, exchange("resumed", "Old.")+idle)}, "armed:"},
+		"someone else's picker is not the prompt": {[]step{start, arm("go"), show(1, picker), show(9, exchange("go", "Old.")+idle)}, "armed: go"},
+		"any command can open one":                {[]step{start, arm(""), show(1, old+drafting("/model")), show(1, picker), show(1, old+idle)}, "armed command: /model"},
+		"one over a sent prompt is no command":    {[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), show(1, picker), show(2, old+exchange("go", "Gone.")+idle)}, "armed success: go → Gone."},
+		"a command ends at its output":            {[]step{start, arm("/cost"), show(1, old+prompt("/cost")+output+idle)}, "armed command: /cost"},
+		"and not before":                          {[]step{start, arm("/cost"), show(2, old+prompt("/cost")+idle)}, "running: /cost"},
+		"a prompt does not join a command":        {[]step{start, arm("/cost"), show(1, old+prompt("/cost")+prompt("go")+spinner+busy)}, "armed command: /cost; running: go"},
+		"nor an armed one another's turn":         {[]step{start, arm("mine"), show(1, old+prompt("go")+tool+busy), show(1, old+prompt("go")+tool+prompt("mine")+spinner+busy)}, "running: mine; unknown: go"},
+		"nor one a turn that has ended":           {[]step{start, show(1, old+prompt("go")+tool+ended+prompt("next")+spinner+busy)}, "unknown: go; running: next"},
+		"unless its reader says so": {
+			[]step{start, altered(2, old+prompt("go")+reply("One.")+exchange("also", "Both.")+idle, func(s *detector.Observation) { s.Transcript[3].Joined = true })},
+			"success: go → Both.",
+		},
+		"an unarmed command that is work has a record": {[]step{start, show(2, old+exchange("/review", "Fine.")+idle)}, "success: /review → Fine."},
+		"a wake-up starts at its first tool":           {[]step{show(6, prompt("go")+reply("Gone.")+idle), show(1, prompt("go")+reply("Gone.")+tool+busy)}, "running:"},
+		"a frame of unknown phase ends nothing": {
+			[]step{start, altered(9, old+prompt("go")+idle, func(s *detector.Observation) { s.Verdict.Turn.Phase = detector.PhaseUnknown })}, "running: go",
+		},
+		"unless only the end is in doubt": {
+			[]step{start, altered(9, old+prompt("go")+reply("Gone.")+idle, func(s *detector.Observation) {
+				s.Verdict.Turn.Phase = detector.PhaseUnknown
+				s.OnlyEndInDoubt = true
+			})},
+			"success: go → Gone.",
+		},
+	})
+}
+
+func TestAFailedTurnHasItsFailure(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		first := banner + prompt("go") + limited
+		p := newPane(t).play(show(1, banner+idle))
+		before, after := p.show(1, first+idle).Turn, p.show(1, strings.Replace(first, "5am", "9am", 1)+idle).Verdict.LastTurn.Failure
+		if before.Failure.Kind != detector.FailureUsageLimit || before.ResponseSource != "" || after.ResetsAt.Sub(before.Failure.ResetsAt) != 4*time.Hour {
+			t.Errorf("got %+v, and then %+v", before, after)
+		}
+	})
+}
+
+func TestOnlyADraftThatStandsStillIsNotSubmitted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPane(t).play(show(1, idle))
+		turn := p.arm("")
+		for i, test := range []struct {
+			shown step
+			want  service.WaitEnd
+		}{
+			{show(12, drafting("g")), service.WaitTimeout}, {show(12, drafting("go")), service.WaitTimeout},
+			{show(1, drafting("go")), service.WaitNotSubmitted}, {show(1, viewer), service.WaitTimeout},
+			{show(13, drafting("go")), service.WaitNotSubmitted}, {show(20, idle), service.WaitTimeout},
+		} {
+			if _, end, _ := p.play(test.shown).WaitTurn(t.Context(), id, turn.ID, 0); end != test.want {
+				t.Errorf("step %d: got %s", i, end)
+			}
+		}
+	})
+}
