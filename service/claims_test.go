@@ -55,7 +55,7 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 			"armed unknown: go; success:  → …" + numbered("answer", 89, 92),
 		},
 		"or after frames have paused": {
-			[]step{start, arm("go"), show(1, asked+spinner+busy), pause(3 * time.Second), show(2, cutAnswer+idle)}, "armed unknown: go; success:  → …" + answer,
+			[]step{start, arm("go"), show(1, asked+spinner+busy), pause, show(2, cutAnswer+idle)}, "armed unknown: go; success:  → …" + answer,
 		},
 		"a screenful of other rows does not replace a finished reply": {
 			[]step{start, arm("go"), show(1, asked+reply("Gone.")+ended+idle), show(2, cutAnswer+idle)}, "armed success: go → Gone.; success:  → …" + answer,
@@ -72,7 +72,7 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 		},
 		"with no sign of whose a turn is, the armed one is unknown": {[]step{start, arm("go"), show(2, cutAnswer+idle)}, "armed unknown: go; success:  → …" + answer},
 		"a half-typed prompt is no sign":                            {[]step{start, arm("go on"), show(1, old+drafting("go")), show(2, cutAnswer+idle)}, "armed unknown: go on; success:  → …" + answer},
-		"nor is the box after a pause":                              {[]step{start, arm("go"), show(1, old+drafting("go")), pause(3 * time.Second), show(2, cutAnswer+idle)}, "armed unknown: go; success:  → …" + answer},
+		"nor is the box after a pause":                              {[]step{start, arm("go"), show(1, old+drafting("go")), pause, show(2, cutAnswer+idle)}, "armed unknown: go; success:  → …" + answer},
 		"a guard row under the prompt is":                           {[]step{start, arm("go"), show(1, old+drafting("go\n  _")), show(2, cutAnswer+drafting("_"))}, "armed success: go → …" + answer},
 		"any prompt claims a turn armed for any":                    {[]step{start, arm(""), show(2, cutAnswer+idle)}, "armed success:  → …" + answer},
 		"but not while that prompt is still in the box":             {[]step{start, arm("go"), show(1, old+drafting("go")), show(2, cutAnswer+drafting("go"))}, "armed: go; success:  → …" + answer},

@@ -84,7 +84,7 @@ func TestAScreenfulOfReply(t *testing.T) {
 		"is no turn's if a draft is there": {[]step{start, asked, show(9, strings.Replace(first, "Worked", "Baked", 1)+drafting("x"))}, "unknown: go"},
 		"is known by a scrap of its end":   {[]step{start, arm(""), show(1, first+drafting("x")), show(9, indented("of the text")+ended+idle)}, "armed:"},
 		"is not the turn at its stop hooks after a pause": {
-			[]step{start, show(1, prompt("go")+reply("Gone.")+closing+busy), pause(3 * time.Second), show(1, prompt("next")+spinner+busy)}, "unknown: go; running: next",
+			[]step{start, show(1, prompt("go")+reply("Gone.")+closing+busy), pause, show(1, prompt("next")+spinner+busy)}, "unknown: go; running: next",
 		},
 	})
 }
@@ -113,7 +113,7 @@ func TestAnUndecidedTurn(t *testing.T) {
 		"nor by a draft that grows":     {[]step{start, arm("go"), show(1, old+drafting("go")), show(4, old+spinner+strings.Replace(busy, "m \n", "m go on\n", 1))}, "armed: go"},
 		"nor by a draft that is erased": {[]step{start, arm("go"), show(1, old+drafting("go")), show(9, old+idle)}, "armed: go"},
 		"a sent prompt is no proof after a pause": {
-			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), pause(3 * time.Second), show(2, done+idle)}, "armed unknown: go; success:  → …" + text,
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), pause, show(2, done+idle)}, "armed unknown: go; success:  → …" + text,
 		},
 	})
 }

@@ -73,9 +73,10 @@ func (m *multiplexer) ReadHistory(context.Context, string) (service.Pane, error)
 	return pane, nil
 }
 
-func (m *multiplexer) arm(t *testing.T, id, prompt string) service.Turn {
+// arm arms the prompt "go" in the pane 1.
+func (m *multiplexer) arm(t *testing.T) service.Turn {
 	t.Helper()
-	turn, err := m.Arm(t.Context(), id, prompt, 0)
+	turn, err := m.Arm(t.Context(), "herdr:1", "go", 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +90,7 @@ func TestHistoryIsReadOnlyToFillAGap(t *testing.T) {
 		}
 		old := banner + exchange("status", "All good.")
 		m := watchMultiplexer(t, scrolled(old+idle))
-		turn := m.arm(t, "herdr:1", "go")
+		turn := m.arm(t)
 		m.showing(time.Second, scrolled(old+prompt("go")+tallReply(numbered("a", 1, 9))+busy))
 		m.showing(time.Second, scrolled(indented(numbered("a", 5, 12))+busy))
 		if m.histories != 0 {
@@ -140,7 +141,7 @@ func TestAFrameIsAsOldAsTheStartOfItsCapture(t *testing.T) {
 func TestASlowPollDoesNotUndoALaterLook(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := watchMultiplexer(t, showing("1", banner+idle))
-		turn := m.arm(t, "herdr:1", "go")
+		turn := m.arm(t)
 		m.then(300*time.Millisecond, func() { m.slowness = time.Second })
 		m.showing(time.Second, showing("1", banner+exchange("go", "Gone.")+idle))
 		if state, _ := m.Get("herdr:1"); state.Turn.ID != turn.ID || state.Verdict.Turn.Response != "Gone." {
@@ -176,7 +177,7 @@ func TestAMovedPaneKeepsItsTurn(t *testing.T) {
 			return service.Pane{ID: id, Terminal: terminal, Instance: terminal, Screen: []byte(screen)}
 		}
 		m := watchMultiplexer(t, at("1", "a", banner+idle), at("2", "b", banner+idle))
-		turn := m.arm(t, "herdr:1", "go")
+		turn := m.arm(t)
 		m.showing(time.Second, at("3", "a", prompt("go")+spinner+busy), at("2", "b", banner+idle))
 		if moved, _, err := m.WaitTurn(t.Context(), "herdr:1", turn.ID, 0); err != nil || moved.State != service.TurnRunning || len(m.List()) != 2 {
 			t.Errorf("by its former id: %+v, %v", moved, err)
@@ -201,7 +202,7 @@ func TestHistoryIsReadForWhatTheScreenLeavesOpen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				m := watchMultiplexer(t, showing("1", old+idle))
-				turn := m.arm(t, "herdr:1", "go")
+				turn := m.arm(t)
 				m.showing(time.Second, showing("1", test.before))
 				m.then(3*time.Second, func() {
 					m.above = test.above

@@ -151,8 +151,8 @@ type step func(pane)
 func show(frames int, screen string) step { return func(p pane) { p.show(frames, screen) } }
 func arm(prompt string) step              { return func(p pane) { p.arm(prompt) } }
 
-// pause is a time with no frames.
-func pause(span time.Duration) step { return func(pane) { time.Sleep(span) } }
+// pause is a time with no frames, in which a whole turn could pass.
+func pause(pane) { time.Sleep(3 * time.Second) }
 
 // hook is a report from Claude Code, given as its event and then names and values in turn.
 func hook(event string, fields ...any) step {

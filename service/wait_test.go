@@ -3,6 +3,7 @@ package service_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -199,14 +200,14 @@ func TestWaitForAnySession(t *testing.T) {
 				p := newPane(t).play(show(1, running))
 				_, _ = p.Observe("other", service.Frame{Seen: observe(t, idle)})
 				var matched []service.Session
-				got := string(waitDuring(t, func() { test.act(p) }, func() (end service.WaitEnd, err error) {
+				got := []string{string(waitDuring(t, func() { test.act(p) }, func() (end service.WaitEnd, err error) {
 					matched, end, err = p.WaitAny(t.Context(), test.ids, test.until, time.Second)
 					return end, err
-				}).end)
+				}).end)}
 				for _, session := range matched {
-					got += " " + session.ID
+					got = append(got, session.ID)
 				}
-				if got != test.want {
+				if strings.Join(got, " ") != test.want {
 					t.Errorf("got %q, want %q", got, test.want)
 				}
 			})

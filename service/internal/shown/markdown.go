@@ -68,9 +68,9 @@ func isListNumber(mark string) bool {
 // appendWords lets a link's target go, and the marks of emphasis and code, which come in pairs.
 func (p pattern) appendWords(line string, keeps func(rune) bool) pattern {
 	optional := make([]bool, len(line))
-	for _, mark := range "`*_~" {
+	for _, mark := range []byte("`*_~") {
 		for at, paired := 0, strings.Count(line, string(mark)) > 1; paired && at < len(line); at++ {
-			optional[at] = optional[at] || line[at] == byte(mark)
+			optional[at] = optional[at] || line[at] == mark
 		}
 	}
 	for at := 0; at < len(line); at++ {
