@@ -23,9 +23,12 @@ func (r *reader) Observe(seen *verdict.Observation) {
 			// While a turn runs, its own row is the last in view.
 			seen.MayBeScrolled = !r.transcript.roomy && !r.turnIsOpen()
 		}
-	case viewPermission, viewQuestion:
+	case viewPermission:
 		seen.Transcript = r.seenTurns()
-		seen.DialogPlace = r.dialogPlace()
+		seen.DialogPlace = r.permissionPlace()
+	case viewQuestion:
+		seen.Transcript = r.seenTurns()
+		seen.DialogPlace = r.questionPlace()
 	case viewNone, viewInlinePermission, viewPicker, viewSubagent:
 	}
 }
@@ -61,7 +64,7 @@ func (r *reader) seenTurns() []verdict.SeenTurn {
 			whole = false
 			break
 		}
-		seen := r.seenTurn(&t, running)
+		seen := r.seenTurn(&t)
 		seen.Joined = goesOn(earlier)
 		if len(turns) > 0 && turns[len(turns)-1].Joined {
 			seen.Ended = false
@@ -88,7 +91,7 @@ func goesOn(blocks []block) bool {
 	return n > 0 && blocks[n-1].kind == blockPrompt
 }
 
-func (r *reader) seenTurn(t *turn, running bool) verdict.SeenTurn {
+func (r *reader) seenTurn(t *turn) verdict.SeenTurn {
 	seen := verdict.SeenTurn{Prompt: r.promptText(t), Result: t.result, Failure: r.failure(t)}
 	if t.prompt != nil && t.prompt.cut {
 		seen.PromptEnd = seen.Prompt
@@ -150,12 +153,12 @@ func (r *reader) withoutSpinners(b *block) string {
 	return out.String()
 }
 
-// dialogPlace fingerprints the turn's prompt, and the rows of its tool calls less their spinners.
-func (r *reader) dialogPlace() uint64 {
+// permissionPlace fingerprints the turn's rows, less their spinners and icons.
+func (r *reader) permissionPlace() uint64 {
 	var out strings.Builder
 	for i := range r.latest.blocks {
 		b := &r.latest.blocks[i]
-		if b.kind == blockEnd || b.kind == blockQueued || r.anyHidden(b.rows) {
+		if b.kind == blockEnd || r.anyHidden(b.rows) {
 			continue
 		}
 		for row := b.text.from; row < b.text.to; row++ {
@@ -165,4 +168,16 @@ func (r *reader) dialogPlace() uint64 {
 		}
 	}
 	return agent.Hash(out.String())
+}
+
+// questionPlace takes only the last row of the output just before the question, such as an earlier answer.
+// A question grows when its text field opens, and pushes the turn's first rows out of view.
+func (r *reader) questionPlace() uint64 {
+	const fromEnd = 3 // before the question's own row, and the end row
+	if blocks := r.latest.blocks; len(blocks) >= fromEnd {
+		if b := &blocks[len(blocks)-fromEnd]; b.kind == blockTool && !b.text.empty() {
+			return agent.Hash(r.lines[b.text.to-1].words())
+		}
+	}
+	return 0
 }

@@ -136,3 +136,16 @@ func TestDialogPlaceTellsTwinsApart(t *testing.T) {
 		t.Error("a second call has the place of the first")
 	}
 }
+
+func TestAQuestionKeepsItsPlaceAsItGrows(t *testing.T) {
+	place := func(above string) uint64 {
+		question := panel(red, text, "Which?\n\n1. Red\n\n↑↓ "+muted+"select")
+		return observe(t, above+reply(muted+"→ Asked 1 question")+end("")+"\n"+question, everyAgent).DialogPlace
+	}
+	if place(prompt("go")+reply("First.\n\nSecond.")) != place(reply("Second.")) {
+		t.Error("scrolling moves the place")
+	}
+	if place(prompt("go")) == place(prompt("go")+output("# Questions\n\nWhich?\nRed")) {
+		t.Error("a question that is asked again has the place of the first")
+	}
+}
