@@ -3,7 +3,6 @@ package screen
 import (
 	"iter"
 	"math"
-	"strings"
 )
 
 // Row is one line of a screen. Positions in it are byte offsets into Text.
@@ -65,8 +64,8 @@ func (r *Row) ReverseFrom(from int) int {
 
 // Slice is the row between two offsets, with its styles.
 func (r *Row) Slice(from, to int) Row {
-	part := Row{Text: strings.TrimRight(r.Text[from:to], " ")}
-	part.Indent = len(part.Text) - len(strings.TrimLeft(part.Text, " "))
+	part := Row{Text: trimSpaces(r.Text[from:to])}
+	part.Indent = indentOf(part.Text)
 	for i, whole := range r.runs {
 		if r.runEnd(i) > from && whole.start <= to {
 			part.runs = append(part.runs, run{max(0, whole.start-from), whole.style})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -27,9 +28,8 @@ func (s *Screen) scan(data []byte, style Style) bool {
 	s.MovesCursor = false
 	rowStart := 0
 	for at := 0; at < len(data) && s.padding <= maxPadding; {
-		if end := plainEnd(data, at); end > at {
-			s.text = append(s.text, data[at:end]...)
-			if at = end; at == len(data) {
+		if data[at] >= ' ' {
+			if at = s.copyPlain(data, at); at == len(data) {
 				break
 			}
 		}
@@ -65,21 +65,29 @@ func (s *Screen) scan(data []byte, style Style) bool {
 	return s.padding <= maxPadding
 }
 
-// plainEnd is the offset of the next byte that is not copied as it is. It tests eight bytes at a time.
-func plainEnd(data []byte, at int) int {
+// copyPlain adds text up to the next byte that is not copied as it is, and returns that byte's offset. It
+// copies eight bytes before it tests them, as most text between two escapes is too short to be worth a call.
+func (s *Screen) copyPlain(data []byte, at int) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for ; at+8 <= len(data); at += 8 {
-		word := binary.LittleEndian.Uint64(data[at:])
+	rest, size := data[at:], len(s.text)
+	if cap(s.text)-size < len(rest) {
+		s.text = slices.Grow(s.text, len(rest))
+	}
+	room, count := s.text[size:size+len(rest)], 0
+	for ; count+8 <= len(rest); count += 8 {
+		word := binary.LittleEndian.Uint64(rest[count:])
+		binary.LittleEndian.PutUint64(room[count:], word)
 		isDel, isLead := word^(ones*del), word^(ones*latin1Lead)
-		found := ((word-ones*' ')&^word | (isDel-ones)&^isDel | (isLead-ones)&^isLead) & highs
-		if found != 0 {
-			return at + bits.TrailingZeros64(found)/8
+		if found := ((word-ones*' ')&^word | (isDel-ones)&^isDel | (isLead-ones)&^isLead) & highs; found != 0 {
+			count += bits.TrailingZeros64(found) / 8
+			break
 		}
 	}
-	for at < len(data) && data[at] >= ' ' && data[at] != del && data[at] != latin1Lead {
-		at++
+	for ; count < len(rest) && rest[count] >= ' ' && rest[count] != del && rest[count] != latin1Lead; count++ {
+		room[count] = rest[count]
 	}
-	return at
+	s.text = s.text[:size+count]
+	return at + count
 }
 
 func (s *Screen) setStyle(offset int, style Style) {

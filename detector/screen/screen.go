@@ -6,6 +6,7 @@ package screen
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -74,20 +75,48 @@ func nextRow(capture []byte, from int) int {
 	return len(capture)
 }
 
+// cutRows writes each row once, and in place, as every pointer that it writes costs a running collector work.
 func (s *Screen) cutRows() {
-	text := string(s.text)
-	clear(s.Rows)
-	s.Rows = s.Rows[:0]
+	text, before := string(s.text), s.Rows
+	s.Rows = slices.Grow(before[:0], len(s.ends))[:len(s.ends)]
 	var start rowEnd
 	filled := 0
-	for _, end := range s.ends {
-		row := Row{Text: strings.TrimRight(text[start.text:end.text], " "), runs: s.runs[start.runs:end.runs]}
-		row.Indent = len(row.Text) - len(strings.TrimLeft(row.Text, " "))
-		s.Rows = append(s.Rows, row)
+	for i, end := range s.ends {
+		row := &s.Rows[i]
+		row.Text = trimSpaces(text[start.text:end.text])
+		row.Indent = indentOf(row.Text)
+		row.runs = s.runs[start.runs:end.runs]
 		if row.Text != "" {
-			filled = len(s.Rows)
+			filled = i + 1
 		}
 		start = end
 	}
+	clear(before[min(len(s.ends), len(before)):])
 	s.Rows = s.Rows[:filled]
+}
+
+// Rows are padded and indented by the dozen, so spaces are skipped eight at a time.
+const eightSpaces = "        "
+
+// trimSpaces gives a blank row no pointer into the text, which would keep that alive.
+func trimSpaces(text string) string {
+	for strings.HasSuffix(text, eightSpaces) {
+		text = text[:len(text)-len(eightSpaces)]
+	}
+	for end := len(text); end > 0; end-- {
+		if text[end-1] != ' ' {
+			return text[:end]
+		}
+	}
+	return ""
+}
+
+func indentOf(text string) (indent int) {
+	for strings.HasPrefix(text[indent:], eightSpaces) {
+		indent += len(eightSpaces)
+	}
+	for indent < len(text) && text[indent] == ' ' {
+		indent++
+	}
+	return indent
 }

@@ -31,7 +31,12 @@ func (r *reader) awaitsWaking(end *block) bool {
 	return r.countBackground(text).Agents > 0 || r.phrases.BackgroundWaking.In(text)
 }
 
-func (r *reader) lowered(b *block) lex.Lowered { return lex.Lower(r.sentence(b.text, b.rows)) }
+func (r *reader) lowered(b *block) lex.Lowered {
+	if len(r.below(b.rows)) == 0 { // nothing to join, and so nothing to copy
+		return lex.Lower(lex.Valid(strings.TrimSpace(b.text)))
+	}
+	return lex.Lower(r.sentence(b.text, b.rows))
+}
 
 // countBackground reads counts such as "1 shell, 2 local agents".
 func (r *reader) countBackground(text lex.Lowered) verdict.Background {

@@ -15,8 +15,7 @@ func (list Glyphs) Open(text string) bool { return list.Size(text) > 0 }
 // Size is the length of the glyph that starts the text, or 0.
 func (list Glyphs) Size(text string) int {
 	for _, g := range list {
-		// Most glyphs share their first byte, so the last one tells them apart soonest.
-		if size := len(g.text); len(text) >= size && text[size-1] == g.text[size-1] && text[:size] == g.text {
+		if size := len(g.text); len(text) >= size && text[size-1] == g.last && text[:size] == g.text {
 			return size
 		}
 	}
@@ -66,7 +65,7 @@ func (list Phrases) Size(text string) int {
 	}
 	first := lowerByte(text[0])
 	for _, p := range list {
-		if p.lower[0] == first && p.opens(text) {
+		if p.first == first && p.opens(text) {
 			return len(p.lower)
 		}
 	}
@@ -125,7 +124,8 @@ func (p phrase) opens(text string) bool {
 func Lower(text string) Lowered {
 	for i := range len(text) {
 		if IsUpper(text[i]) {
-			out := []byte(text)
+			var short [128]byte // keeps the working copy of most rows off the heap
+			out := append(short[:0], text...)
 			for ; i < len(out); i++ {
 				out[i] = lowerByte(out[i])
 			}

@@ -88,7 +88,7 @@ func trimCutStart(data []byte) []byte {
 		}
 	}
 	// The rest of an SGR, such as "2;136;136;136m". Text such as "5m ago" is told apart by its space.
-	rest := bytes.TrimLeft(bytes.TrimPrefix(data, []byte("[")), "0123456789;:")
+	rest := afterParams(bytes.TrimPrefix(data, []byte("[")), ';')
 	params := data[:len(data)-len(rest)]
 	if len(params) == 0 || !bytes.HasPrefix(rest, []byte("m")) || bytes.IndexByte(rest, esc) < 0 {
 		return data
@@ -97,6 +97,14 @@ func trimCutStart(data []byte) []byte {
 		return data
 	}
 	return rest[1:]
+}
+
+// afterParams skips an escape's parameters: the digits, and the bytes of ":;<=>?" up to the given one.
+func afterParams(data []byte, highest byte) []byte {
+	for len(data) > 0 && data[0] >= '0' && data[0] <= highest {
+		data = data[1:]
+	}
+	return data
 }
 
 func trimCutEnd(data []byte) []byte {
@@ -124,7 +132,7 @@ func unfinished(sequence []byte) bool {
 	case len(sequence) == 0:
 		return true
 	case sequence[0] == '[':
-		return len(bytes.TrimLeft(sequence[1:], "0123456789;:?<=>")) == 0
+		return len(afterParams(sequence[1:], '?')) == 0
 	case sequence[0] == ']':
 		return !bytes.ContainsAny(sequence, "\a\n")
 	}
