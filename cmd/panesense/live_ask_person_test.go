@@ -73,10 +73,12 @@ func TestLiveAskBesideAPerson(t *testing.T) {
 	})
 }
 
-func TestLiveAskBesideAPersonInASmallPane(t *testing.T) {
+// A tall draft scrolls within the box in fullscreen. Inline, the box grows.
+func TestLiveAskBesideAPersonWithATallPrompt(t *testing.T) {
 	t.Parallel()
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
-		askBesideAPerson(t, startEcho(t, live.Options{Renderer: renderer, Cols: 50, Rows: 14}), 6, "%d"+tallPrompt())
+		rows := map[live.Renderer]int{live.Fullscreen: 14, live.Inline: 30}[renderer]
+		askBesideAPerson(t, startEcho(t, live.Options{Renderer: renderer, Cols: 50, Rows: rows}), 10, "%d"+tallPrompt())
 	})
 }
 

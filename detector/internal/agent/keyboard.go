@@ -5,7 +5,7 @@ import "time"
 // Keyboard is the keys that drive an agent, by tmux's names for them. It holds only what was tried on the
 // real program: whatever needs a field that is left empty is refused, and no key is sent.
 //
-// Some keys are taken to work everywhere. In the box, Left, Right, DC and C-e edit. In a list, Up and Down
+// Some keys are taken to work everywhere. In the box, Left, Right, DC, C-a and C-e edit. In a list, Up and Down
 // move the pointer. An option is chosen by its own Keys, of which all but the last only move the pointer.
 type Keyboard struct {
 	// Submit sends the text in the box, or in a dialog's text field.

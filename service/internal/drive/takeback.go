@@ -12,6 +12,8 @@ const (
 	unseenKeys = 32
 	// mostErased bounds the keys of one take-back. Agents fold a paste long before that.
 	mostErased = 1500
+	// shortestRow is fewer characters than a wrapped row has on average, in any box.
+	shortestRow = 12
 	// scrollRest is how long a box must stand still for its scrolling to be over.
 	scrollRest = 300 * time.Millisecond
 )
@@ -52,7 +54,7 @@ func (p *Pane) keysToErase(ours typed, boxText string) (keys []string, theirs st
 		return nil, "", false
 	}
 	edit, theirs := erase(own, box, places)
-	return slices.Concat(toStart(len(edit)), edit, []string{"C-e"}), ink(theirs), true
+	return slices.Concat(toStart(len(edit), strings.Count(boxText, "\n")), edit, []string{"C-e"}), ink(theirs), true
 }
 
 // takeBackTall is takeBack for a box that has scrolled. What was seen alone there is known to stand at its
@@ -69,8 +71,8 @@ func (p *Pane) takeBackTall(ctx context.Context, ours typed, view View) bool {
 	if isLast {
 		size += length(p.ownCells(rest, ""))
 	}
-	keys := slices.Concat(toStart(size+behind), repeat("DC", size), []string{"C-e"})
-	if ours.seen == 0 || size > mostErased || p.press(ctx, StepClear, append(keys, toEnd(behind, isLast)...)...) != nil {
+	keys := slices.Concat(toStart(size+behind, strings.Count(ours.paste, "\n")+(size+behind)/shortestRow), repeat("DC", size), []string{"C-e"})
+	if ours.seen == 0 || size > mostErased || p.press(ctx, StepClear, append(keys, toEnd(strings.Count(rest.paste, "\n")+behind/shortestRow, isLast)...)...) != nil {
 		return false
 	}
 	// The box scrolls for a while, and a text that repeats itself looks the same all the way up.
@@ -82,11 +84,11 @@ func (p *Pane) takeBackTall(ctx context.Context, ours typed, view View) bool {
 }
 
 // toEnd sends no arrow to a box that may be empty, where it would accept a suggestion.
-func toEnd(steps int, mayBeEmpty bool) []string {
+func toEnd(rows int, mayBeEmpty bool) []string {
 	if mayBeEmpty {
 		return nil
 	}
-	return repeat("Right", steps+unseenKeys)
+	return slices.Repeat([]string{"Right", "C-e"}, rows+2)
 }
 
 // stillFor gives a test of whether the box has read the same for so long.
@@ -146,6 +148,13 @@ func length(cells []cell) int {
 	return steps
 }
 
-func toStart(steps int) []string { return repeat("Left", steps+unseenKeys) }
+// toStart goes a long way by rows. A terminal hands over 4 KiB at a time, and a key that is split there is lost.
+func toStart(steps, rows int) []string {
+	const longWay = 200
+	if steps > longWay {
+		return slices.Repeat([]string{"C-a", "Left"}, rows+2)
+	}
+	return repeat("Left", steps+unseenKeys)
+}
 
 func repeat(key string, count int) []string { return slices.Repeat([]string{key}, count) }
