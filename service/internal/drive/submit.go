@@ -78,8 +78,10 @@ func (p *Pane) guards(prompt string) bool {
 
 // seeAlone waits for what was typed to be drawn, and fails unless Submit would now send just that.
 func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View) error {
+	// Another turn may have taken the text with it, or the text may only be late.
+	still := stillFor(repaint)
 	view, err := p.await(ctx, step, "the prompt in the box", func(v View) bool {
-		return v.Verdict.Dialog != nil || v.Turn != before.Turn || v.showsBox() && p.holds(ours, v)
+		return v.Verdict.Dialog != nil || v.showsBox() && p.holds(ours, v) || still(v) && v.Turn != before.Turn
 	})
 	switch {
 	case ctx.Err() != nil:
