@@ -41,10 +41,23 @@ func (r *reader) isSteady() bool {
 	}
 	sent, _ := r.cutWaiting()
 	earlier, _ := cutLastTurn(sent)
-	_, blocks := cutLastTurn(earlier)
+	older, blocks := cutLastTurn(earlier)
 	before := r.readTurn(blocks, true)
 	undrawn := func(t *turn) bool { return t.reply == nil && r.awaitsDrawing(t) }
-	return !r.isHidden(&r.latest) && !undrawn(&r.latest) && !undrawn(&before)
+	return !r.isHidden(&r.latest) && !undrawn(&r.latest) && !undrawn(&before) && !r.isDrawnTwice(older, &before)
+}
+
+// isDrawnTwice reports a capture that has caught the transcript as it scrolls. Its upper rows have moved and
+// its lower ones have not, so the running turn's prompt stands above itself. Between the two there is no
+// end row, or a second copy of the one from further up.
+func (r *reader) isDrawnTwice(older []block, before *turn) bool {
+	if !r.turnIsOpen() || before.prompt == nil || r.promptText(before) != r.promptText(&r.latest) {
+		return false
+	}
+	if before.end == nil {
+		return before.result == verdict.ResultNone
+	}
+	return len(older) > 0 && older[len(older)-1].kind == blockEnd && older[len(older)-1].ending == before.end.ending
 }
 
 func (r *reader) isHidden(t *turn) bool {
