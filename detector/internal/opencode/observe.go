@@ -49,13 +49,16 @@ func (r *reader) isSteady() bool {
 
 // isDrawnTwice reports a capture that has caught the transcript as it scrolls. Its upper rows have moved and
 // its lower ones have not, so the running turn's prompt stands above itself. Between the two there is no
-// end row, or a second copy of the one from further up.
+// end row, one that only a latest turn can have, or a second copy of the one from further up.
 func (r *reader) isDrawnTwice(older []block, before *turn) bool {
 	if !r.turnIsOpen() || before.prompt == nil || r.promptText(before) != r.promptText(&r.latest) {
 		return false
 	}
 	if before.end == nil {
 		return before.result == verdict.ResultNone
+	}
+	if before.end.ending.last == "" {
+		return true
 	}
 	return len(older) > 0 && older[len(older)-1].kind == blockEnd && older[len(older)-1].ending == before.end.ending
 }
