@@ -139,8 +139,9 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 	both := launched + prompt("more") + reply("Also.") + waitingFor("2 background agents")
 	again := launched + reply("One.") + waitingFor("1 background agent")
 	shellRuns := strings.Replace(idle, "mode on", "mode on · 1 shell", 1)
-	limit := banner + prompt("job") + limited + "\x1b[90m∷ Usage limit reached · set to continue automatically at 5am\x1b[m\n\n"
 	built := banner + exchange("build", "Started.")
+	twice := built + exchange("more", "Started.")
+	limit := banner + prompt("job") + limited + "\x1b[90m∷ Usage limit reached · set to continue automatically at 5am\x1b[m\n\n"
 	runStories(t, map[string]story{
 		"at once":                {[]step{start, show(2, launched+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success:  → Two. (follows 1)"},
 		"past another turn":      {[]step{start, show(2, launched+idle), show(2, between+idle), show(2, between+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success: time? → Noon. (continues); success:  → Two. (follows 1)"},
@@ -152,22 +153,28 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 			[]step{start, show(2, limit+idle), show(2, limit+"\x1b[90m∷ Usage limit reset · Continuing automatically\x1b[m\n\n"+reply("Done.")+ended+idle)},
 			"failure: job (continues); success:  → Done. (follows 1)",
 		},
+		"of two shells, the later": {
+			[]step{start, show(2, built+shellRuns), show(2, twice+strings.Replace(shellRuns, "1 shell", "2 shells", 1)), show(2, twice+reply("Built.")+ended+idle)},
+			"success: build → Started.; success: more → Started.; success:  → Built. (follows 2)",
+		},
 		"with no end row": {[]step{start, show(6, banner+prompt("build")+reply("Started.")+idle), show(6, banner+prompt("build")+reply("Started.")+reply("Built.")+idle)}, "success: build → Started.; success:  → Built. (follows 1)"},
 	})
 	for name, test := range map[string]struct {
-		then string
-		want string
+		first, then string
+		want        string
 	}{
-		"following gives the last turn": {launched + reply("One.") + waitingFor("1 background agent") + reply("Two.") + ended + idle, "Two. matched"},
-		"and waits for it":              {launched + idle, "Launched. timeout"},
-		"past another turn":             {launched + exchange("time?", "Noon.") + strings.Replace(idle, "mode on", "mode on · 1 local agent", 1), "Launched. timeout"},
-		"unless the wait is called off": {launched + exchange("stop it", "Stopped.") + idle, "Launched. matched"},
+		"following gives the last turn":         {launched, launched + reply("One.") + waitingFor("1 background agent") + reply("Two.") + ended + idle, "Two. matched"},
+		"and waits for it":                      {launched, launched + idle, "Launched. timeout"},
+		"through a usage limit too":             {limit, limit + idle, " timeout"},
+		"and through a turn that goes on again": {launched, again + idle, "One. timeout"},
+		"past another turn":                     {launched, launched + exchange("time?", "Noon.") + strings.Replace(idle, "mode on", "mode on · 1 local agent", 1), "Launched. timeout"},
+		"unless the wait is called off":         {launched, launched + exchange("stop it", "Stopped.") + idle, "Launched. matched"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				p := newPane(t).play(start)
-				turn := p.arm("count")
-				p.show(2, launched+idle)
+				turn := p.arm("")
+				p.show(2, test.first+idle)
 				got := waitDuring(t, func() { p.show(40, test.then) }, func() (end service.WaitEnd, err error) {
 					turn, end, err = p.FollowTurn(t.Context(), id, turn.ID, 9*time.Second)
 					return end, err

@@ -187,3 +187,34 @@ func TestOnlyADraftThatStandsStillIsNotSubmitted(t *testing.T) {
 		}
 	})
 }
+
+func TestTurnsThatLookAlike(t *testing.T) {
+	old := banner + exchange("status", "All good.")
+	start, asked := show(2, old+idle), old+prompt("go")
+	repeats := strings.Repeat(exchange("go", "Gone."), 2)
+	otherVerbs := func(screen string) string { return strings.ReplaceAll(screen, "Worked", "Baked") }
+	text, launched := numbered("a", 5, 9), exchange("count", "Launched.")
+	streaming := func(box string) step { return show(1, asked+tallReply(numbered("a", 1, 7))+box) }
+	cutBox := func(text string) step {
+		return altered(1, old+spinner+busy, func(s *detector.Observation) { s.BoxText, s.BoxCut = text, true })
+	}
+	runStories(t, map[string]story{
+		"new verbs with nothing sent":   {[]step{show(2, repeats+idle), arm(""), show(9, otherVerbs(repeats)+idle)}, "armed:"},
+		"or under another neighbour":    {[]step{start, arm(""), show(1, old+drafting("status")), show(9, otherVerbs(old)+idle)}, "armed:"},
+		"a prompt that ends another":    {[]step{show(2, exchange("do not go", "Fine.")+idle), show(2, exchange("go", "Fine.")+idle)}, "success: go → Fine."},
+		"a prompt is no wake-up":        {[]step{show(2, launched+idle), show(1, launched+tool+busy), show(2, exchange("go", "Gone.")+idle)}, "unknown:; success: go → Gone."},
+		"a reply ends with no end row":  {[]step{start, show(6, asked+reply("Gone.")+prompt("next")+reply("Done.")+idle)}, "success: go → Gone.; success: next → Done."},
+		"a scrap of a tool is no turn":  {[]step{start, show(1, asked+spinner+busy), show(2, tool+exchange("go", "Gone.")+idle)}, "success: go → Gone."},
+		"an end row alone has no reply": {[]step{start, show(1, asked+reply("Gone.")+busy), show(2, strings.Replace(ended, "2s", "9s", 1)+idle)}, "unknown: go"},
+		"a message may only be waiting": {
+			[]step{start, show(1, asked+tool+prompt("next")+spinner+busy), show(1, asked+tool+reply("Gone.")+ended+prompt("next")+spinner+busy)}, "success: go → Gone.; running: next",
+		},
+		"an erased draft parts no reply":   {[]step{start, streaming(strings.Replace(busy, "m \n", "m oops\n", 1)), show(2, indented(text)+ended+idle)}, "success: go → " + numbered("a", 1, 9)},
+		"nor does a pause that rows span":  {[]step{start, streaming(busy), pause, show(2, indented(text)+ended+idle)}, "success: go → " + numbered("a", 1, 9)},
+		"a pause counts past a viewer":     {[]step{start, show(1, asked+spinner+busy), pause, show(1, viewer), show(2, indented(text)+ended+idle)}, "unknown: go; success:  → …" + text},
+		"a draft that scrolls is not sent": {[]step{start, arm("one two"), cutBox("two"), cutBox("three")}, "armed: one two"},
+		"a wake-up behind a dialog": {
+			[]step{show(6, prompt("go")+reply("Gone.")+idle), show(1, permission), show(6, prompt("go")+reply("Gone.")+tool+interrupted+idle)}, "interrupted:",
+		},
+	})
+}

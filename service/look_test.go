@@ -96,9 +96,14 @@ func TestHistoryIsReadOnlyToFillAGap(t *testing.T) {
 		if m.histories != 0 {
 			t.Errorf("history was read %d times while frames overlapped", m.histories)
 		}
-		m.then(3*time.Second, func() {
+		// It is read at the gap, as by the turn's end the top may have left history too.
+		m.then(time.Second, func() {
 			m.above = old + prompt("go") + strings.TrimSuffix(tallReply(numbered("a", 1, 900)), "\n")
-			m.panes = []service.Pane{scrolled(indented(numbered("a", 901, 910)) + ended + idle)}
+			m.panes = []service.Pane{scrolled(indented(numbered("a", 901, 908)) + busy)}
+		})
+		m.then(time.Second, func() {
+			m.above = ""
+			m.panes = []service.Pane{scrolled(indented(numbered("a", 903, 910)) + ended + idle)}
 		})
 		if turn, _, _ = m.WaitTurn(t.Context(), "herdr:1", turn.ID, 0); turn.Response != numbered("a", 1, 910) || turn.ResponseTruncated || m.histories != 1 {
 			t.Errorf("after %d readings of history: %d bytes, cut: %v", m.histories, len(turn.Response), turn.ResponseTruncated)

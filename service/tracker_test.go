@@ -28,6 +28,7 @@ func TestTurnsAreFollowed(t *testing.T) {
 		"no end row needs the full window":     {[]step{start, show(4, asked+reply("Gone.")+idle)}, "running: go"},
 		"and then settles":                     {[]step{start, show(5, asked+reply("Gone.")+idle)}, "success: go → Gone."},
 		"a change starts the window again":     {[]step{start, show(4, asked+reply("Go")+idle), show(4, asked+reply("Gone.")+idle)}, "running: go"},
+		"and so does the end row":              {[]step{start, show(3, asked+reply("Gone.")+idle), show(1, asked+reply("Gone.")+ended+idle)}, "running: go"},
 		"a stalled stream never settles":       {[]step{start, show(40, asked+reply("Go")+busy)}, "running: go"},
 		"a draft is no change": {
 			[]step{start, show(1, asked+reply("Gone.")+ended+drafting("a")), show(1, asked+reply("Gone.")+ended+drafting("ab"))}, "success: go → Gone.",

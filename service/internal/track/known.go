@@ -78,8 +78,8 @@ func replyEndOf(seen *detector.SeenTurn) string {
 
 // see takes a further look at the turn. What has scrolled off it is not forgotten.
 func (k *knownTurn) see(seen *detector.SeenTurn) {
-	if now := startOf(seen); now.prompt != 0 || !k.isKnown() {
-		k.start = now
+	if k.prompt == 0 && showsStart(seen) || seen.Banner {
+		k.start = startOf(seen)
 	}
 	k.content = seen.Content
 	k.endVerb = seen.EndVerb

@@ -136,9 +136,7 @@ func (s *step) follow(c change) {
 	}
 	if s.isPlaced() && c.last != nil {
 		s.turn.see(c.last)
-		c = s.withoutWaiting(c)
 	}
-	s.transcript = s.transcript.after(c)
 	switch {
 	case c.kind == unrelated && s.isPlaced():
 		s.finishUnseen()
@@ -146,10 +144,15 @@ func (s *step) follow(c change) {
 		s.appear(c.grown)
 	}
 	for i := range c.added {
+		if s.mayBeWaiting(c.added[i:]) {
+			c = c.without(len(c.added) - i)
+			break
+		}
 		if !c.added[i].Banner {
 			s.appear(&c.added[i])
 		}
 	}
+	s.transcript = s.transcript.after(c)
 	// Its whole turn may have gone by. To let it expire would tell its caller to send it again.
 	if c.kind == unrelated && s.claimHasLeft() && !s.MayHaveStarted() {
 		s.giveUpClaim()
@@ -174,13 +177,11 @@ func (s *step) mayBeALaterTurn(c change) bool {
 	return hadTime || s.turn.view.Ended
 }
 
-// withoutWaiting leaves out prompts with no answer under a turn that is still at work. They may only be
-// waiting in its queue, so each frame judges them anew.
-func (s *step) withoutWaiting(c change) change {
-	if s.isAtWork() && !slices.ContainsFunc(c.added, func(next detector.SeenTurn) bool { return next.Content != 0 || !s.joins(&next) }) {
-		c.added = nil
-	}
-	return c
+// mayBeWaiting reports prompts with no answer under a turn that is still at work. They may only be in its
+// queue, so each frame judges them anew.
+func (s *step) mayBeWaiting(prompts []detector.SeenTurn) bool {
+	return s.isPlaced() && s.isAtWork() &&
+		!slices.ContainsFunc(prompts, func(next detector.SeenTurn) bool { return next.Content != 0 || !s.joins(&next) })
 }
 
 // isWakeUp reports whether a finished turn that has grown is the agent at work again.

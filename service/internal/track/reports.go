@@ -47,7 +47,7 @@ type report struct {
 
 // Report takes in what a hook of an agent has said. dialog is the one on the last frame, or nil.
 func (t Tracker) Report(agent detector.Agent, told detector.Report, dialog *detector.Dialog) Tracker {
-	if agent != t.agent || told.Prompt == "" && told.Response == "" && told.Input == nil {
+	if agent != t.agent {
 		return t
 	}
 	r := &t.reports

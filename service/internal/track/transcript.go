@@ -116,6 +116,13 @@ func (c change) asUnrelated(count int) change {
 	return change{kind: unrelated, frame: c.frame, added: c.frame[max(len(c.frame)-max(count, 1), 0):]}
 }
 
+// without leaves out the frame's last turns, which are among the added ones.
+func (c change) without(count int) change {
+	c.frame = c.frame[:len(c.frame)-count]
+	c.added = c.added[:len(c.added)-count]
+	return c
+}
+
 // noteGrowth is for an agent that draws no row between a finished turn and its own waking.
 func (c *change) noteGrowth(before *knownTurn) {
 	if c.last.Content == 0 || c.last.Content == before.content {
