@@ -48,13 +48,14 @@ func (r *reader) readFooter(rows span) {
 		}
 		text := lex.Lower(row.Trimmed())
 		f.foreignHint = f.foreignHint || r.phrases.OtherFooter.Equal(strings.TrimSpace(text[strings.LastIndex(text, "  ")+1:]))
-		if rank, mode := r.rankHints(text, best); rank > noHint {
+		mode := r.modeOf(text)
+		if rank := r.rankHints(text, mode, best); rank > noHint {
 			best = rank
 			f.hintRow = i
 			f.hints = text
 			f.mode = mode
 		}
-		if kind := r.footerOverlay(text, i > rows.from); kind != "" {
+		if kind := r.footerOverlay(text, mode, i > rows.from); kind != "" {
 			f.overlay.note(kind, i)
 		}
 		if entry, _ := r.glyphs.Prompt.Cut(text); r.glyphs.Agent.Open(entry) && best > noHint {
@@ -74,19 +75,18 @@ func (r *reader) readFooter(rows span) {
 
 // rankHints is noHint for a row that ranks under atLeast. Of equal rows the lowest wins, as a status
 // line is drawn above the hints.
-func (r *reader) rankHints(text lex.Lowered, atLeast int) (rank int, mode verdict.Mode) {
-	mode = r.modeOf(text)
+func (r *reader) rankHints(text lex.Lowered, mode verdict.Mode, atLeast int) int {
 	switch {
 	case mode != verdict.ModeUnknown:
-		return modeHint, mode
+		return modeHint
 	case atLeast <= idleHint && r.phrases.HintIdle.In(text):
-		return idleHint, mode
+		return idleHint
 	case atLeast <= busyHint && r.phrases.HintBusy.In(text):
-		return busyHint, mode
+		return busyHint
 	case atLeast == noHint && (r.phrases.HintOther.In(text) || r.countBackground(text).Running):
-		return otherHint, mode
+		return otherHint
 	}
-	return noHint, mode
+	return noHint
 }
 
 // modeOf reads a row such as "-- INSERT -- ⏵⏵ accept edits on (shift+tab to cycle)".

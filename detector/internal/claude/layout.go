@@ -53,7 +53,7 @@ func (r *reader) certainty() agent.Certainty {
 
 // endsUnderOtherMarker reports that the lowest row at the margin, rules aside, opens another agent's box or menu.
 func (r *reader) endsUnderOtherMarker() bool {
-	for i := len(r.rows) - 1; i >= 0; i-- {
+	for i := range slices.Backward(r.rows) {
 		if row := &r.rows[i]; atMargin(row) && !r.glyphs.Rule.Open(row.Text) {
 			return r.glyphs.OtherMarker.Open(row.Text)
 		}

@@ -42,7 +42,7 @@ func (r *reader) overlay(out *outcome) overlay {
 }
 
 // footerOverlay is what one row under the box shows to be open, or "".
-func (r *reader) footerOverlay(text lex.Lowered, belowFirstRow bool) verdict.Overlay {
+func (r *reader) footerOverlay(text lex.Lowered, mode verdict.Mode, belowFirstRow bool) verdict.Overlay {
 	switch {
 	case r.phrases.Search.Open(text):
 		return verdict.OverlaySearch
@@ -52,7 +52,7 @@ func (r *reader) footerOverlay(text lex.Lowered, belowFirstRow bool) verdict.Ove
 		return verdict.OverlaySubagent
 	case r.isPanelPointer(text):
 		return verdict.OverlayOther
-	case r.modeOf(text) == verdict.ModeUnknown && r.phrases.AgentsHint.In(text):
+	case mode == verdict.ModeUnknown && r.phrases.AgentsHint.In(text):
 		return verdict.OverlayAgents
 	case r.rebindsKey(text):
 		return verdict.OverlayOther
