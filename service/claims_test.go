@@ -75,7 +75,7 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 		"nor is the box after a pause":                              {[]step{start, arm("go"), show(1, old+drafting("go")), pause, show(2, cutAnswer+idle)}, "armed unknown: go; success:  → …" + answer},
 		"a guard row under the prompt is":                           {[]step{start, arm("go"), show(1, old+drafting("go\n  _")), show(2, cutAnswer+drafting("_"))}, "armed success: go → …" + answer},
 		"any prompt claims a turn armed for any":                    {[]step{start, arm(""), show(2, cutAnswer+idle)}, "armed success:  → …" + answer},
-		"but not while that prompt is still in the box":             {[]step{start, arm("go"), show(1, old+drafting("go")), show(2, cutAnswer+drafting("go"))}, "armed: go; success:  → …" + answer},
+		"but not while that prompt is still in the box":             {[]step{start, arm("go"), show(1, old+drafting("go")), show(3, cutAnswer+drafting("go"))}, "armed: go; success:  → …" + answer},
 		"or while the agent could wake by itself":                   {[]step{show(2, launched+idle), arm(""), show(2, cutAnswer+idle)}, "armed unknown:; success:  → …" + answer},
 		"a turn that passed unseen is unknown, and not expired": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(2, otherEnd+lgtm+idle)}, "armed unknown: go; success:  → LGTM",

@@ -107,7 +107,7 @@ func TestAnUndecidedTurn(t *testing.T) {
 			[]step{start, arm("go"), show(1, old+drafting("go")), altered(1, idle, func(s *detector.Observation) {
 				s.Readable = false
 				s.Verdict.Surface.Overlay = detector.OverlaySubagent
-			}), show(2, done+drafting("go"))},
+			}), show(3, done+drafting("go"))},
 			"armed: go; success:  → …" + text,
 		},
 		"nor by a draft that grows":     {[]step{start, arm("go"), show(1, old+drafting("go")), show(4, old+spinner+strings.Replace(busy, "m \n", "m go on\n", 1))}, "armed: go"},

@@ -3,6 +3,7 @@ package drive_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -86,4 +87,15 @@ func TestTextThatCannotBeTakenBackIsOwnedUpToAndClearedLater(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestHalfARepaintIsNoOtherTurn(t *testing.T) {
+	run(t, func(r rig) {
+		r.justBefore("Enter", func() {
+			r.mu.Lock()
+			r.screen = strings.Replace(r.screen, rule, "\x1b[100m❯ run th\x1b[m\n\n"+rule, 1)
+			r.mu.Unlock()
+		})
+		r.mustAsk("run the tests")
+	})
 }

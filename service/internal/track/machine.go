@@ -8,6 +8,9 @@ import (
 	"github.com/panesense/panesense/detector"
 )
 
+// longestRepaint is how long frames that may be torn are passed over.
+const longestRepaint = 250 * time.Millisecond
+
 // state is where the pane's latest turn stands. The package's comment draws the ways between them.
 type state uint8
 
@@ -43,7 +46,15 @@ func (s *step) move() {
 func (s *step) read(frame []detector.SeenTurn) {
 	c := s.transcript.compare(frame, s.hints())
 	s.wantsHistory = c.kind != carriedOn && c.kind != firstSight
+	if !s.mayBeTorn(c) {
+		s.tornSince = time.Time{}
+	} else if s.tornSince.IsZero() {
+		s.tornSince = s.At
+	}
 	switch {
+	case !s.tornSince.IsZero() && s.At.Sub(s.tornSince) < longestRepaint:
+		s.stillness.interrupt()
+		return
 	case c.kind == firstSight:
 		s.adopt(frame)
 	case s.isWithdrawn(c):
@@ -66,6 +77,16 @@ func (s *step) read(frame []detector.SeenTurn) {
 	s.box.forgetDeparted()
 	s.beginIfSent()
 	s.conclude(frame)
+}
+
+// mayBeTorn reports a frame that can be half of one screen and half of the next, as a capture can fall
+// within a repaint, which goes from the top down.
+func (s *step) mayBeTorn(c change) bool {
+	if s.state == idle { // a new turn above a box into which the armed prompt is still going
+		return s.Armed() && len(c.added) > 0 && s.phase() == detector.PhaseReady && s.Seen.BoxText != "" && s.box.sent == ""
+	}
+	// The open turn seems gone, and another look will come soon.
+	return s.Close && s.isPlaced() && c.kind == unrelated
 }
 
 // hints is what the transcript cannot know by itself.

@@ -72,6 +72,8 @@ type conversation struct {
 	usesVim    bool
 	// wasBlind says that frames have paused since the transcript was last followed.
 	wasBlind bool
+	// tornSince is the first of the frames in a row that may be half a repaint, or zero.
+	tornSince time.Time
 	// lastSource and lastFailure are those of the latest turn on screen.
 	lastSource  detector.Source
 	lastFailure *detector.Failure
