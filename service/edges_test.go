@@ -64,8 +64,11 @@ func TestATranscriptThatGoesAway(t *testing.T) {
 		"scrolled to a known turn":  {[]step{show(2, old+exchange("go", "Gone.")+idle), arm(""), altered(9, old+idle, mayBeScrolled), show(9, old+exchange("go", "Gone.")+idle)}, "armed:"},
 		"scrolled under a turn":     {[]step{start, show(1, asked+spinner+busy), altered(9, exchange("older", "Old.")+busy, mayBeScrolled)}, "running: go"},
 		"scrolled to a known reply": {[]step{show(2, cut+idle), show(1, cut+prompt("go")+reply("Go")+busy), altered(9, cut+idle, mayBeScrolled)}, "running: go"},
-		"not scrolled, once sent":   {[]step{start, show(1, old+drafting("go")), altered(2, exchange("go", "Gone.")+idle, mayBeScrolled)}, "success: go → Gone."},
-		"not scrolled, at work":     {[]step{start, altered(1, prompt("go")+spinner+busy, mayBeScrolled)}, "running: go"},
+		"not scrolled, with its prompt last": {
+			[]step{start, show(1, old+exchange("go", "Gone.")+prompt("go")+spinner+busy), altered(9, old+exchange("go", "Gone.")+idle, mayBeScrolled)}, "success: go → Gone.; unknown: go",
+		},
+		"not scrolled, once sent": {[]step{start, show(1, old+drafting("go")), altered(2, exchange("go", "Gone.")+idle, mayBeScrolled)}, "success: go → Gone."},
+		"not scrolled, at work":   {[]step{start, altered(1, prompt("go")+spinner+busy, mayBeScrolled)}, "running: go"},
 	})
 }
 

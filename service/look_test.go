@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/internal/corpus"
 	"github.com/panesense/panesense/service"
 )
 
@@ -29,7 +30,7 @@ type multiplexer struct {
 func watchMultiplexer(t *testing.T, panes ...service.Pane) *multiplexer {
 	t.Helper()
 	m := &multiplexer{Registry: newRegistry(t, service.Config{}), panes: panes}
-	go m.Watch(t.Context(), m, service.WatchOptions{})
+	go m.Watch(t.Context(), m, service.WatchOptions{Agents: detector.AllAgents()})
 	return m.then(time.Second, func() {})
 }
 
@@ -219,4 +220,23 @@ func TestHistoryIsReadForWhatTheScreenLeavesOpen(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestACaptureInTheMiddleOfARepaintIsNoFrame(t *testing.T) {
+	set, err := corpus.Load("opencode/1.19.5")
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := slices.IndexFunc(set.Cases, func(c corpus.Case) bool { return c.Expect["dialog.kind"] == "permission" && c.Capture == corpus.Styled })
+	whole := string(set.Cases[at].Frame)
+	synctest.Test(t, func(t *testing.T) {
+		m := watchMultiplexer(t, showing("1", whole))
+		before, _ := m.Get("herdr:1")
+		time.Sleep(service.DefaultPoll - 5*time.Millisecond)
+		m.showing(10*time.Millisecond, showing("1", whole[:len(whole)/2]))
+		m.showing(time.Second, showing("1", whole))
+		if after, _ := m.Get("herdr:1"); before.DialogID == "" || after.DialogID != before.DialogID {
+			t.Errorf("the dialog's id went from %q to %q", before.DialogID, after.DialogID)
+		}
+	})
 }

@@ -114,7 +114,9 @@ func (p *watchedPane) take(ctx context.Context, pane *Pane, began time.Time) *de
 	if pane.Unread || !p.is(pane) || p.gone.Load() {
 		return nil
 	}
+	before := p.seen
 	p.readIfChanged(pane)
+	pane = p.untorn(ctx, pane, before)
 	seen := p.seen
 	if seen == nil {
 		return nil

@@ -18,6 +18,8 @@ type Habits struct {
 	Hooks func(command []string) string
 	// ReadReport reads what such a hook sends. It is false for JSON that is not this agent's.
 	ReadReport func(sent []byte) (Report, bool)
+	// Tears says that it repaints in several writes, so that a capture can be half of one screen and half of the next.
+	Tears bool
 	// ReportsLate says that its first report can come after the screen has shown the reply.
 	ReportsLate bool
 	Keyboard    Keyboard

@@ -42,6 +42,7 @@ var Agent = agent.Agent{
 		Hooks:       plugin,
 		ReadReport:  readReport,
 		ReportsLate: true,
+		Tears:       true,
 		Keyboard:    keyboard,
 	},
 }

@@ -90,7 +90,7 @@ func (t transcript) compare(frame []detector.SeenTurn, h hints) change {
 	switch {
 	case len(frame) > 0 && frame[len(frame)-1].Banner && !last.banner:
 		c.kind = cleared
-	case h.mayBeScrolled && (placing.shift < 0 || placing.unrelated && len(h.sent) == 0 && (!h.busy || h.lastIsOpen)):
+	case h.mayBeScrolled && last.isScrolledOutOf(frame, placing, h):
 		c.kind = scrolled
 	case placing.shift < 0:
 		c.kind = endIsGone
@@ -109,6 +109,17 @@ func (t transcript) compare(frame []detector.SeenTurn, h hints) change {
 		}
 	}
 	return c
+}
+
+// isScrolledOutOf reports a frame that is best taken for older rows: nothing else explains why the last known
+// turn is missing, and no turn like it stands in its place.
+func (k *knownTurn) isScrolledOutOf(frame []detector.SeenTurn, placing alignment, h hints) bool {
+	if len(frame) > 0 && h.lastIsOpen {
+		if can, proven := k.startsAs(startOf(&frame[len(frame)-1])); can && proven {
+			return false
+		}
+	}
+	return placing.shift < 0 || placing.unrelated && len(h.sent) == 0 && (!h.busy || h.lastIsOpen)
 }
 
 // asUnrelated takes so many of the frame's last turns for new, and at least one.

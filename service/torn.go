@@ -1,0 +1,57 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/panesense/panesense/detector"
+)
+
+const (
+	// repaintPause is longer than an agent takes between the writes of one repaint.
+	repaintPause = 25 * time.Millisecond
+	// mostRecaptures keeps a screen that never rests from being looked at for ever.
+	mostRecaptures = 4
+)
+
+// untorn captures a pane again until two looks agree on what has changed, if its agent can be caught in the
+// middle of a repaint. Such a capture can show a prompt twice, or half a dialog. It leaves the reading in p.seen.
+func (p *watchedPane) untorn(ctx context.Context, pane *Pane, before *detector.Observation) *Pane {
+	reader, can := p.watcher.source.(PaneReader)
+	if !can || before == nil || !tears(before) && !tears(p.seen) {
+		return pane
+	}
+	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
+	defer cancel()
+	for n := 0; n < mostRecaptures && !sameShape(before, p.seen); n++ {
+		pauseFor(ctx, repaintPause)
+		again, _ := reader.ReadPanes(ctx, []string{*p.id.Load()}) // without it, the last look stands
+		if len(again) == 0 || again[0].Unread || !p.is(&again[0]) {
+			break
+		}
+		before = p.seen
+		pane = &again[0]
+		p.readIfChanged(pane)
+	}
+	return pane
+}
+
+func tears(seen *detector.Observation) bool {
+	habits := detector.HabitsOf(seen.Verdict.Agent)
+	return habits != nil && habits.Tears
+}
+
+// sameShape leaves out what changes from one moment to the next: a reply that grows, a spinner, and the box.
+func sameShape(a, b *detector.Observation) bool {
+	fingerprint := func(seen *detector.Observation) string {
+		if seen.Verdict.Dialog == nil {
+			return ""
+		}
+		return seen.Verdict.Dialog.Fingerprint
+	}
+	return a.Verdict.Turn.Phase == b.Verdict.Turn.Phase && fingerprint(a) == fingerprint(b) && a.DialogPlace == b.DialogPlace &&
+		slices.EqualFunc(a.Transcript, b.Transcript, func(x, y detector.SeenTurn) bool {
+			return x.Prompt == y.Prompt && x.PromptEnd == y.PromptEnd && x.Result == y.Result && x.Ended == y.Ended
+		})
+}
