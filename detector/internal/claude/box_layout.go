@@ -92,7 +92,7 @@ func (r *reader) findRuledBox(bottom int) bool {
 		if first = r.textBelow(-1, bottom); first == bottom {
 			return false
 		}
-	case first == 0 && r.readMarker(&r.rows[0]): // taller by just its upper rule
+	case r.textAbove(first) < 0 && r.readMarker(&r.rows[first]): // taller by just its upper rule
 		r.box.topCut = true
 	case r.isRule(&r.rows[first]):
 		_, label := r.glyphs.Rule.Run(r.rows[first].Text)
