@@ -24,7 +24,9 @@ type scriptedPane struct {
 
 func (*scriptedPane) Origin() service.Origin { return service.OriginTmux }
 
-func (p *scriptedPane) Poll(ctx context.Context) ([]service.Pane, error) { return p.ReadPanes(ctx, nil) }
+func (p *scriptedPane) Poll(ctx context.Context) ([]service.Pane, error) {
+	return p.ReadPanes(ctx, nil)
+}
 
 func (p *scriptedPane) ReadPanes(context.Context, []string) ([]service.Pane, error) {
 	const edge = "\x1b[90m────────────────────────────────────────\x1b[m\n"
