@@ -78,8 +78,10 @@ func TestRunningTurnsOnWhichNobodyWaitsGiveWayToo(t *testing.T) {
 		whole := 0
 		for n := range 40 {
 			post(t, registry, fmt.Sprint(n), cut)
-			if turns, _ := registry.Turns(fmt.Sprint(n)); len(turns) > 0 && !turns[0].ResponseTruncated {
+			if turns, _ := registry.Turns(fmt.Sprint(n)); !turns[0].ResponseTruncated {
 				whole++
+			} else if !turns[0].FullResponseTruncated {
+				t.Errorf("session %d has lost rows, and calls its full response whole", n)
 			}
 		}
 		if whole > 32 || whole < 10 {

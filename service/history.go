@@ -133,7 +133,7 @@ func (r *Registry) trimHistory() {
 	}
 	dropAll(false)
 	r.eachLive(func(s *session) {
-		if isOver() && s.tracker.Running().Source != detector.SourceExplicitInput && !s.hasEagerWaiter() {
+		if isOver() && s.tracker.Size() > longestStateText && s.tracker.Running().Source != detector.SourceExplicitInput && !s.hasEagerWaiter() {
 			s.tracker = s.tracker.Shed()
 			s.reweigh()
 		}

@@ -18,6 +18,9 @@ func (r *reader) findMenu() (transcriptEnd int) {
 			wanted = verdict.OverlayFileMenu
 		}
 	}
+	if draft := r.box.body[len(r.box.body)-1].Text; strings.HasPrefix(draft[strings.LastIndexByte(draft, ' ')+1:], ":") {
+		wanted = verdict.OverlayOther // the names of emoji
+	}
 	if wanted == "" {
 		return end
 	}
@@ -47,12 +50,16 @@ func (r *reader) findMenu() (transcriptEnd int) {
 //
 //	❯ /compact     Free up context
 //	  + src/calc.py
+//	  😄   :smile:
 func (r *reader) menuEntry(text string) verdict.Overlay {
 	text, _ = r.glyphs.Prompt.Cut(text)
 	if name, found := r.glyphs.FileMenu.Cut(text); found && name != "" {
 		return verdict.OverlayFileMenu
 	}
-	name, _, _ := strings.Cut(text, "  ")
+	name, meaning, _ := strings.Cut(text, "  ")
+	if meaning = strings.TrimLeft(meaning, " "); len(meaning) > 2 && meaning[0] == ':' && strings.IndexAny(meaning[1:], ": ") == len(meaning)-2 {
+		return verdict.OverlayOther
+	}
 	name, _, _ = strings.Cut(name, " (") // an alias
 	command := strings.HasPrefix(name, "/") || strings.HasPrefix(name, ellipsis)
 	if command && len(name) > 1 && !strings.ContainsAny(name[1:], "/ $%#") || r.phrases.EmptyMenu.Open(text) {

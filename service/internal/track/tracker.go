@@ -6,7 +6,7 @@
 //   - the transcript (transcript.go, align.go) says what has happened between two frames;
 //   - the claim (claim.go, box.go) says whether a new turn is the one that a caller has armed;
 //   - the reply (reply.go, reports.go) puts a turn's text together, and knows its gaps;
-//   - the machine (machine.go, turns.go, settle.go) takes their word.
+//   - the machine (machine.go, follow.go, turns.go, settle.go) takes their word.
 //
 // The machine's states are these:
 //
@@ -188,7 +188,7 @@ func (t *Tracker) Size() int {
 
 // Shed lets go of what has been gathered for the turn under way. Its reply will have a gap.
 func (t Tracker) Shed() Tracker {
-	t.turn.reply = reply{}
+	t.turn.reply = reply{}.withGap()
 	t.turn.view.Response = Tail(t.turn.view.Response, longestFailure)
 	t.turn.view.ResponseTruncated = true
 	t.reports = reports{hooks: t.reports.hooks}

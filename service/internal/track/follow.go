@@ -1,0 +1,70 @@
+package track
+
+import (
+	"slices"
+
+	"github.com/panesense/panesense/detector"
+)
+
+// follow brings the last known turn up to date, and then takes each one that is new.
+func (s *step) follow(c change) {
+	if s.isPlaced() && c.lastIsAtTop && s.mayBeALaterTurn(c) {
+		c = c.asUnrelated(len(c.added) + 1)
+	}
+	if s.isPlaced() && c.last != nil {
+		s.turn.see(c.last)
+	}
+	switch {
+	case c.kind == unrelated && s.isPlaced():
+		s.finishUnseen()
+	case c.grown != nil && !s.isPlaced() && s.isWakeUp(c):
+		s.appear(c.grown)
+	}
+	for i := range c.added {
+		if s.mayBeWaiting(c.added[i:]) {
+			c = c.without(len(c.added) - i)
+			break
+		}
+		if !c.added[i].Banner {
+			s.appear(&c.added[i])
+		}
+	}
+	s.transcript = s.transcript.after(c)
+	// Its whole turn may have gone by. To let it expire would tell its caller to send it again.
+	if c.kind == unrelated && s.claimHasLeft() && !s.MayHaveStarted() {
+		s.giveUpClaim()
+	}
+}
+
+// mayBeALaterTurn reports rows at the top of the screen that nothing ties to the open turn, when another
+// turn could have come between the two frames.
+func (s *step) mayBeALaterTurn(c change) bool {
+	unaccounted := s.box.departed()
+	unaccounted = unaccounted[:max(0, len(unaccounted)-len(c.added))]
+	hadTime := len(unaccounted) > 0 || s.wasBlind
+	isTied := s.turn.isStill(c.last) || s.turn.reply.overlaps(c.last)
+	s.wantsHistory = hadTime || !isTied && !showsStart(c.last) && c.last.Response != ""
+	// Two turns can say the same, so shared rows do not outweigh a prompt that has left the queue.
+	if isTied && (len(unaccounted) == 0 || !s.box.queueHasMoved()) {
+		return false
+	}
+	if prompt, cut := promptOf(c.last); prompt != "" {
+		return slices.ContainsFunc(unaccounted, func(text string) bool { return mayBeShownAs(text, prompt, cut, s.habits) })
+	}
+	return hadTime || s.turn.view.Ended
+}
+
+// mayBeWaiting reports prompts with no answer under a turn that is still at work. They may only be in its
+// queue, so each frame judges them anew.
+func (s *step) mayBeWaiting(prompts []detector.SeenTurn) bool {
+	return s.isPlaced() && s.isAtWork() &&
+		!slices.ContainsFunc(prompts, func(next detector.SeenTurn) bool { return next.Content != 0 || !s.joins(&next) })
+}
+
+// isWakeUp reports whether a finished turn that has grown is the agent at work again.
+func (s *step) isWakeUp(c change) bool {
+	if s.habits.Command(c.last.Prompt) == detector.ShellCommand && c.wasUnanswered {
+		return false // the agent's word on a shell command belongs to that command
+	}
+	return c.grownByAReply || len(c.added) == 0 && (s.state == unplaced || s.isAtWork())
+}
