@@ -210,6 +210,32 @@ func TestEachOpeningOfADialogHasItsOwnID(t *testing.T) {
 	})
 }
 
+func TestEqualCallsThatAreDrawnAlikeAreToldApartByTheirReports(t *testing.T) {
+	call := func(command string) func(*pane) {
+		return hook("PermissionRequest", "tool_name", "Bash", "tool_input", map[string]any{"command": command})
+	}
+	for _, reportFirst := range []bool{true, false} {
+		synctest.Test(t, func(t *testing.T) {
+			p, open := newPane(t).play(show(1, prompt("go")+spinner+busy)), prompt("go")+permission
+			if reportFirst {
+				p.play(call("make"))
+			}
+			first := p.show(1, open).DialogID
+			if !reportFirst {
+				p.play(call("make"))
+			}
+			if now := p.play(call("ls")).show(1, open).DialogID; now != first {
+				t.Errorf("its own report, or another call's, turned %q into %q", first, now)
+			}
+			second := p.play(call("make")).show(1, open).DialogID
+			third := p.play(call("make")).show(1, open).DialogID
+			if second == first || third == second || p.show(1, open).DialogID != third {
+				t.Errorf("three calls have the ids %q, %q and %q", first, second, third)
+			}
+		})
+	}
+}
+
 func TestADialogGetsOnlyItsOwnInput(t *testing.T) {
 	divider := strings.Repeat("╌", 40) + "\n"
 	edit := rule + " Edit file\n src/calc.py\n" + divider + " 1 -a - b\n 1 +a + b + 1\n" + divider + " Do you want to make this edit to calc.py?\n ❯ 1. Yes\n   2. No\n\n Esc to cancel\n"

@@ -18,6 +18,8 @@ type opening struct {
 	place       uint64
 	// input is the tool's exact arguments, if a report has agreed with the dialog.
 	input json.RawMessage
+	// isReported is whether the report of its own call has come, and isOver whether that of a later one has.
+	isReported, isOver bool
 }
 
 // DialogID names the opening of the dialog on the last frame, if it had one.
@@ -31,7 +33,7 @@ func (t *Tracker) RetireDialog() { t.dialog = opening{} }
 
 func (s *step) watchDialog() {
 	dialog := s.Seen.Verdict.Dialog
-	if dialog != nil && dialog.Fingerprint == s.dialog.fingerprint && s.Seen.DialogPlace == s.dialog.place {
+	if dialog != nil && !s.dialog.isOver && dialog.Fingerprint == s.dialog.fingerprint && s.Seen.DialogPlace == s.dialog.place {
 		return
 	}
 	s.dialog = opening{}
@@ -41,6 +43,21 @@ func (s *step) watchDialog() {
 			id: s.idPrefix + "-d" + strconv.Itoa(s.dialogs), fingerprint: dialog.Fingerprint, place: s.Seen.DialogPlace,
 			input: s.reports.inputFor(dialog),
 		}
+		s.dialog.isReported = s.dialog.input != nil && s.reports.hasUnseenCall
+		s.reports.hasUnseenCall = false
+	}
+}
+
+// hearCall takes in the report of a call that needs permission. Two equal calls can be drawn just alike, with no
+// frame between them, and then a second report is the only sign that the second has opened.
+func (t *Tracker) hearCall(call *detector.Report, dialog *detector.Dialog) {
+	switch {
+	case dialog == nil || !isDrawnAs(call, dialog):
+		t.reports.hasUnseenCall = true
+	case t.dialog.isReported:
+		t.dialog.isOver, t.reports.hasUnseenCall = true, true
+	default:
+		t.dialog.isReported = true
 	}
 }
 

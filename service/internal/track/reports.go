@@ -22,6 +22,8 @@ type reports struct {
 	// lastTurn is the agent's id for the turn of the last reported prompt.
 	lastTurn string
 	hooks    hooks
+	// hasUnseenCall is whether a call has been reported ahead of its dialog.
+	hasUnseenCall bool
 }
 
 // hooks is whether the agent has hooks that report to this session.
@@ -64,6 +66,9 @@ func (t Tracker) Report(agent detector.Agent, told detector.Report, dialog *dete
 		r.list = slices.Clone(r.list[1:])
 	}
 	r.hooks = hooksHeard
+	if told.Input != nil {
+		t.hearCall(&told, dialog)
+	}
 	if dialog != nil {
 		t.dialog.input = r.inputFor(dialog)
 	}
