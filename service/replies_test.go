@@ -211,7 +211,7 @@ func TestEachOpeningOfADialogHasItsOwnID(t *testing.T) {
 }
 
 func TestEqualCallsThatAreDrawnAlikeAreToldApartByTheirReports(t *testing.T) {
-	call := func(command string) func(*pane) {
+	call := func(command string) step {
 		return hook("PermissionRequest", "tool_name", "Bash", "tool_input", map[string]any{"command": command})
 	}
 	for _, reportFirst := range []bool{true, false} {
