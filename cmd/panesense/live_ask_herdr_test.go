@@ -19,7 +19,7 @@ func TestLiveInputThroughHerdr(t *testing.T) {
 		pane := echoing(fleet.Serve("--herdr-socket", double.Socket, "--allow-input", "--settle", "250ms").Start(live.Options{Renderer: renderer}))
 		pane.SessionID = herdrtest.SessionID(pane.ID)
 
-		askInARow(t, pane, len(awkwardPrompts))
+		askInARow(t, pane, 100)
 		askAtOnce(t, pane)
 		askBesideAPerson(t, pane, 6, promptsBesideAPerson...)
 		answerInARow(t, pane)

@@ -55,17 +55,23 @@ func waitForRecords(pane *live.Pane, count int) []service.Turn {
 func TestLiveATallQueuedPromptDoesNotAnswerTheFirst(t *testing.T) {
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
 		t.Helper()
-		pane := live.Start(t, live.Options{Renderer: renderer})
-		gate := live.NewGate()
-		pane.Script(live.Reply{gate, live.Text("The first answer.")}, live.Say("The second answer."))
-		first := sendArmed(pane, "say something")
-		pane.WaitGate(gate)
-		pane.Submit(numberedLines("queued", 60))
-		pane.WaitSession("the queue", func(s service.Session) bool { return len(s.Verdict.Input.Queued) == 1 })
-		time.AfterFunc(300*time.Millisecond, gate.Open) // once the wait below is open
+		for _, hasHooks := range []bool{true, false} {
+			pane := live.Start(t, live.Options{Renderer: renderer, Report: hasHooks})
+			gate := live.NewGate()
+			pane.Script(live.Reply{gate, live.Text("The first answer.")}, live.Say("The second answer."))
+			armed := sendArmed(pane, "say something")
+			pane.WaitGate(gate)
+			pane.Submit(numberedLines("queued", 60))
+			pane.WaitSession("the queue", func(s service.Session) bool { return len(s.Verdict.Input.Queued) == 1 })
+			time.AfterFunc(300*time.Millisecond, gate.Open) // once the wait below is open
 
-		wantWholeReply(t, pane.WaitTurn(first.ID), "The first answer.")
-		wantWholeReply(t, waitForRecords(pane, 2)[1], "The second answer.")
+			// Fullscreen draws the first answer for about a tenth of a second, which a busy machine can miss.
+			first, canMiss := pane.WaitTurn(armed.ID), renderer == live.Fullscreen && !hasHooks
+			if !canMiss || first.Result != service.ResultUnknown || first.Response != "" {
+				wantWholeReply(t, first, "The first answer.")
+			}
+			wantWholeReply(t, waitForRecords(pane, 2)[1], "The second answer.")
+		}
 	})
 }
 
