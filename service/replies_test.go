@@ -286,3 +286,20 @@ func TestWhatNoHookSendsIsRefused(t *testing.T) {
 		}
 	}
 }
+
+// The top of the frame has been painted with most of the reply, and its bottom still has the prompt from before.
+func TestAHalfPaintedFrameThatRepeatsThePromptEndsNoTurn(t *testing.T) {
+	for _, oldEnd := range []string{"", ended} {
+		synctest.Test(t, func(t *testing.T) {
+			p, earlier := newPane(t), exchange("before", "Earlier.")
+			p.show(30, earlier+idle)
+			p.arm("go")
+			p.show(1, earlier+prompt("go")+spinner+busy)
+			p.show(1, earlier+prompt("go")+reply("Most of it.")+oldEnd+prompt("go")+spinner+busy)
+			got := p.show(30, earlier+exchange("go", "Most of it.\n\n  And the rest.")+idle).Turn
+			if got.Response != "Most of it.\n\nAnd the rest." || got.Source != detector.SourceExplicitInput {
+				t.Errorf("got %+v after %s", got, p.history())
+			}
+		})
+	}
+}

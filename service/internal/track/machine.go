@@ -85,7 +85,15 @@ func (s *step) mayBeTorn(c change) bool {
 		return s.Armed() && len(c.added) > 0 && s.phase() == detector.PhaseReady && s.Seen.BoxText != "" && s.box.sent == ""
 	}
 	// The open turn seems gone, and another look will come soon.
-	return s.Close && s.isPlaced() && c.kind == unrelated
+	seemsGone := s.Close && c.kind == unrelated
+	return s.isPlaced() && (seemsGone || s.repeatsOpenPrompt(c))
+}
+
+// repeatsOpenPrompt reports the open turn's prompt drawn again below it, though none was seen to be sent.
+func (s *step) repeatsOpenPrompt(c change) bool {
+	last := len(c.added) - 1
+	return last >= 0 && c.added[last].Prompt != "" && c.added[last].Prompt == s.turn.view.Prompt &&
+		s.isAtWork() && len(s.box.departed()) == 0
 }
 
 // hints is what the transcript cannot know by itself.
