@@ -85,8 +85,8 @@ func TestOtherAgentsKeys(t *testing.T) {
 		"a chip of another size":     {submit(folded), []View{idle, holding("[Pasted ~9 lines]")}, []string{folded}, ReasonNotSeen},
 		"a paste that is not drawn":  {submit("hi"), []View{idle}, []string{"hi"}, ReasonNotSeen},
 		"a dialog opens":             {submit("hi"), []View{idle, dialogView(1, chosenBy("Enter"))}, []string{"hi"}, detector.ReasonDialog},
-		"a popup stays":              {submit("see @src"), []View{idle, popup, idle}, []string{"see @src ", "Left DC C-e"}, detector.ReasonOverlay},
-		"the space after a chip":     {submit(folded), []View{idle, holding(chip + " x"), holding("x")}, []string{folded, "Left DC Right C-e"}, detector.ReasonDraft},
+		"a popup stays":              {submit("see @src"), []View{idle, popup, idle}, []string{"see @src ", "Left DC C-e End"}, detector.ReasonOverlay},
+		"the space after a chip":     {submit(folded), []View{idle, holding(chip + " x"), holding("x")}, []string{folded, "Left DC Right C-e End"}, detector.ReasonDraft},
 		"someone else presses Enter": {submit("hi"), []View{idle, started}, []string{"hi"}, ReasonMixedPrompt},
 
 		"two Escs":               {interrupt, []View{busy, busy, idle}, []string{"Escape", "Escape"}, ""},

@@ -156,7 +156,7 @@ func (m *model) edit(key string) {
 		m.box = slices.Delete(m.box, m.cursor, min(m.cursor+1, len(m.box)))
 	case "C-a":
 		m.cursor = lineStart
-	case "C-e":
+	case "C-e", "End":
 		m.cursor += slices.Index(append(slices.Clone(m.box[m.cursor:]), '\n'), '\n')
 	case "C-j":
 		m.insert('\n')

@@ -32,7 +32,7 @@ func (p *Pane) takeBack(ctx context.Context, ours typed) bool {
 		return p.takeBackTall(ctx, ours, view)
 	}
 	keys, theirs, found := p.keysToErase(ours, view.BoxText)
-	if !found || p.press(ctx, StepClear, keys...) != nil {
+	if !found || p.clear(ctx, keys) != nil {
 		return false
 	}
 	before := ink(view.BoxText)
@@ -41,6 +41,12 @@ func (p *Pane) takeBack(ctx context.Context, ours typed) bool {
 		return v.showsBox() && strings.HasPrefix(now, theirs) && len(now) < len(before) && len(now) <= len(theirs)+unseenKeys
 	})
 	return held
+}
+
+// clear presses keys that end in C-e. In a long write, Claude Code drops a control key that a person's text
+// follows at once, and their text would land inside their draft. An escape sequence keeps the two apart.
+func (p *Pane) clear(ctx context.Context, keys []string) error {
+	return p.press(ctx, StepClear, append(keys, "End")...)
 }
 
 // keysToErase gives the keys that remove what was typed from a box, and the ink that they will leave.
@@ -72,7 +78,7 @@ func (p *Pane) takeBackTall(ctx context.Context, ours typed, view View) bool {
 		size += length(p.ownCells(rest, ""))
 	}
 	keys := slices.Concat(toStart(size+behind, strings.Count(ours.paste, "\n")+(size+behind)/shortestRow), repeat("DC", size), []string{"C-e"})
-	if ours.seen == 0 || size > mostErased || p.press(ctx, StepClear, append(keys, toEnd(strings.Count(rest.paste, "\n")+behind/shortestRow, isLast)...)...) != nil {
+	if ours.seen == 0 || size > mostErased || p.clear(ctx, append(keys, toEnd(strings.Count(rest.paste, "\n")+behind/shortestRow, isLast)...)) != nil {
 		return false
 	}
 	// The box scrolls for a while, and a text that repeats itself looks the same all the way up.
