@@ -61,3 +61,12 @@ type Guard struct {
 	// Submit, sent in one go, cuts that line, submits the rest, and puts the line back without its mark.
 	Submit []string
 }
+
+// ReadlineGuard is the guard of a box that cuts a line with Ctrl-U and puts it back with Ctrl-Y.
+func ReadlineGuard() Guard {
+	return Guard{
+		Raise:  []string{"C-j", "_"},
+		Mark:   "_",
+		Submit: []string{"C-u", "Enter", "C-y", "C-a", "DC", "C-e"},
+	}
+}

@@ -8,12 +8,8 @@ import (
 
 // keyboard was tried on 2.1.228 and 2.1.358.
 var keyboard = agent.Keyboard{
-	Submit: "Enter",
-	Guard: agent.Guard{
-		Raise:  []string{"C-j", "_"},
-		Mark:   "_",
-		Submit: []string{"C-u", "Enter", "C-y", "C-a", "DC", "C-e"},
-	},
+	Submit:   "Enter",
+	Guard:    agent.ReadlineGuard(),
 	Popups:   "/@:#",
 	Unfolded: agent.PasteSize{LineEnds: 2, Chars: 800},
 	Quits:    []string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"},

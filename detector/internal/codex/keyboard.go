@@ -8,12 +8,8 @@ import (
 
 // keyboard was tried on 0.139.0 and 0.177.3. It has no Ctrl-C, which quits Codex when it is idle.
 var keyboard = agent.Keyboard{
-	Submit: "Enter",
-	Guard: agent.Guard{
-		Raise:  []string{"C-j", "_"},
-		Mark:   "_",
-		Submit: []string{"C-u", "Enter", "C-y", "C-a", "DC", "C-e"},
-	},
+	Submit:   "Enter",
+	Guard:    agent.ReadlineGuard(),
 	Popups:   "/@$",
 	Unfolded: agent.PasteSize{LineEnds: 1000, Chars: 1000}, // only characters count
 
