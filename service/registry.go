@@ -3,7 +3,7 @@
 //
 //	sessions := service.NewRegistry(service.Config{})
 //	defer sessions.Close()
-//	go sessions.Watch(ctx, &tmux.Source{}, service.WatchOptions{})
+//	sessions.StartWatch(ctx, &tmux.Source{}, service.WatchOptions{})
 //
 //	turn, err := sessions.Arm(ctx, "tmux:3", "", time.Minute)
 //	// Submit the prompt.

@@ -58,11 +58,19 @@ type watcher struct {
 // Watch polls a source until the context ends or the registry closes. A source that cannot be read
 // makes its sessions stale, and is tried again with back-off.
 func (r *Registry) Watch(ctx context.Context, source Source, opts WatchOptions) {
-	var closeLooks sync.WaitGroup
-	defer closeLooks.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(r.shutdown, cancel)()
+	r.newWatcher(source, opts).run(ctx)
+}
+
+// StartWatch is Watch in the background. When it returns, Sources lists the source, so that nobody takes
+// one that has not been read yet for one with no panes. wait returns once the watcher has ended.
+func (r *Registry) StartWatch(ctx context.Context, source Source, opts WatchOptions) (wait func()) {
+	var running sync.WaitGroup
+	w := r.newWatcher(source, opts)
+	running.Go(func() { w.run(ctx) })
+	return running.Wait
+}
+
+func (r *Registry) newWatcher(source Source, opts WatchOptions) *watcher {
 	opts.Poll = cmp.Or(opts.Poll, DefaultPoll)
 	opts.Log = opts.Log.With().Str("source", string(source.Origin())).Logger()
 	w := &watcher{
@@ -70,16 +78,25 @@ func (r *Registry) Watch(ctx context.Context, source Source, opts WatchOptions) 
 		status: SourceStatus{Origin: source.Origin(), Error: "the first poll has not answered yet", Since: time.Now()},
 	}
 	r.setSource(w.status)
-	if reader, can := source.(PaneReader); can {
+	return w
+}
+
+func (w *watcher) run(ctx context.Context) {
+	var closeLooks sync.WaitGroup
+	defer closeLooks.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(w.registry.shutdown, cancel)()
+	if reader, can := w.source.(PaneReader); can {
 		closeLooks.Go(func() { w.lookClosely(ctx, reader) })
 	}
-	for pause := opts.Poll; ctx.Err() == nil; {
+	for pause := w.Poll; ctx.Err() == nil; {
 		began := time.Now()
 		if w.poll(ctx) {
-			pause = opts.Poll
+			pause = w.Poll
 			pauseFor(ctx, pause-time.Since(began))
 		} else {
-			pause = max(min(2*pause, longestBackoff), opts.Poll)
+			pause = max(min(2*pause, longestBackoff), w.Poll)
 			pauseFor(ctx, pause)
 		}
 	}

@@ -90,6 +90,18 @@ func TestAWatchedSessionLastsAsLongAsItsPane(t *testing.T) {
 	})
 }
 
+func TestAStartedWatchListsItsSourceAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &watched{Registry: newRegistry(t, service.Config{}), err: errHang}
+		wait := w.StartWatch(t.Context(), w, service.WatchOptions{})
+		if sources := w.Sources(); len(sources) != 1 || sources[0].OK || sources[0].Errors > 0 {
+			t.Errorf("got %+v", sources)
+		}
+		w.Close()
+		wait()
+	})
+}
+
 func TestASourceThatFailsOrHangs(t *testing.T) {
 	for want, failure := range map[string]error{"no server": errors.New("no server"), "tmux did not answer within 5s": errHang} {
 		synctest.Test(t, func(t *testing.T) {

@@ -60,12 +60,10 @@ func serve(ctx context.Context, args []string, p *process) error {
 	defer watchers.Wait()
 	defer sessions.Close()
 	for _, source := range sources {
-		watchers.Go(func() {
-			sessions.Watch(ctx, source, service.WatchOptions{
-				Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Agents: settings.api.Agents,
-				Log: logger, Classified: handler.CountVerdict,
-			})
-		})
+		watchers.Go(sessions.StartWatch(ctx, source, service.WatchOptions{
+			Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Agents: settings.api.Agents,
+			Log: logger, Classified: handler.CountVerdict,
+		}))
 	}
 	return serveUntilDone(ctx, listener, handler, sessions, logger)
 }
