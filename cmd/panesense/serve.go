@@ -14,6 +14,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/panesense/panesense/api"
+	"github.com/panesense/panesense/cmd/panesense/internal/deadlines"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/herdr"
 	"github.com/panesense/panesense/service/tmux"
@@ -99,7 +100,7 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		ErrorLog: log.New(logger.With().Str(zerolog.LevelFieldName, "warn").Logger(), "", 0),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(deadlines.Lazy(listener)) }()
 	select {
 	case err := <-failed:
 		return err
