@@ -77,10 +77,24 @@ var escapes = func() (table [utf8.RuneSelf]string) {
 func (e *encoder) addString(text string) {
 	const step = 4 << 10
 	e.piece = append(e.piece, '"')
+	if len(text) <= step && isPlain(text) {
+		e.piece = append(append(e.piece, text...), '"')
+		return
+	}
 	for text != "" && e.proceed() {
 		text = e.addEscaped(text, min(len(text), step))
 	}
 	e.piece = append(e.piece, '"')
+}
+
+// isPlain reports ASCII that needs no escape, as most of a reply's strings are.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if char := text[i]; char < ' ' || char >= utf8.RuneSelf || char == '"' || char == '\\' {
+			return false
+		}
+	}
+	return true
 }
 
 // addEscaped adds the characters that start in the first count bytes of text, and returns the rest.

@@ -12,10 +12,9 @@ import (
 func (r *reader) background(out *outcome, running bool) verdict.Background {
 	work := r.countBackground(r.footer.hints)
 	if out.end != nil {
-		told := r.countBackground(r.lowered(out.end))
-		work.Running = work.Running || told.Running || out.end.kind == blockWaiting
-		work.Shells = max(work.Shells, told.Shells)
-		work.Agents = max(work.Agents, told.Agents)
+		work.Running = work.Running || out.work.Running || out.end.kind == blockWaiting
+		work.Shells = max(work.Shells, out.work.Shells)
+		work.Agents = max(work.Agents, out.work.Agents)
 	}
 	// While a turn runs, the panel also lists the agents that it is waiting for.
 	if !running && work.Agents == 0 && r.footer.panelAgents > 0 {
@@ -25,10 +24,11 @@ func (r *reader) background(out *outcome, running bool) verdict.Background {
 	return work
 }
 
-// awaitsWaking reports an end-of-turn row that counts work which will wake the agent. A shell may run for ever.
-func (r *reader) awaitsWaking(end *block) bool {
+// workAfter is the work that an end-of-turn row counts, and whether that will wake the agent. A shell may run for ever.
+func (r *reader) workAfter(end *block) (work verdict.Background, wakes bool) {
 	text := r.lowered(end)
-	return r.countBackground(text).Agents > 0 || r.phrases.BackgroundWaking.In(text)
+	work = r.countBackground(text)
+	return work, work.Agents > 0 || r.phrases.BackgroundWaking.In(text)
 }
 
 func (r *reader) lowered(b *block) lex.Lowered {

@@ -213,7 +213,7 @@ func (r *reader) boxIsClaudes() bool {
 		return false
 	case r.footer.familiar:
 		return true
-	case r.footer.foreignIndent, r.footer.foreignHint:
+	case r.footer.foreignIndent, r.hasForeignHint():
 		return false
 	case r.turn.familiar || r.turn.underBanner || r.box.menu != "":
 		return true

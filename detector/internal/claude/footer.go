@@ -1,11 +1,13 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/screen"
 )
 
 // footer is what the rows under the box say. A custom status line is drawn among them and can hold
@@ -15,10 +17,9 @@ type footer struct {
 	hintRow int
 	hints   lex.Lowered // that row's text
 	mode    verdict.Mode
-	// familiar says that some row is Claude Code's, foreignIndent that one is indented as its never are, and
-	// foreignHint that one is known to be another program's.
-	familiar, foreignIndent, foreignHint bool
-	idle, busy, vimInsert                bool
+	// familiar says that some row is Claude Code's, and foreignIndent that one is indented as its never are.
+	familiar, foreignIndent bool
+	idle, busy, vimInsert   bool
 	// continues says that a turn which a limit has stopped will go on by itself.
 	continues   bool
 	overlay     overlay
@@ -47,7 +48,6 @@ func (r *reader) readFooter(rows span) {
 			continue
 		}
 		text := lex.Lower(row.Trimmed())
-		f.foreignHint = f.foreignHint || r.phrases.OtherFooter.Equal(strings.TrimSpace(text[strings.LastIndex(text, "  ")+1:]))
 		mode := r.modeOf(text)
 		if rank := r.rankHints(text, mode, best); rank > noHint {
 			best = rank
@@ -71,6 +71,13 @@ func (r *reader) readFooter(rows span) {
 		f.mode = verdict.ModeDefault
 	}
 	r.footer = f
+}
+
+// hasForeignHint reports a footer row that ends as another program's is known to.
+func (r *reader) hasForeignHint() bool {
+	return slices.ContainsFunc(r.rows[r.footer.rows.from:r.footer.rows.to], func(row screen.Row) bool {
+		return r.phrases.OtherFooter.Equal(strings.TrimSpace(row.Text[strings.LastIndex(row.Text, "  ")+1:]))
+	})
 }
 
 // rankHints is noHint for a row that ranks under atLeast. Of equal rows the lowest wins, as a status

@@ -23,6 +23,8 @@ type outcome struct {
 	promptEnd *block
 	// continues says that the agent will go on by itself, after background work or a usage limit.
 	continues bool
+	// work is what end says is still running.
+	work verdict.Background
 }
 
 func (r *reader) outcomeOf(blocks []block) outcome {
@@ -47,7 +49,9 @@ func (r *reader) outcomeOf(blocks []block) outcome {
 		case blockEnd, blockWaiting:
 			out.spinner = nil
 			out.end = b
-			out.continues = out.continues && out.result == verdict.ResultFailure || r.awaitsWaking(b)
+			var wakes bool
+			out.work, wakes = r.workAfter(b)
+			out.continues = out.continues && out.result == verdict.ResultFailure || wakes
 		case blockInterrupt:
 			out.stop(verdict.ResultInterrupted, b)
 		case blockFailure:

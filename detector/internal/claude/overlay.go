@@ -64,8 +64,11 @@ func (r *reader) footerOverlay(text lex.Lowered, mode verdict.Mode, belowFirstRo
 func (r *reader) leavesMainAgent(text string) bool {
 	entry, _ := r.glyphs.Prompt.Cut(text)
 	name, hollow := r.glyphs.Agent.Cut(entry)
+	if !hollow {
+		return false
+	}
 	name, _, _ = strings.Cut(name, "  ")
-	return hollow && r.phrases.MainAgent.Equal(name)
+	return r.phrases.MainAgent.Equal(name)
 }
 
 // rebindsKey reports a hint such as "x to stop", which gives another meaning to a key that a prompt needs.

@@ -110,6 +110,9 @@ func (r *reader) hasColoredGlyph(rows span) bool {
 
 // isScrollPill reports the "Jump to bottom (ctrl+End) ↓" that is drawn over the last visible row.
 func (r *reader) isScrollPill(row *screen.Row) bool {
+	if !strings.Contains(row.Text, "↓") { // a search from the end is far slower
+		return false
+	}
 	at := strings.LastIndex(row.Text, " ↓")
 	if at < 0 || !r.phrases.ScrolledUp.In(lex.Lower(row.Text[:at])) {
 		return false

@@ -9,10 +9,7 @@ import (
 
 // The entries of a list are structs so that the decoder hands each to UnmarshalText, and knows its line.
 type (
-	glyph struct {
-		text string
-		last byte // most glyphs share their first byte, so the last one tells them apart soonest
-	}
+	glyph  struct{ char rune }
 	phrase struct {
 		lower string
 		first byte // rules most phrases out without a look at their text
@@ -21,11 +18,10 @@ type (
 
 func (g *glyph) UnmarshalText(text []byte) error {
 	const variationSelectors = "\ufe0e\ufe0f"
-	g.text = strings.TrimRight(string(text), variationSelectors)
-	if char, _ := utf8.DecodeRuneInString(g.text); utf8.RuneCountInString(g.text) != 1 || unicode.IsSpace(char) {
+	bare := strings.TrimRight(string(text), variationSelectors)
+	if g.char, _ = utf8.DecodeRuneInString(bare); utf8.RuneCountInString(bare) != 1 || unicode.IsSpace(g.char) {
 		return fmt.Errorf("the glyph %q must be one character, and not a space", text)
 	}
-	g.last = g.text[len(g.text)-1]
 	return nil
 }
 

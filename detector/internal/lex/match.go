@@ -1,7 +1,11 @@
 // Package lex matches an agent's glyphs and phrases in the text of rows. It uses no regular expressions.
 package lex
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
 
 // Glyphs is a list of single characters in a vocabulary.
 type Glyphs []glyph
@@ -14,10 +18,8 @@ func (list Glyphs) Open(text string) bool { return list.Size(text) > 0 }
 
 // Size is the length of the glyph that starts the text, or 0.
 func (list Glyphs) Size(text string) int {
-	for _, g := range list {
-		if size := len(g.text); len(text) >= size && text[size-1] == g.last && text[:size] == g.text {
-			return size
-		}
+	if char, size := utf8.DecodeRuneInString(text); slices.Contains(list, glyph{char}) {
+		return size
 	}
 	return 0
 }
