@@ -111,6 +111,36 @@ func TestOtherAgentsKeys(t *testing.T) {
 	}
 }
 
+func TestAnAgentThatIsBusyWithNoTurnIsGivenAMoment(t *testing.T) {
+	for busyFor, want := range map[time.Duration][]string{time.Second: {"Enter"}, time.Minute: {"Left", "DC", "C-e", "End"}} {
+		synctest.Test(t, func(t *testing.T) {
+			var pressed []string
+			view, free := boxView(detector.PhaseReady, ""), time.Now().Add(busyFor)
+			p := &Pane{
+				Look: func(context.Context) (View, error) {
+					if view.BoxText != "" && time.Now().Before(free) {
+						return withPhase(view, detector.PhaseActive), nil
+					}
+					return view, nil
+				},
+				Paste: func(_ context.Context, text string) error {
+					view = boxView(detector.PhaseReady, text)
+					return nil
+				},
+				Press: func(_ context.Context, keys ...string) error {
+					pressed, view = append(pressed, slices.Compact(keys)...), boxView(detector.PhaseReady, "")
+					return nil
+				},
+			}
+			before, _ := p.Begin(t.Context())
+			_, err := p.Submit(t.Context(), before, "hi")
+			if !slices.Equal(pressed, want) || hasReason(err, detector.ReasonActive) != (busyFor > startUp) {
+				t.Errorf("busy for %s: pressed %q with %v, want %q", busyFor, pressed, err, want)
+			}
+		})
+	}
+}
+
 func withPhase(view View, phase detector.Phase) View {
 	view.Observation = new(*view.Observation)
 	view.Verdict.Turn.Phase = phase

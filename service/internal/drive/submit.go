@@ -9,6 +9,9 @@ import (
 	"github.com/panesense/panesense/detector"
 )
 
+// startUp is how long an agent may look busy with no turn. Codex does, a moment after it has drawn its first box.
+const startUp = 3 * time.Second
+
 // CheckFor refuses a prompt that this agent would run itself, or whose keys are not known.
 func (p *Pane) CheckFor(prompt string, command bool) error {
 	switch {
@@ -79,9 +82,10 @@ func (p *Pane) guards(prompt string) bool {
 // seeAlone waits for what was typed to be drawn, and fails unless Submit would now send just that.
 func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View) error {
 	// Another turn may have taken the text with it, or the text may only be late.
-	still := stillFor(repaint)
+	still, began := stillFor(repaint), time.Now()
 	view, err := p.await(ctx, step, "the prompt in the box", func(v View) bool {
-		return v.Verdict.Dialog != nil || v.showsBox() && p.holds(ours, v) || still(v) && v.Turn != before.Turn
+		mayPass := v.Verdict.Turn.Phase == detector.PhaseActive && v.Turn == before.Turn && time.Since(began) < startUp && ctx.Err() == nil
+		return v.Verdict.Dialog != nil || v.showsBox() && p.holds(ours, v) && !mayPass || still(v) && v.Turn != before.Turn
 	})
 	switch {
 	case ctx.Err() != nil:
