@@ -74,9 +74,15 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 		"a half-typed prompt is no sign":                            {[]step{start, arm("go on"), show(1, old+drafting("go")), show(2, cutAnswer+idle)}, "armed unknown: go on; success:  → …" + answer},
 		"nor is the box after a pause":                              {[]step{start, arm("go"), show(1, old+drafting("go")), pause, show(2, cutAnswer+idle)}, "armed unknown: go; success:  → …" + answer},
 		"a guard row under the prompt is":                           {[]step{start, arm("go"), show(1, old+drafting("go\n  _")), show(2, cutAnswer+drafting("_"))}, "armed success: go → …" + answer},
-		"any prompt claims a turn armed for any":                    {[]step{start, arm(""), show(2, cutAnswer+idle)}, "armed success:  → …" + answer},
-		"but not while that prompt is still in the box":             {[]step{start, arm("go"), show(1, old+drafting("go")), show(3, cutAnswer+drafting("go"))}, "armed: go; success:  → …" + answer},
-		"or while the agent could wake by itself":                   {[]step{show(2, launched+idle), arm(""), show(2, cutAnswer+idle)}, "armed unknown:; success:  → …" + answer},
+		"the guard's mark is no further prompt": {
+			[]step{start, arm("go"), show(1, old+drafting("go\n  _")), show(1, asked+spinner+drafting("_")), show(2, cutAnswer+idle)}, "armed success: go → …" + answer,
+		},
+		"nor are a person's keys behind it": {
+			[]step{start, arm("go"), show(1, old+drafting("go\n  _")), show(1, asked+spinner+drafting("_an")), show(2, cutAnswer+drafting("and"))}, "armed success: go → …" + answer,
+		},
+		"any prompt claims a turn armed for any":        {[]step{start, arm(""), show(2, cutAnswer+idle)}, "armed success:  → …" + answer},
+		"but not while that prompt is still in the box": {[]step{start, arm("go"), show(1, old+drafting("go")), show(3, cutAnswer+drafting("go"))}, "armed: go; success:  → …" + answer},
+		"or while the agent could wake by itself":       {[]step{show(2, launched+idle), arm(""), show(2, cutAnswer+idle)}, "armed unknown:; success:  → …" + answer},
 		"a turn that passed unseen is unknown, and not expired": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(2, otherEnd+lgtm+idle)}, "armed unknown: go; success:  → LGTM",
 		},

@@ -2,6 +2,7 @@ package track
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/panesense/panesense/detector"
@@ -26,13 +27,16 @@ type box struct {
 // mostWaiting bounds the texts that are kept while the transcript is out of sight.
 const mostWaiting = 32
 
-func (b *box) see(seen *detector.Observation, at time.Time) {
+// see is given the mark with which a caller can guard its prompt. That is back in the box for a moment after the
+// prompt has gone, and is no text of its own.
+func (b *box) see(seen *detector.Observation, at time.Time, guardMark string) {
 	if seen.Verdict.Input.Kind == detector.InputAbsent || isForeign(seen.Verdict.Surface.Overlay) {
 		b.stillSince = time.Time{}
 		return
 	}
 	text := Head(seen.BoxText, LongestText)
-	if b.text != "" && !isEdit(b.text, text, b.cut || seen.BoxCut) {
+	before, after := strings.TrimPrefix(b.text, guardMark), strings.TrimPrefix(text, guardMark)
+	if before != "" && !isEdit(before, after, b.cut || seen.BoxCut) {
 		b.sent = b.text
 		b.sentCut = b.cut
 		b.waiting = append(slices.Clip(b.waiting[max(0, len(b.waiting)-mostWaiting):]), b.text)

@@ -126,7 +126,7 @@ func (t Tracker) Abandon(at time.Time) (Tracker, []Turn) {
 func (s *step) run() {
 	if s.watchAgent() {
 		s.wasBlind = s.wasBlind || s.At.Sub(s.lastAt) > blindAfter
-		s.box.see(s.Seen, s.At)
+		s.box.see(s.Seen, s.At, s.habits.Keyboard.Guard.Mark)
 		s.usesVim = s.usesVim || s.Seen.VimInsert
 		s.move()
 	}
