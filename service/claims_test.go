@@ -91,6 +91,27 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), show(2, old+exchange("theirs", "Hi.")+idle)},
 			"armed unknown: go; success: theirs → Hi.",
 		},
+		"someone else's prompt that is not drawn does not": {[]step{start, arm("go"), show(1, old+drafting("other")), show(4, old+spinner+busy)}, "armed: go"},
+		"a sent prompt gets the screenful that follows": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), show(2, cutAnswer+idle)}, "armed success: go → …" + answer,
+		},
+		"and after a pause, the turn that shows it": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), pause, show(2, old+exchange("go", "Gone.")+idle)}, "armed success: go → Gone.",
+		},
+		"an erased draft does not outweigh a tall prompt's end": {
+			[]step{start, arm(log), show(1, old+drafting("oops")), show(2, logEnd+lgtm+idle)}, "armed success: log line 1 of the text+ → LGTM",
+		},
+		"another draft is no sign that the prompt still waits": {[]step{start, arm("go"), show(3, cutAnswer+drafting("other"))}, "armed unknown: go; success:  → …" + answer},
+		"nor is the same prompt typed anew": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+idle), show(2, cutAnswer+drafting("go"))}, "armed success: go → …" + answer,
+		},
+		"half a repaint above the prompt in the box is no turn": {
+			[]step{start, arm("go"), show(1, asked+drafting("go")), show(1, old+drafting("go")), show(2, old+exchange("go", "Gone.")+idle)}, "armed success: go → Gone.",
+		},
+		"but one at work under a draft is": {[]step{start, arm("go"), show(1, asked+spinner+working("next"))}, "running: go"},
+		"a message joins a turn that was armed for its prompt": {
+			[]step{start, arm("go"), show(1, asked+tool+busy), show(2, asked+tool+exchange("also", "Both.")+idle)}, "armed success: go → Both.",
+		},
 		"a spinner alone claims nothing": {[]step{start, arm(""), show(4, old+spinner+busy)}, "armed:"},
 		"a prompt in the queue does not expire": {
 			[]step{start, arm("mine"), show(300, asked+spinner+queued("mine")+busy), show(2, asked+reply("Gone.")+ended+exchange("mine", "Yours.")+idle)},
@@ -147,6 +168,7 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 	shellRuns := strings.Replace(idle, "mode on", "mode on · 1 shell", 1)
 	built := banner + exchange("build", "Started.")
 	twice := built + exchange("more", "Started.")
+	twoMore := exchange("a", "A.") + exchange("b", "B.")
 	limit := banner + prompt("job") + limited + "\x1b[90m∷ Usage limit reached · set to continue automatically at 5am\x1b[m\n\n"
 	runStories(t, map[string]story{
 		"at once":                {[]step{start, show(2, launched+reply("Two.")+ended+idle)}, "success: count → Launched. (continues); success:  → Two. (follows 1)"},
@@ -162,6 +184,14 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 		"of two shells, the later": {
 			[]step{start, show(2, built+shellRuns), show(2, twice+strings.Replace(shellRuns, "1 shell", "2 shells", 1)), show(2, twice+reply("Built.")+ended+idle)},
 			"success: build → Started.; success: more → Started.; success:  → Built. (follows 2)",
+		},
+		"of a shell and an agent, the later": {
+			[]step{start, show(2, built+shellRuns), show(2, twice+strings.Replace(shellRuns, "1 shell", "1 shell, 1 local agent", 1)), show(2, twice+reply("Built.")+ended+idle)},
+			"success: build → Started.; success: more → Started.; success:  → Built. (follows 2)",
+		},
+		"just after its work has left the screen": {
+			[]step{start, show(2, launched+idle), show(4, launched+twoMore+idle), show(2, launched+twoMore+reply("Two.")+ended+idle)},
+			"success: count → Launched. (continues); success: a → A.; success: b → B.; success:  → Two. (follows 1)",
 		},
 		"with no end row": {[]step{start, show(6, banner+prompt("build")+reply("Started.")+idle), show(6, banner+prompt("build")+reply("Started.")+reply("Built.")+idle)}, "success: build → Started.; success:  → Built. (follows 1)"},
 	})

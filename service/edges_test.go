@@ -38,7 +38,8 @@ func TestAPromptThatIsPutBack(t *testing.T) {
 		"or one that was never drawn":         {[]step{start, arm(""), show(1, banner+old+drafting("hi")), show(1, banner+old+spinner+busy), show(1, banner+old+drafting("hi"))}, "armed interrupted: hi"},
 		"or one that is folded anew":          {[]step{start, arm(log), show(1, banner+old+drafting(chip(69))), show(1, banner+old+spinner+busy), show(1, banner+old+drafting(strings.Replace(chip(69), "#1", "#2", 1)))}, "armed interrupted: log line 1 of the text+"},
 		"is not another draft":                {[]step{start, running, show(1, banner+old+drafting("other"))}, "running: again"},
-		"nor a draft under a running turn":    {[]step{start, running, show(1, banner+old+prompt("again")+spinner+strings.Replace(busy, "m \n", "m again\n", 1))}, "running: again"},
+		"nor a chip for a short prompt":       {[]step{start, running, show(1, banner+old+drafting(chip(69)))}, "running: again"},
+		"nor a draft under a running turn":    {[]step{start, running, show(1, banner+old+prompt("again")+spinner+working("again"))}, "running: again"},
 		"nor one under its answer":            {[]step{start, running, show(2, banner+old+exchange("again", "Yes.")+drafting("again"))}, "success: again → Yes."},
 	})
 }
@@ -49,21 +50,27 @@ func TestATranscriptThatGoesAway(t *testing.T) {
 	cut := indented(numbered("answer", 1, 4)) + ended
 	mayBeScrolled := func(seen *detector.Observation) { seen.MayBeScrolled = true }
 	runStories(t, map[string]story{
-		"for a repaint":                 {[]step{start, arm(""), show(2, banner+idle), show(9, old+idle)}, "armed:"},
-		"for one repaint after another": {[]step{start, arm(""), show(2, banner+idle), show(1, old+idle), show(2, banner+idle), show(9, old+idle)}, "armed:"},
-		"while the agent works":         {[]step{start, show(1, asked+spinner+busy), show(9, old+busy), show(2, old+exchange("go", "Gone.")+idle)}, "success: go → Gone."},
-		"by someone else's /clear":      {[]step{start, arm("go"), show(9, banner+idle)}, "armed: go"},
-		"by a rewind":                   {[]step{show(2, old+exchange("go", "Gone.")+idle), arm(""), show(9, old+idle)}, "armed:"},
-		"under a command that ran":      {[]step{start, arm("/clear"), show(1, old+prompt("/clear")+spinner+busy), show(4, banner+idle)}, "armed command: /clear"},
-		"after a reply with no end row": {[]step{start, show(1, asked+reply("Gone.")+idle), show(4, banner+idle)}, "success: go → Gone."},
-		"but not one that then went on": {[]step{start, show(1, asked+reply("Gone.")+idle), show(1, asked+reply("Gone.")+busy), show(4, banner+idle)}, "unknown: go"},
-		"or raised a dialog":            {[]step{start, show(1, asked+reply("Gone.")+idle), show(1, permission), show(4, banner+idle)}, "unknown: go"},
-		"with another agent":            {[]step{start, arm("x"), show(1, asked+spinner+busy), altered(1, old+idle, func(s *detector.Observation) { s.Verdict.Agent = detector.AgentCodex })}, "armed lost: x; lost: go"},
+		"for a repaint":                                 {[]step{start, arm(""), show(2, banner+idle), show(9, old+idle)}, "armed:"},
+		"for one repaint after another":                 {[]step{start, arm(""), show(2, banner+idle), show(1, old+idle), show(2, banner+idle), show(9, old+idle)}, "armed:"},
+		"while the agent works":                         {[]step{start, show(1, asked+spinner+busy), show(9, old+busy), show(2, old+exchange("go", "Gone.")+idle)}, "success: go → Gone."},
+		"by someone else's /clear":                      {[]step{start, arm("go"), show(9, banner+idle)}, "armed: go"},
+		"by a rewind":                                   {[]step{show(2, old+exchange("go", "Gone.")+idle), arm(""), show(9, old+idle)}, "armed:"},
+		"under a command that ran":                      {[]step{start, arm("/clear"), show(1, old+prompt("/clear")+spinner+busy), show(4, banner+idle)}, "armed command: /clear"},
+		"after a reply with no end row":                 {[]step{start, show(1, asked+reply("Gone.")+idle), show(4, banner+idle)}, "success: go → Gone."},
+		"but not one that then went on":                 {[]step{start, show(1, asked+reply("Gone.")+idle), show(1, asked+reply("Gone.")+busy), show(4, banner+idle)}, "unknown: go"},
+		"or raised a dialog":                            {[]step{start, show(1, asked+reply("Gone.")+idle), show(1, permission), show(4, banner+idle)}, "unknown: go"},
+		"to a new conversation, which does not join it": {[]step{show(1, prompt("go")+spinner+busy), show(2, banner+exchange("other", "Fine.")+idle)}, "unknown: go; success: other → Fine."},
+		"by a rewind and another prompt":                {[]step{show(2, old+exchange("go", "Gone.")+idle), show(2, old+exchange("other", "Fine.")+idle)}, "success: other → Fine."},
+		"or the same prompt":                            {[]step{show(2, old+exchange("go", "Gone.")+idle), show(1, asked+spinner+busy)}, "running: go"},
+		"with another agent":                            {[]step{start, arm("x"), show(1, asked+spinner+busy), altered(1, old+idle, func(s *detector.Observation) { s.Verdict.Agent = detector.AgentCodex })}, "armed lost: x; lost: go"},
 
-		"scrolled, with no sign":    {[]step{start, arm(""), altered(9, exchange("older", "Old.")+idle, mayBeScrolled), show(9, old+idle)}, "armed:"},
-		"scrolled to a known turn":  {[]step{show(2, old+exchange("go", "Gone.")+idle), arm(""), altered(9, old+idle, mayBeScrolled), show(9, old+exchange("go", "Gone.")+idle)}, "armed:"},
-		"scrolled under a turn":     {[]step{start, show(1, asked+spinner+busy), altered(9, exchange("older", "Old.")+busy, mayBeScrolled)}, "running: go"},
-		"scrolled to a known reply": {[]step{show(2, cut+idle), show(1, cut+prompt("go")+reply("Go")+busy), altered(9, cut+idle, mayBeScrolled)}, "running: go"},
+		"scrolled, with no sign":                           {[]step{start, arm(""), altered(9, exchange("older", "Old.")+idle, mayBeScrolled), show(9, old+idle)}, "armed:"},
+		"scrolled to a known turn":                         {[]step{show(2, old+exchange("go", "Gone.")+idle), arm(""), altered(9, old+idle, mayBeScrolled), show(9, old+exchange("go", "Gone.")+idle)}, "armed:"},
+		"scrolled under a turn":                            {[]step{start, show(1, asked+spinner+busy), altered(9, exchange("older", "Old.")+busy, mayBeScrolled)}, "running: go"},
+		"scrolled to a known reply":                        {[]step{show(2, cut+idle), show(1, cut+prompt("go")+reply("Go")+busy), altered(9, cut+idle, mayBeScrolled)}, "running: go"},
+		"scrolled under a turn with no prompt":             {[]step{show(1, indented("a\nb")+busy), altered(9, exchange("older", "Old.")+busy, mayBeScrolled)}, "running:"},
+		"scrolled to a blank":                              {[]step{start, show(1, asked+spinner+busy), altered(9, idle, mayBeScrolled)}, "running: go"},
+		"scrolled to an earlier answer to the last prompt": {[]step{start, altered(9, exchange("status", "Broken.")+idle, mayBeScrolled)}, ""},
 		"not scrolled, with its prompt last": {
 			[]step{start, show(1, old+exchange("go", "Gone.")+prompt("go")+spinner+busy), altered(9, old+exchange("go", "Gone.")+idle, mayBeScrolled)}, "success: go → Gone.; unknown: go",
 		},
@@ -77,11 +84,18 @@ func TestAScreenfulOfReply(t *testing.T) {
 	first, second := indented(text)+ended, indented(other)+ended
 	start, asked := show(2, first+idle), show(1, first+prompt("go")+spinner+busy)
 	runStories(t, map[string]story{
-		"is new under another duration":    {[]step{start, show(2, strings.Replace(second, "2s", "9s", 1)+idle)}, "success:  → …" + other},
-		"or once a prompt was sent":        {[]step{start, show(1, first+drafting("go")), show(2, second+idle)}, "success:  → …" + other},
-		"or reported":                      {[]step{start, hook("UserPromptSubmit", "prompt", "go"), show(9, second+idle)}, "success:  → …" + other},
-		"or while the agent works":         {[]step{start, show(1, indented(other)+busy)}, "running:"},
-		"or under a prompt":                {[]step{start, show(2, exchange("go", "Gone.")+idle)}, "success: go → Gone."},
+		"is new under another duration":           {[]step{start, show(2, strings.Replace(second, "2s", "9s", 1)+idle)}, "success:  → …" + other},
+		"or once a prompt was sent":               {[]step{start, show(1, first+drafting("go")), show(2, second+idle)}, "success:  → …" + other},
+		"or reported":                             {[]step{start, hook("UserPromptSubmit", "prompt", "go"), show(9, second+idle)}, "success:  → …" + other},
+		"or while the agent works":                {[]step{start, show(1, indented(other)+busy)}, "running:"},
+		"or under a prompt":                       {[]step{start, show(2, exchange("go", "Gone.")+idle)}, "success: go → Gone."},
+		"or after a dialog":                       {[]step{start, show(1, permission), show(2, second+idle)}, "success:  → …" + other},
+		"or as the first of a conversation":       {[]step{show(2, banner+idle), show(2, second+idle)}, "success:  → …" + other},
+		"is only redrawn if it loses its end row": {[]step{start, show(9, indented(other)+idle)}, ""},
+		"or gains one":                            {[]step{show(6, tallReply(text)+idle), show(9, second+idle)}, ""},
+		"goes on past a gap, above a new turn": {
+			[]step{show(1, indented(text)+busy), show(2, second+exchange("next", "Done.")+idle)}, "success:  → …" + other + "; success: next → Done.",
+		},
 		"is the same again, by its verb":   {[]step{start, asked, show(2, strings.Replace(first, "Worked", "Baked", 1)+idle)}, "success: go → …" + text},
 		"and unknown with the same verb":   {[]step{start, asked, show(9, first+idle)}, "unknown: go"},
 		"is no turn's if a draft is there": {[]step{start, asked, show(9, strings.Replace(first, "Worked", "Baked", 1)+drafting("x"))}, "unknown: go"},
@@ -101,11 +115,17 @@ func TestAnUndecidedTurn(t *testing.T) {
 		"is the armed one once history shows that": {[]step{start, arm("go"), unseen, whole("go")}, "armed success: go → " + numbered("a", 1, 5)},
 		"or someone else's":                        {[]step{start, arm("go"), unseen, whole("theirs")}, "armed: go; success: theirs → " + numbered("a", 1, 5)},
 		"is not a later turn with a prompt":        {[]step{start, arm("go"), unseen, show(2, exchange("go", "Gone.")+idle)}, "armed unknown: go; unknown:; success: go → Gone."},
-		"gets its record at a disarming":           {[]step{start, arm("go"), unseen, disarm, unseen}, "running:"},
-		"is theirs if the armed one follows":       {[]step{start, arm("go"), unseen, show(2, done+exchange("go", "Gone.")+idle)}, "armed success: go → Gone.; success:  → …" + text},
-		"or waits in the box":                      {[]step{start, arm("go"), unseen, show(2, done+drafting("go"))}, "armed: go; success:  → …" + text},
-		"is theirs while the prompt is queued":     {[]step{start, arm(""), show(1, old+drafting("go")), show(1, indented(text)+queued("go")+busy)}, "armed:; running:"},
-		"is judged by the box after its dialog":    {[]step{start, arm("go"), show(1, old+drafting("go")), show(1, permission), show(2, done+idle)}, "armed success: go → …" + text},
+		"even if its prompt left the box before a pause": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), pause, unseen, whole("go")}, "armed success: go → " + numbered("a", 1, 5),
+		},
+		"is not decided by more of the same":    {[]step{start, arm(""), pause, unseen, unseen, show(2, done+idle)}, "armed unknown:; success:  → …" + text},
+		"nor above a dialog":                    {[]step{show(2, banner+idle), arm(""), show(1, indented(text)+permission)}, "armed:"},
+		"ends no claim that is gone":            {[]step{start, arm("go"), unseen, disarm, show(2, exchange("go", "Gone.")+idle)}, "unknown:; success: go → Gone."},
+		"gets its record at a disarming":        {[]step{start, arm("go"), unseen, disarm, unseen}, "running:"},
+		"is theirs if the armed one follows":    {[]step{start, arm("go"), unseen, show(2, done+exchange("go", "Gone.")+idle)}, "armed success: go → Gone.; success:  → …" + text},
+		"or waits in the box":                   {[]step{start, arm("go"), unseen, show(2, done+drafting("go"))}, "armed: go; success:  → …" + text},
+		"is theirs while the prompt is queued":  {[]step{start, arm(""), show(1, old+drafting("go")), show(1, indented(text)+queued("go")+busy)}, "armed:; running:"},
+		"is judged by the box after its dialog": {[]step{start, arm("go"), show(1, old+drafting("go")), show(1, permission), show(2, done+idle)}, "armed success: go → …" + text},
 		"but not by another conversation's box": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), altered(1, idle, func(s *detector.Observation) {
 				s.Readable = false
@@ -113,7 +133,7 @@ func TestAnUndecidedTurn(t *testing.T) {
 			}), show(3, done+drafting("go"))},
 			"armed: go; success:  → …" + text,
 		},
-		"nor by a draft that grows":     {[]step{start, arm("go"), show(1, old+drafting("go")), show(4, old+spinner+strings.Replace(busy, "m \n", "m go on\n", 1))}, "armed: go"},
+		"nor by a draft that grows":     {[]step{start, arm("go"), show(1, old+drafting("go")), show(4, old+spinner+working("go on"))}, "armed: go"},
 		"nor by a draft that is erased": {[]step{start, arm("go"), show(1, old+drafting("go")), show(9, old+idle)}, "armed: go"},
 		"a sent prompt is no proof after a pause": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), pause, show(2, done+idle)}, "armed unknown: go; success:  → …" + text,
@@ -136,16 +156,20 @@ func TestDialogsAndPickers(t *testing.T) {
 		"nor has a sign-in, which is no command":  {[]step{start, arm(""), as(detector.DialogSetup), show(9, exchange("resumed", "Old.")+idle)}, "armed:"},
 		"someone else's picker is not the prompt": {[]step{start, arm("go"), show(1, picker), show(9, exchange("go", "Old.")+idle)}, "armed: go"},
 		"any command can open one":                {[]step{start, arm(""), show(1, old+drafting("/model")), show(1, picker), show(1, old+idle)}, "armed command: /model"},
-		"one over a sent prompt is no command":    {[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), show(1, picker), show(2, old+exchange("go", "Gone.")+idle)}, "armed success: go → Gone."},
-		"a command ends at its output":            {[]step{start, arm("/cost"), show(1, old+prompt("/cost")+output+idle)}, "armed command: /cost"},
-		"and not before":                          {[]step{start, arm("/cost"), show(2, old+prompt("/cost")+idle)}, "running: /cost"},
-		"a prompt does not join a command":        {[]step{start, arm("/cost"), show(1, old+prompt("/cost")+prompt("go")+spinner+busy)}, "armed command: /cost; running: go"},
-		"nor an armed one another's turn":         {[]step{start, arm("mine"), show(1, old+prompt("go")+tool+busy), show(1, old+prompt("go")+tool+prompt("mine")+spinner+busy)}, "running: mine; unknown: go"},
-		"nor one a turn that has ended":           {[]step{start, show(1, old+prompt("go")+tool+ended+prompt("next")+spinner+busy)}, "unknown: go; running: next"},
+		"even a moment after it has left the box": {
+			[]step{start, arm("/model"), show(1, old+drafting("/model")), show(1, old+idle), show(9, picker), show(1, old+idle)}, "armed command: /model",
+		},
+		"one over a sent prompt is no command": {[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+spinner+busy), show(1, picker), show(2, old+exchange("go", "Gone.")+idle)}, "armed success: go → Gone."},
+		"a command ends at its output":         {[]step{start, arm("/cost"), show(1, old+prompt("/cost")+output+idle)}, "armed command: /cost"},
+		"and not before":                       {[]step{start, arm("/cost"), show(2, old+prompt("/cost")+idle)}, "running: /cost"},
+		"a prompt does not join a command":     {[]step{start, arm("/cost"), show(1, old+prompt("/cost")+prompt("go")+spinner+busy)}, "armed command: /cost; running: go"},
+		"nor an armed one another's turn":      {[]step{start, arm("mine"), show(1, old+prompt("go")+tool+busy), show(1, old+prompt("go")+tool+prompt("mine")+spinner+busy)}, "running: mine; unknown: go"},
+		"nor one a turn that has ended":        {[]step{start, show(1, old+prompt("go")+tool+ended+prompt("next")+spinner+busy)}, "unknown: go; running: next"},
 		"unless its reader says so": {
 			[]step{start, altered(2, old+prompt("go")+reply("One.")+exchange("also", "Both.")+idle, func(s *detector.Observation) { s.Transcript[3].Joined = true })},
 			"success: go → Both.",
 		},
+		"which needs an open turn":                     {[]step{start, altered(1, old+prompt("go")+spinner+busy, func(s *detector.Observation) { s.Transcript[2].Joined = true })}, "running: go"},
 		"an unarmed command that is work has a record": {[]step{start, show(2, old+exchange("/review", "Fine.")+idle)}, "success: /review → Fine."},
 		"a wake-up starts at its first tool":           {[]step{show(6, prompt("go")+reply("Gone.")+idle), show(1, prompt("go")+reply("Gone.")+tool+busy)}, "running:"},
 		"a frame of unknown phase ends nothing": {
@@ -198,9 +222,11 @@ func TestTurnsThatLookAlike(t *testing.T) {
 	otherVerbs := func(screen string) string { return strings.ReplaceAll(screen, "Worked", "Baked") }
 	text, launched := numbered("a", 5, 9), exchange("count", "Launched.")
 	streaming := func(box string) step { return show(1, asked+tallReply(numbered("a", 1, 7))+box) }
-	cutBox := func(text string) step {
-		return altered(1, old+spinner+busy, func(s *detector.Observation) { s.BoxText, s.BoxCut = text, true })
+	box := func(text string, cut bool) step {
+		return altered(1, old+spinner+busy, func(s *detector.Observation) { s.BoxText, s.BoxCut = text, cut })
 	}
+	noVerb := func(s *detector.Observation) { s.Transcript[0].EndVerb = 0 }
+	logEnd, lgtm := promptEnd(numbered("log", 60, 70)), reply("LGTM")+ended
 	runStories(t, map[string]story{
 		"new verbs with nothing sent":   {[]step{show(2, repeats+idle), arm(""), show(9, otherVerbs(repeats)+idle)}, "armed:"},
 		"or under another neighbour":    {[]step{start, arm(""), show(1, old+drafting("status")), show(9, otherVerbs(old)+idle)}, "armed:"},
@@ -212,12 +238,73 @@ func TestTurnsThatLookAlike(t *testing.T) {
 		"a message may only be waiting": {
 			[]step{start, show(1, asked+tool+prompt("next")+spinner+busy), show(1, asked+tool+reply("Gone.")+ended+prompt("next")+spinner+busy)}, "success: go → Gone.; running: next",
 		},
-		"an erased draft parts no reply":   {[]step{start, streaming(strings.Replace(busy, "m \n", "m oops\n", 1)), show(2, indented(text)+ended+idle)}, "success: go → " + numbered("a", 1, 9)},
+		"an erased draft parts no reply":   {[]step{start, streaming(working("oops")), show(2, indented(text)+ended+idle)}, "success: go → " + numbered("a", 1, 9)},
 		"nor does a pause that rows span":  {[]step{start, streaming(busy), pause, show(2, indented(text)+ended+idle)}, "success: go → " + numbered("a", 1, 9)},
 		"a pause counts past a viewer":     {[]step{start, show(1, asked+spinner+busy), pause, show(1, viewer), show(2, indented(text)+ended+idle)}, "unknown: go; success:  → …" + text},
-		"a draft that scrolls is not sent": {[]step{start, arm("one two"), cutBox("two"), cutBox("three")}, "armed: one two"},
+		"a draft that scrolls is not sent": {[]step{start, arm("one two"), box("one two", false), box("two three", true)}, "armed: one two"},
+		"nor one that scrolls back":        {[]step{start, arm("one two"), box("two", true), box("one", false)}, "armed: one two"},
+		"a message taken back from the queue parts no reply": {
+			[]step{start, streaming(queued("next") + busy), show(2, indented(text)+ended+drafting("next"))}, "success: go → " + numbered("a", 1, 9),
+		},
+		"nor does one that is seen to start": {
+			[]step{start, show(1, asked+tallReply(numbered("a", 1, 9))+ended+queued("next")+busy), show(2, indented(text)+ended+exchange("next", "Done.")+idle)},
+			"success: go → " + numbered("a", 1, 9) + "; success: next → Done.",
+		},
+		"a queued prompt can be drawn as the open one": {
+			[]step{start, show(1, prompt("go")+spinner+queued("**go**")+busy), show(2, exchange("go", "Second.")+idle)}, "unknown: go; success: go → Second.",
+		},
+		"an erased draft is not the end of a tall one": {[]step{start, show(1, logEnd+spinner+working("oops")), show(2, logEnd+lgtm+idle)}, "success:  → LGTM"},
+		"two repeats at once": {
+			[]step{show(2, repeats+idle), show(1, repeats+drafting("go")), show(2, repeats+otherVerbs(repeats)+idle)}, "success: go → Gone.; success: go → Gone.",
+		},
+		"a repeat that is erased is none": {[]step{show(1, exchange("go", "Gone.")+prompt("go")+spinner+working("go")), show(2, repeats+idle)}, "success: go → Gone."},
+		"a verb that goes shows none":     {[]step{show(2, repeats+drafting("go")), altered(9, repeats+idle, noVerb)}, ""},
+		"nor one that comes":              {[]step{altered(2, repeats+drafting("go"), noVerb), show(9, repeats+idle)}, ""},
+		"a repeat from the queue is no torn frame": {
+			[]step{start, show(1, asked+spinner+queued("go")+busy), show(1, old+exchange("go", "Gone.")+prompt("go")+spinner+busy)}, "success: go → Gone.; running: go",
+		},
+		"nor is one that has ended": {[]step{start, show(1, asked+spinner+busy), show(1, old+repeats+idle)}, "success: go → Gone.; running: go"},
+		"a prompt with no words":    {[]step{show(2, exchange("go", "Fine.")+idle), show(2, exchange("?", "Fine.")+idle)}, "success: ? → Fine."},
+		"a reply that ends another": {[]step{show(2, exchange("go", "OK")+idle), show(2, exchange("go", "Not OK")+idle)}, "success: go → Not OK"},
+		"a wake-up's reply under a prompt": {
+			[]step{show(2, launched+reply("Gone.")+ended+idle), show(2, exchange("go", "Gone.")+idle)}, "success: go → Gone.",
+		},
+		"a prompt is remembered when only its end is left": {
+			[]step{show(2, exchange("do not\n  go", "Fine.")+idle), show(2, promptEnd("go")+reply("Fine.")+ended+idle), show(2, exchange("go", "Fine.")+idle)}, "success: go → Fine.",
+		},
+		"and its end when nothing is": {
+			[]step{show(1, logEnd+spinner+busy), show(1, indented(text)+busy), show(2, promptEnd("their prompt")+tallReply(text)+ended+idle)}, "unknown:; success:  → " + text,
+		},
+		"a tall prompt that comes into view is the same": {
+			[]step{show(1, logEnd+spinner+busy), show(2, prompt(strings.ReplaceAll(numbered("log", 1, 70), "\n", "\n  "))+lgtm+idle)}, "success:  → LGTM",
+		},
+		"so is a turn whose steps unfold": {[]step{show(6, prompt("go")+reply("Gone.")+idle), show(9, prompt("go")+reply("Looking.")+tool+reply("Gone.")+ended+idle)}, ""},
+		"a scrap of a tool joins no prompt to the open turn": {
+			[]step{start, show(1, asked+spinner+busy), show(2, tool+exchange("other", "Fine.")+idle)}, "unknown: go; success: other → Fine.",
+		},
+		"its own prompt does":                        {[]step{show(1, prompt("go")+tool+busy), show(2, prompt("go")+tool+exchange("also", "Both.")+idle)}, "success: go → Both."},
+		"a joined message with no answer is no turn": {[]step{start, show(1, asked+tool+busy), show(19, asked+tool+prompt("also")+idle)}, "unknown: go"},
+		"one with an answer is followed as it streams": {
+			[]step{start, show(1, asked+tool+busy), show(1, asked+tool+prompt("also")+tallReply(numbered("a", 1, 7))+busy), show(2, indented(text)+ended+idle)},
+			"success: go → " + numbered("a", 1, 9),
+		},
 		"a wake-up behind a dialog": {
 			[]step{show(6, prompt("go")+reply("Gone.")+idle), show(1, permission), show(6, prompt("go")+reply("Gone.")+tool+interrupted+idle)}, "interrupted:",
 		},
+	})
+}
+
+func TestAFinishedTurnThatChanges(t *testing.T) {
+	asked := prompt("go")
+	changes := func(before, after string) []step { return []step{show(6, before+idle), show(6, after+idle)} }
+	grows := func(before, more string) []step { return changes(before, before+more) }
+	looked := banner + asked + reply("Looking.") + tool
+	runStories(t, map[string]story{
+		"by a reply has woken":              {grows(asked+reply("Started."), reply("Built.")), "success:  → Built."},
+		"even after a tool":                 {grows(asked+tool, reply("Built.")), "success:  → Built."},
+		"or after the word on a command":    {grows("! ls\n"+output+reply("Looking.")+tool+reply("Two files."), reply("Built.")), "success:  → Built."},
+		"by an interrupt has not":           {grows(asked+reply("Gone."), interrupted), ""},
+		"nor by a redraw of its last reply": {changes(looked+reply("a b c"), looked+reply("a c b")), ""},
+		"nor by losing its rows":            {[]step{show(6, asked+tool+idle), show(1, asked+spinner+busy)}, ""},
 	})
 }

@@ -222,6 +222,26 @@ func TestHistoryIsReadForWhatTheScreenLeavesOpen(t *testing.T) {
 	}
 }
 
+func TestHistoryIsReadOnlyWhereItCanHelp(t *testing.T) {
+	running, toolOutput := prompt("go")+spinner+busy, tool+tool+busy
+	for name, test := range map[string]struct {
+		before, screen string
+		reads          int
+	}{
+		"a prompt at the top":           {running, prompt("go") + reply("Looking.") + busy, 0},
+		"a screenful of tools":          {running, toolOutput, 0},
+		"unless it may be a later turn": {prompt("go") + spinner + queued("next") + busy, toolOutput, 1},
+		"a picker that closes":          {picker, exchange("go", "Gone.") + idle, 0},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			m := watchMultiplexer(t, showing("1", test.before))
+			if m.showing(time.Second, service.Pane{ID: "1", Screen: []byte(test.screen), HasHistory: true}); m.histories != test.reads {
+				t.Errorf("%s: history was read %d times", name, m.histories)
+			}
+		})
+	}
+}
+
 func TestACaptureInTheMiddleOfARepaintIsNoFrame(t *testing.T) {
 	set, err := corpus.Load("opencode/1.19.5")
 	if err != nil {

@@ -41,10 +41,15 @@ func drafting(draft string) string {
 	return rule + "❯ " + draft + "\n" + rule + "  ⏸ manual mode on\n"
 }
 
+// working is the box with a draft, under a running turn.
+func working(draft string) string {
+	return strings.Replace(drafting(draft), "❯", "\x1b[90m❯\x1b[m", 1)
+}
+
 // The box under a finished and under a running turn.
 var (
 	idle = drafting("")
-	busy = strings.Replace(idle, "❯", "\x1b[90m❯\x1b[m", 1)
+	busy = working("")
 )
 
 func observe(tb testing.TB, screen string) *detector.Observation {

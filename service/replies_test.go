@@ -20,9 +20,12 @@ func TestAReplyIsJoinedAcrossFrames(t *testing.T) {
 	same := func(count int) string { return strings.TrimSpace(strings.Repeat("the very same row again\n", count)) }
 	whole, success := "success: go → "+numbered("a", 1, 20), "success: go → …"
 	runStories(t, map[string]story{
-		"frames that overlap":         {[]step{start, top, rows(6, 15), last(11, 20)}, whole},
-		"frames that only touch":      {[]step{start, top, last(11, 20)}, success + numbered("a", 11, 20)},
-		"one shared row is no proof":  {[]step{start, top, last(10, 20)}, success + numbered("a", 10, 20)},
+		"frames that overlap":        {[]step{start, top, rows(6, 15), last(11, 20)}, whole},
+		"frames that only touch":     {[]step{start, top, last(11, 20)}, success + numbered("a", 11, 20)},
+		"one shared row is no proof": {[]step{start, top, last(10, 20)}, success + numbered("a", 10, 20)},
+		"however long it is": {
+			[]step{start, show(1, prompt("go")+tallReply(numbered("a long", 1, 10))+busy), show(2, indented(numbered("a long", 10, 12))+ended+idle)}, success + numbered("a long", 10, 12),
+		},
 		"what follows a gap is kept":  {[]step{start, top, rows(12, 17), last(15, 20)}, success + numbered("a", 12, 20)},
 		"a last row that was growing": {[]step{start, show(1, prompt("go")+tallReply(numbered("a", 1, 10)+"\na li")+busy), last(8, 20)}, whole},
 		"a torn frame in between":     {[]step{start, top, show(1, indented(numbered("a", 12, 14)+"\n"+numbered("a", 8, 10))+busy), last(7, 20)}, whole},
@@ -51,11 +54,24 @@ func TestEveryReplyBlockIsKept(t *testing.T) {
 		steps []step
 		want  string
 	}{
-		"on one screen":         {[]step{show(2, prompt("go")+reply("Looking.")+tool+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false"},
-		"by a remark in view":   {[]step{remark, show(2, reply("Looking.")+output(1, 2)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false"},
-		"by a tool in view":     {[]step{show(1, prompt("go")+reply("Looking.")+output(1, 3)+busy), show(2, output(1, 5)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false"},
-		"with a gap":            {[]step{remark, show(2, output(1, 2)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. true"},
-		"under a joined prompt": {[]step{remark, show(2, prompt("go")+reply("Looking.")+tool+exchange("also", "Both.")+idle)}, "Looking.\n\nBoth. false"},
+		"on one screen":                 {[]step{show(2, prompt("go")+reply("Looking.")+tool+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false"},
+		"by a remark in view":           {[]step{remark, show(2, reply("Looking.")+output(1, 2)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false"},
+		"by a tool in view":             {[]step{show(1, prompt("go")+reply("Looking.")+output(1, 3)+busy), show(2, output(1, 5)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false"},
+		"with a gap":                    {[]step{remark, show(2, output(1, 2)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. true"},
+		"under a joined prompt":         {[]step{remark, show(2, prompt("go")+reply("Looking.")+tool+exchange("also", "Both.")+idle)}, "Looking.\n\nBoth. false"},
+		"under one that joined at once": {[]step{show(1, banner+prompt("go")+spinner+busy), show(2, banner+prompt("go")+exchange("also", "Both.")+idle)}, "Both. false"},
+		"after a tool":                  {[]step{show(2, prompt("go")+tool+reply("Done.")+ended+idle)}, "Done. false"},
+		"of a wake-up":                  {[]step{show(2, exchange("go", "Started.")+idle), show(2, exchange("go", "Started.")+reply("Done.")+ended+idle)}, "Done. false"},
+		"when the top comes back after the end": {
+			[]step{remark, show(1, output(1, 2)+reply("Done.")+ended+idle), show(1, prompt("go")+reply("Looking.")+tool+output(1, 2)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false",
+		},
+		"one that opens as the last ended": {
+			[]step{show(1, prompt("go")+tallReply(numbered("a", 1, 4))+busy), show(2, tallReply(numbered("a", 3, 5))+ended+idle)}, numbered("a", 1, 4) + "\n\n" + numbered("a", 3, 5) + " true",
+		},
+		"but not above too many rows": {
+			[]step{altered(2, prompt("go")+reply("Looking.")+tool+reply("Done.")+ended+idle, func(s *detector.Observation) { s.Transcript[0].Blocks[1].Text = strings.Repeat("\n", 110_000) })},
+			"Done. true",
+		},
 		"when the agent folds them": {
 			[]step{
 				show(1, prompt("go")+reply("Looking.")+tool+reply("Done.")+busy),
@@ -70,6 +86,15 @@ func TestEveryReplyBlockIsKept(t *testing.T) {
 				show(2, indented(numbered("a", 7, 9))+ended+idle),
 			},
 			"Looking.\n\n" + numbered("a", 1, 9) + " false",
+		},
+		"it keeps a remark that says the same": {
+			[]step{remark, hook("Stop", "last_assistant_message", "Looking."), show(2, prompt("go")+reply("Looking.")+tool+reply("Looking.")+ended+idle)}, "Looking.\n\nLooking. false",
+		},
+		"a remark that it quotes is not its start": {
+			[]step{
+				show(1, prompt("go")+reply("line 2")+busy), hook("Stop", "last_assistant_message", numbered("a", 1, 9)), show(2, indented(numbered("a", 7, 9))+ended+idle),
+			},
+			numbered("a", 1, 9) + " true",
 		},
 		"and no other": {
 			[]step{remark, hook("Stop", "last_assistant_message", numbered("a", 1, 9)), show(2, indented(numbered("a", 7, 9))+ended+idle)},
@@ -98,7 +123,7 @@ func TestAResponseIsKeptUpToAMebibyte(t *testing.T) {
 			p.show(2, indented(numbered(name, lines-105, lines))+ended+idle)
 			turns, _ := p.Turns(id)
 			if got, all := turns[0], numbered(name, 1, lines); got.ResponseTruncated != wantCut || got.FullResponseTruncated != wantCut ||
-				got.Response != all[max(0, len(all)-1<<20):] {
+				got.Response != all[max(0, len(all)-1<<20):] || got.ResponseSource != service.ResponseFromScreen {
 				t.Errorf("%d lines: %d bytes, cut: %v", lines, len(got.Response), got.ResponseTruncated)
 			}
 		})
@@ -117,15 +142,26 @@ func TestAReportSuppliesOnlyTextThatAgreesWithTheScreen(t *testing.T) {
 	const exact = "In pkg/__init__.py"
 	log, logEnd, cut := numbered("log", 1, 70), promptEnd(numbered("log", 60, 70)), numbered("a", 7, 9)
 	hidden := show(1, logEnd+spinner+busy)
+	call := hook("PermissionRequest", "tool_name", "Bash", "tool_input", map[string]any{"command": "ls"}, "session_id", "s", "prompt_id", "1")
+	// thenLate is a turn that ends so, and a second whose report comes late.
+	thenLate := func(end string, reports ...step) []step {
+		first := banner + prompt("where is it") + end
+		second := first + exchange("go", "Gone.") + idle
+		return slices.Concat([]step{start}, reports, []step{show(6, first+idle), show(3, second), stop("_Gone._", "s", "2"), show(1, second)})
+	}
+	asCodex := func(s *detector.Observation) { s.Verdict.Agent = detector.AgentCodex }
 	runStories(t, map[string]story{
-		"the prompt and the reply":   {[]step{start, submit("**where** is it", "1"), running, stop(exact, "s", "1"), done(2)}, `success: **where** is it → "` + exact + `"`},
-		"it starts and ends no turn": {[]step{start, submit("go", "1"), stop("Gone.", "s", "1"), show(2, banner+idle), running, stop(exact, "s", "1"), running}, "running: where is it"},
-		"other words are left":       {[]step{start, running, stop("Somewhere else", "s", "1"), done(9)}, "success: where is it → In pkg/init.py"},
-		"so is another conversation": {[]step{start, submit("where is it", "1"), running, stop(exact, "nested", "1"), done(9)}, "success: where is it → In pkg/init.py"},
-		"and another turn":           {[]step{start, submit("where is it", "1"), running, stop(exact, "s", "0"), done(9)}, "success: where is it → In pkg/init.py"},
-		"and one from long before":   {[]step{start, stop(exact, "s", "0"), show(12, banner+idle), done(9)}, "success: where is it → In pkg/init.py"},
-		"the last that agrees wins":  {[]step{start, running, stop("In `pkg/init.py`", "s", "1"), stop(exact, "s", "1"), stop("No", "nested", "9"), done(2)}, `success: where is it → "` + exact + `"`},
-		"a late one is waited for":   {[]step{start, submit("where is it", "1"), done(3), stop(exact, "s", "1"), done(1)}, `success: where is it → "` + exact + `"`},
+		"the prompt and the reply":                       {[]step{start, submit("**where** is it", "1"), running, stop(exact, "s", "1"), done(2)}, `success: **where** is it → "` + exact + `"`},
+		"it starts and ends no turn":                     {[]step{start, submit("go", "1"), stop("Gone.", "s", "1"), show(2, banner+idle), running, stop(exact, "s", "1"), running}, "running: where is it"},
+		"other words are left":                           {[]step{start, running, stop("Somewhere else", "s", "1"), done(9)}, "success: where is it → In pkg/init.py"},
+		"so is another conversation":                     {[]step{start, submit("where is it", "1"), running, stop(exact, "nested", "1"), done(9)}, "success: where is it → In pkg/init.py"},
+		"and another turn":                               {[]step{start, submit("where is it", "1"), running, stop(exact, "s", "0"), done(9)}, "success: where is it → In pkg/init.py"},
+		"and one from long before":                       {[]step{start, stop(exact, "s", "0"), show(12, banner+idle), done(9)}, "success: where is it → In pkg/init.py"},
+		"the last that agrees wins":                      {[]step{start, running, stop("In `pkg/init.py`", "s", "1"), stop(exact, "s", "1"), stop("No", "nested", "9"), done(2)}, `success: where is it → "` + exact + `"`},
+		"a late one is waited for":                       {[]step{start, submit("where is it", "1"), done(3), stop(exact, "s", "1"), done(1)}, `success: where is it → "` + exact + `"`},
+		"also after a turn with only its reply reported": {thenLate(reply("Here.")+ended, stop("Here.", "s", "1")), `success: where is it → "Here."; success: go → "_Gone._"`},
+		"or only its prompt":                             {thenLate(reply("Here.")+ended, submit("where is it", "1")), `success: where is it → Here.; success: go → "_Gone._"`},
+		"or one that was interrupted":                    {thenLate(interrupted, call), `interrupted: where is it; success: go → "_Gone._"`},
 		"but not once the hooks are gone": {
 			[]step{start, running, stop("No", "nested", ""), done(5), show(2, banner+exchange("where is it", "In pkg/init.py")+exchange("go", "Gone.")+idle)},
 			"success: where is it → In pkg/init.py; success: go → Gone.",
@@ -158,6 +194,19 @@ func TestAReportSuppliesOnlyTextThatAgreesWithTheScreen(t *testing.T) {
 			[]step{start, running, stop(exact, "s", ""), done(2), show(9, banner+strings.Repeat(exchange("where is it", "In pkg/init.py"), 2)+idle)},
 			`success: where is it → "` + exact + `"; success: where is it → In pkg/init.py`,
 		},
+		"and so does a prompt's": {
+			[]step{start, submit("**where** is it", "1"), done(6), show(9, banner+strings.Repeat(exchange("where is it", "In pkg/init.py"), 2)+idle)},
+			"success: **where** is it → In pkg/init.py; success: where is it → In pkg/init.py",
+		},
+		"a reply needs no ids": {[]step{start, submit("where is it", "1"), running, stop(exact, "", ""), done(2)}, `success: where is it → "` + exact + `"`},
+		"a call is no reply":   {[]step{start, submit("where is it", "1"), running, stop(exact, "s", "1"), call, hidden}, `success: where is it → "` + exact + `"; running:`},
+		"and no prompt":        {[]step{start, arm("go"), submit("go", "1"), call, show(9, indented(cut)+ended+idle)}, "armed success: go → …" + cut},
+		"nor is the prompt that a late reply names": {
+			[]step{altered(2, exchange("go", "Gone.")+idle, asCodex), arm("go"), func(p pane) {
+				_ = p.Report(id, []byte(`{"type": "agent-turn-complete", "input-messages": ["go"], "last-assistant-message": "Gone."}`))
+			}, altered(1, indented(cut)+busy, asCodex)},
+			"armed: go",
+		},
 		"an interrupted turn has no exact reply": {
 			[]step{start, running, stop(exact, "s", "1"), show(1, banner+prompt("where is it")+reply("In pkg/init.py")+interrupted+idle)}, "interrupted: where is it → In pkg/init.py",
 		},
@@ -167,6 +216,9 @@ func TestAReportSuppliesOnlyTextThatAgreesWithTheScreen(t *testing.T) {
 		},
 		"it tells whose a turn is": {[]step{start, arm("go"), submit("go", "1"), show(9, indented(cut)+ended+idle)}, "armed success: go → …" + cut},
 		"and whose it is not":      {[]step{start, arm(log), submit("theirs:\n"+log, "1"), show(9, logEnd+reply("Read.")+ended+idle)}, "armed: log line 1 of the text+; success: theirs:+ → Read."},
+		"whatever is reported next": {
+			[]step{start, arm(log), submit("theirs:\n"+log, "1"), submit("next", "1"), show(9, logEnd+reply("Read.")+ended+idle)}, "armed: log line 1 of the text+; success: theirs:+ → Read.",
+		},
 		"it has an answer that a tall prompt hid": {
 			[]step{start, submit("where is it", "1"), running, submit(log, "1"), stop(exact, "s", "1"), hidden, show(1, promptEnd(numbered("z", 1, 9))+spinner+busy)},
 			`success: where is it → "` + exact + `"; unknown: log line 1 of the text+; running:`,
@@ -236,6 +288,24 @@ func TestEqualCallsThatAreDrawnAlikeAreToldApartByTheirReports(t *testing.T) {
 	}
 }
 
+func TestADialogsOwnReportKeepsItsID(t *testing.T) {
+	call := func(command string) step {
+		return hook("PermissionRequest", "tool_name", "Bash", "tool_input", map[string]any{"command": command})
+	}
+	asked := prompt("go")
+	for name, before := range map[string][]step{
+		"after another call's":                           {call("ls")},
+		"after an equal call's, whose dialog has closed": {call("make"), show(1, asked+permission), show(1, asked+spinner+busy)},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			p := newPane(t).play(show(1, asked+spinner+busy)).play(before...)
+			if first, now := p.show(1, asked+permission).DialogID, p.play(call("make")).show(1, asked+permission).DialogID; now != first {
+				t.Errorf("%s: %q became %q", name, first, now)
+			}
+		})
+	}
+}
+
 func TestADialogGetsOnlyItsOwnInput(t *testing.T) {
 	divider := strings.Repeat("╌", 40) + "\n"
 	edit := rule + " Edit file\n src/calc.py\n" + divider + " 1 -a - b\n 1 +a + b + 1\n" + divider + " Do you want to make this edit to calc.py?\n ❯ 1. Yes\n   2. No\n\n Esc to cancel\n"
@@ -255,6 +325,8 @@ func TestADialogGetsOnlyItsOwnInput(t *testing.T) {
 		"a plan, by its text":          {plan, []map[string]any{{"plan": "Fix the **sign**."}, {"plan": "Delete it."}}, `{"plan":"Fix the **sign**."}`},
 		"a call, by all its arguments": {strings.Replace(permission, "make", `target: "production"`, 1), []map[string]any{{"target": "production"}}, `{"target":"production"}`},
 		"a cut command, by a part":     {strings.Replace(permission, "make", "make all…", 1), []map[string]any{bash("ls"), bash("make all the rest")}, `{"command":"make all the rest"}`},
+		"but not by nothing":           {strings.Replace(permission, "make", "…", 1), []map[string]any{bash("ls")}, ""},
+		"a cut plan, by a line":        {plan[strings.Index(plan, " Fix"):], []map[string]any{{"plan": "First.\nFix the sign."}, {"plan": "Delete\n\nit."}}, `{"plan":"First.\nFix the sign."}`},
 		"the same one twice":           {permission, []map[string]any{bash("make"), bash("make")}, `{"command":"make"}`},
 		"not another file's":           {edit, []map[string]any{{"file_path": "/p/calc.py", "new_string": "a + b + 1"}}, ""},
 		"not another edit":             {edit, []map[string]any{change("a + b + 1\nexit()")}, ""},

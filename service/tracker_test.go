@@ -24,6 +24,7 @@ func TestTurnsAreFollowed(t *testing.T) {
 	runStories(t, map[string]story{
 		"the first frame's turn has no record": {[]step{show(9, old+idle)}, ""},
 		"a running first turn has one":         {[]step{show(1, asked+spinner+busy), show(2, asked+reply("Gone.")+ended+idle)}, "success: go → Gone."},
+		"a spinner under the banner has none":  {[]step{show(1, banner+spinner+busy)}, ""},
 		"one frame does not settle":            {[]step{start, show(1, asked+reply("Gone.")+ended+idle)}, "running: go"},
 		"no end row needs the full window":     {[]step{start, show(4, asked+reply("Gone.")+idle)}, "running: go"},
 		"and then settles":                     {[]step{start, show(5, asked+reply("Gone.")+idle)}, "success: go → Gone."},
@@ -126,6 +127,38 @@ func TestVerdictFollowsTheSession(t *testing.T) {
 	})
 }
 
+func TestAVerdictTakesFromTheSessionOnlyWhatTheFrameBearsOut(t *testing.T) {
+	old := banner + exchange("status", "All good.")
+	done, failed := show(2, old+exchange("go", "Gone.")+idle), show(2, old+prompt("go")+limited+idle)
+	scrolled := altered(1, exchange("older", "Old.")+idle, func(s *detector.Observation) { s.MayBeScrolled = true })
+	covered := func(screen string) step {
+		return altered(1, screen, func(s *detector.Observation) { s.Readable = false })
+	}
+	otherLimit := prompt("older") + strings.Replace(limited, "5am", "9am", 1) + idle
+	for name, test := range map[string]struct {
+		steps []step
+		want  string
+	}{
+		"the last turn is gone for a moment": {[]step{done, show(1, old+idle)}, "settling success_candidate"},
+		"older rows hide a running turn":     {[]step{show(1, old+prompt("go")+spinner+busy), scrolled}, "settling success_candidate"},
+		"older rows hide a failure":          {[]step{failed, scrolled}, "none success_candidate"},
+		"the end is covered":                 {[]step{done, covered(old + idle)}, "none success_candidate"},
+		"another failure, under a cover":     {[]step{failed, covered(otherLimit)}, "none failure 9am (UTC)"},
+		"or in older rows":                   {[]step{done, altered(1, otherLimit, func(s *detector.Observation) { s.MayBeScrolled = true })}, "none failure 9am (UTC)"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			state, _ := newPane(t).play(test.steps...).Get(id)
+			got := fmt.Sprint(state.Verdict.CannotSendReason, " ", state.Verdict.LastTurn.Result)
+			if failure := state.Verdict.LastTurn.Failure; failure != nil {
+				got += " " + failure.Resets
+			}
+			if got != test.want {
+				t.Errorf("%s: got %q, want %q", name, got, test.want)
+			}
+		})
+	}
+}
+
 func TestSeqIgnoresTheSpinner(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPane(t)
@@ -146,6 +179,7 @@ func TestResetTime(t *testing.T) {
 		"5am (UTC)": "2026-12-31T05:00:00Z", "11:30pm (UTC)": "2026-12-30T23:30:00Z", "10pm": "2026-12-30T22:00:00Z",
 		"6pm (America/New_York)": "2026-12-30T23:00:00Z", "Jan 2, 10am (Europe/Paris)": "2027-01-02T09:00:00Z",
 		"Jan 2 at 10am (UTC)": "2027-01-02T10:00:00Z", "Fri 9am (UTC)": "2027-01-01T09:00:00Z",
+		"Jan 2 2028, 10am (UTC)": "2028-01-02T10:00:00Z", "tomorrow 11pm (UTC)": "2026-12-31T23:00:00Z", "S 9am (UTC)": "0001-01-01T00:00:00Z",
 		"soon": "0001-01-01T00:00:00Z", "5am (Nowhere/Known)": "0001-01-01T00:00:00Z",
 	} {
 		registry, screen := newRegistry(t, service.Config{}), prompt("go")+strings.Replace(limited, "5am (UTC)", shown, 1)+idle

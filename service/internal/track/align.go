@@ -56,13 +56,10 @@ func align(known []knownTurn, frame []detector.SeenTurn, h hints) alignment {
 // isScreenfulOfOpenTurn reports a reply that is the open turn's own, even if the turn before said the same.
 // A turn that has begun to answer is not withdrawn, and a withdrawn prompt is put back in the box.
 func (c *comparison) isScreenfulOfOpenTurn() bool {
-	if !c.lastIsOpen || len(c.frame) > 1 || c.starts[0].isKnown() {
+	if !c.lastIsOpen || c.mayBeScrolled || len(c.frame) > 1 || c.starts[0].isKnown() {
 		return false
 	}
 	before := len(c.known) - 2
-	if c.mayBeScrolled && slices.ContainsFunc(c.known[:before+1], func(k knownTurn) bool { return k.endsIn(&c.frame[0]) }) {
-		return false
-	}
 	return c.known[before+1].content != 0 || before >= 0 && c.boxIsEmpty && c.frame[0].EndVerb != c.known[before].endVerb
 }
 
@@ -113,7 +110,7 @@ func (c *comparison) matches(known, seen int) (can, proven bool) {
 	k, open := &c.known[known], c.lastIsOpen && known == len(c.known)-1
 	can, proven = k.startsAs(c.starts[seen])
 	switch {
-	case !can || k.banner:
+	case !can:
 		return can, proven
 	case !open && k.marks[1] != 0:
 		return k.endsIn(&c.frame[seen]), true

@@ -66,8 +66,8 @@ func isEdit(before, after string, scrolls bool) bool {
 // departed is the texts that have left the box or the queue since the transcript was last seen, oldest first.
 func (b *box) departed() []string { return b.waiting[:max(0, len(b.waiting)-len(b.queued))] }
 
-// queueHasMoved reports that one of those left the queue, and was not taken back into the box.
-func (b *box) queueHasMoved() bool { return len(b.departed()) > 0 && b.wereQueued > 0 && b.text == "" }
+// queueHasMoved reports that those, if there are any, left the queue and were not taken back into the box.
+func (b *box) queueHasMoved() bool { return b.wereQueued > 0 && b.text == "" }
 
 func (b *box) forgetDeparted() {
 	b.waiting = b.queued

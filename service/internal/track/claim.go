@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service/internal/shown"
@@ -114,7 +113,7 @@ func (s *step) witness() owner {
 		return theirs
 	case s.wasBlind:
 		return undecided
-	case sent == "" && s.claim.wanted == "" && !s.claim.mayWake, sent != "" && s.isWanted(sent, s.box.sentCut):
+	case s.claim.wanted == "" && !s.claim.mayWake, sent != "" && s.isWanted(sent, s.box.sentCut):
 		return mine
 	case strings.HasPrefix(shown.Squeeze(s.claim.wanted), shown.Squeeze(sent)):
 		return undecided // it was last seen half typed, or not at all
@@ -139,13 +138,10 @@ func (t *Tracker) claimIsQueued() bool {
 	})
 }
 
-// isWanted allows for a last row of one character, which a caller can type to guard its prompt.
+// isWanted allows for the row with which a caller can guard its prompt.
 func (s *step) isWanted(boxText string, cut bool) bool {
-	if s.claim.wanted == "" || shown.Typed(s.claim.wanted, boxText, cut, s.habits) {
-		return true
-	}
-	at := strings.LastIndexByte(boxText, '\n')
-	return at > 0 && utf8.RuneCountInString(boxText[at+1:]) == 1 && shown.Typed(s.claim.wanted, boxText[:at], cut, s.habits)
+	unguarded := strings.TrimSuffix(boxText, "\n"+s.habits.Keyboard.Guard.Mark)
+	return s.claim.wanted == "" || shown.Typed(s.claim.wanted, boxText, cut, s.habits) || shown.Typed(s.claim.wanted, unguarded, cut, s.habits)
 }
 
 // reconsider judges an undecided turn again, now that more of it shows or the claim is gone.

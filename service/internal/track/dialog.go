@@ -98,9 +98,7 @@ func isDrawnAs(call *detector.Report, dialog *detector.Dialog) bool {
 
 func hasSubject(input json.RawMessage, dialog *detector.Dialog) bool {
 	var arguments map[string]any
-	if json.Unmarshal(input, &arguments) != nil {
-		return false
-	}
+	_ = json.Unmarshal(input, &arguments) // what is no object has none
 	subject := strings.Trim(shown.Squeeze(dialog.Subject), "…")
 	isSubject := func(value any) bool {
 		text, _ := value.(string)

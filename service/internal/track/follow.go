@@ -43,7 +43,7 @@ func (s *step) mayBeALaterTurn(c change) bool {
 	unaccounted = unaccounted[:max(0, len(unaccounted)-len(c.added))]
 	hadTime := len(unaccounted) > 0 || s.wasBlind
 	isTied := s.turn.isStill(c.last) || s.turn.reply.overlaps(c.last)
-	s.wantsHistory = hadTime || !isTied && !showsStart(c.last) && c.last.Response != ""
+	s.wantsHistory = !isTied && !showsStart(c.last) && c.last.Response != ""
 	// Two turns can say the same, so shared rows do not outweigh a prompt that has left the queue.
 	if isTied && (len(unaccounted) == 0 || !s.box.queueHasMoved()) {
 		return false

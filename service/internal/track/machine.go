@@ -45,13 +45,8 @@ func (s *step) move() {
 func (s *step) read(frame []detector.SeenTurn) {
 	c := s.transcript.compare(frame, s.hints())
 	s.wantsHistory = c.kind != carriedOn && c.kind != firstSight
-	if !s.mayBeTorn(c) {
-		s.tornSince = time.Time{}
-	} else if s.tornSince.IsZero() {
-		s.tornSince = s.At
-	}
 	switch {
-	case !s.tornSince.IsZero() && s.At.Sub(s.tornSince) < longestRepaint:
+	case s.passesOver(c):
 		s.stillness.interrupt()
 		return
 	case c.kind == firstSight:
@@ -76,6 +71,18 @@ func (s *step) read(frame []detector.SeenTurn) {
 	s.box.forgetDeparted()
 	s.beginIfSent()
 	s.conclude(frame)
+}
+
+// passesOver notes a frame that may be torn, and reports whether a repaint could still explain it.
+func (s *step) passesOver(c change) bool {
+	if !s.mayBeTorn(c) {
+		s.tornSince = time.Time{}
+		return false
+	}
+	if s.tornSince.IsZero() {
+		s.tornSince = s.At
+	}
+	return s.At.Sub(s.tornSince) < longestRepaint
 }
 
 // mayBeTorn reports a frame that can be half of one screen and half of the next, as a capture can fall

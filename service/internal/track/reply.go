@@ -143,7 +143,7 @@ func (r reply) blocks() (blocks []block, gaps int) {
 			for _, each := range r.rows[from:to] {
 				lines = append(lines, each.text)
 			}
-			blocks = append(blocks, block{strings.Join(lines, "\n"), first.opens, to == len(r.rows) || r.rows[to].width == 0})
+			blocks = append(blocks, block{strings.Join(lines, "\n"), first.opens, to == len(r.rows)})
 		}
 		from = to
 	}
@@ -167,7 +167,7 @@ func (r reply) full(exact string) (text string, truncated bool) {
 		for first > 0 && !blocks[first].whole && strings.Contains(words, shown.Words(blocks[first-1].text)) {
 			first--
 		}
-		if blocks[first].whole && strings.HasPrefix(words, shown.Words(blocks[first].text)) {
+		if strings.HasPrefix(words, shown.Words(blocks[first].text)) {
 			gaps -= last - first
 		}
 		blocks = append(blocks[:first], block{text: exact})

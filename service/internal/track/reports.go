@@ -47,13 +47,16 @@ type report struct {
 	at time.Time
 }
 
+// isSubmit reports a prompt that has just been submitted. Some agents name the prompt with its reply too.
+func isSubmit(told *detector.Report) bool { return told.Prompt != "" && told.Response == "" }
+
 // Report takes in what a hook of an agent has said. dialog is the one on the last frame, or nil.
 func (t Tracker) Report(agent detector.Agent, told detector.Report, dialog *detector.Dialog) Tracker {
 	if agent != t.agent {
 		return t
 	}
 	r := &t.reports
-	if told.Prompt != "" && told.Response == "" {
+	if isSubmit(&told) {
 		// A prompt that joins the queue is reported under the id of the turn that is running.
 		if told.Turn == r.lastTurn {
 			told.Turn = ""
@@ -93,7 +96,7 @@ func (r reports) since(at time.Time) reports {
 
 func (r reports) prompts() (prompts []string) {
 	for i := range r.list {
-		if told := &r.list[i]; told.Prompt != "" && told.Response == "" {
+		if told := &r.list[i]; isSubmit(&told.Report) {
 			prompts = append(prompts, told.Prompt)
 		}
 	}
@@ -180,7 +183,7 @@ func (r reports) replyByID(turn *openTurn, begun block, habits *detector.Habits)
 func (r reports) after(used account, result TurnResult) reports {
 	var kept []report
 	for i, told := range r.list {
-		if told.Response != "" && i > used.responseAt || told.Response == "" && told.Prompt != "" && i > used.promptAt {
+		if told.Response != "" && i > used.responseAt || isSubmit(&told.Report) && i > used.promptAt {
 			kept = append(kept, told)
 		}
 	}

@@ -25,7 +25,7 @@ type sequel struct {
 // says that it continues too, but the answer that follows is not its own.
 func (q *sequel) note(turn *Turn, work detector.Background) {
 	const mostPromised = 16
-	if turn.Continues && (len(q.promised) == 0 || turn.Follows != "" || work.Agents > q.work.Agents) {
+	if turn.Continues && (len(q.promised) == 0 || work.Agents > q.work.Agents) {
 		q.promised = append(slices.Clip(q.promised[max(0, len(q.promised)-mostPromised):]), turn.ID)
 	}
 	if !q.work.Running || work.Agents > q.work.Agents || work.Shells > q.work.Shells {

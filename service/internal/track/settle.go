@@ -31,7 +31,7 @@ func (s *stillness) hasStood(view *detector.SeenTurn, at time.Time, window time.
 		*s = stillness{content: view.Content, ended: view.Ended, since: at}
 	case s.since.IsZero():
 		s.since = at
-	case at.After(s.since) && at.Sub(s.since) >= window:
+	case at.Sub(s.since) >= window:
 		s.settled = true
 	}
 	return s.settled
@@ -67,7 +67,7 @@ func (s *step) isDecided() bool {
 	result, view := s.turn.result(s.habits), &s.turn.view
 	window := s.window(view)
 	// Some agents report a reply a moment after they have drawn it.
-	if result == ResultSuccess && s.reports.areExpected(s.habits, s.Close) && s.reports.about(&s.turn, s.habits).response == "" {
+	if s.reports.areExpected(s.habits, s.Close) && s.reports.about(&s.turn, s.habits).response == "" {
 		window = s.Settle
 	}
 	stood := s.stillness.hasStood(view, s.At, window)

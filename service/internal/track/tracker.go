@@ -149,7 +149,7 @@ func (s *step) watchAgent() (shown bool) {
 		}
 		return false
 	}
-	if s.Present() && agent != s.agent {
+	if agent != s.agent {
 		s.loseConversation()
 	}
 	s.absentSince = time.Time{}

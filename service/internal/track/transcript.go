@@ -188,7 +188,7 @@ func (t transcript) newTurnAbove(frame []detector.SeenTurn) *detector.SeenTurn {
 		return last
 	}
 	start := startOf(last)
-	if slices.ContainsFunc(t.known, func(k knownTurn) bool { can, _ := k.startsAs(start); return can && !k.banner }) {
+	if slices.ContainsFunc(t.known, func(k knownTurn) bool { can, _ := k.startsAs(start); return can }) {
 		return nil
 	}
 	return last
