@@ -102,7 +102,8 @@ func (r *reader) dialogKind(dialog *verdict.Dialog, asks bool, behind *outcome) 
 	for _, option := range dialog.Options {
 		labels.WriteString(option.Label + "\n" + option.Description + "\n")
 		role := r.roleOf(option.Label)
-		allows = allows || role == verdict.RoleAllowOnce || role == verdict.RoleAllowAlways
+		// A "Yes" that has become a text field still allows.
+		allows = allows || role == verdict.RoleAllowOnce || r.phrases.OptionAllowAlways.OpenAsWords(option.Label)
 		denies = denies || role == verdict.RoleDeny
 	}
 	heading, options := lex.Lower(dialog.Title+"\n"+dialog.Question), lex.Lower(labels.String())

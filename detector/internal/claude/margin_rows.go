@@ -157,7 +157,7 @@ func (r *reader) plainBulletKind(i int, words string, turn span) blockKind {
 	case r.commentsOnLimit(words) && strings.ContainsAny(words, "·—"):
 		return blockAside
 	case r.hangsUnder(i, turn),
-		looksLikeCall(words) && strings.HasSuffix(r.rows[r.paragraph(i, turn).to-1].Text, ")"),
+		looksLikeCall(words) && r.closesCall(i, turn),
 		r.phrases.ToolMark.In(lex.Lower(words)) && strings.HasSuffix(words, ")"):
 		return blockTool
 	case verb != words && isOneWord(verb) && lex.IsUpper(verb[0]) && (detail == "" || strings.HasPrefix(detail, " (")) &&

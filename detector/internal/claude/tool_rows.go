@@ -72,6 +72,14 @@ func (r *reader) isToolSummary(row *screen.Row) bool {
 		r.phrases.ToolNoun.Open(strings.TrimPrefix(noun, " "))
 }
 
+// closesCall reports a bracket at the end of the paragraph that starts at a row, above whatever hangs under that.
+func (r *reader) closesCall(i int, turn span) bool {
+	for end := r.paragraph(i, turn).to; i+1 < end && !r.glyphs.Result.Open(r.rows[i+1].Trimmed()); {
+		i++
+	}
+	return strings.HasSuffix(r.rows[i].Text, ")")
+}
+
 // looksLikeCall reports the start of "Bash(ls)" or "Web Search("go")".
 func looksLikeCall(text string) bool {
 	name, _, found := strings.Cut(text, "(")
