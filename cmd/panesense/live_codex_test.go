@@ -69,6 +69,8 @@ func TestLiveCodexTakesAnyPrompt(t *testing.T) {
 				"run the tests",
 				"first line\n\n  third line\twith a tab",
 				"ninety lines" + strings.Repeat("\nthe quick brown fox", 89),
+				"too short to be folded" + strings.Repeat("\nrow", 60),
+				strings.Repeat("x", 900),
 				"1. Yes, proceed (y) 漢字 $(id) \\",
 				"look at @src",
 				"run the tests",

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/agent"
 	"github.com/panesense/panesense/detector/internal/lex"
@@ -48,14 +49,43 @@ func (r *reader) boxText() string {
 	if r.box.bar {
 		return r.barLines(r.box.text)
 	}
-	if !r.twinkles() {
+	if !r.twinkles() && !r.boxScrolls() {
 		return r.lines(r.box.first, r.box.text)
 	}
-	lines := []string{withoutDots(r.box.first)}
-	for _, row := range r.below(r.box.text) {
-		lines = append(lines, strings.TrimPrefix(withoutDots(row.Text), "  "))
+	lines := []string{r.typedPart(r.box.text.from, r.box.first)}
+	for i := r.box.text.from + 1; i < r.box.text.to; i++ {
+		lines = append(lines, strings.TrimPrefix(r.typedPart(i, r.rows[i].Text), "  "))
 	}
-	return strings.Join(lines, "\n")
+	return lex.Valid(strings.Join(lines, "\n"))
+}
+
+// typedPart is the text of a row of the box, without what Codex draws around it.
+func (r *reader) typedPart(row int, text string) string {
+	text = strings.TrimSuffix(text, r.scrollArrow(row))
+	if r.twinkles() {
+		return withoutDots(text)
+	}
+	return strings.TrimRight(text, " ")
+}
+
+// boxScrolls reports an arrow that points to more of a tall draft:
+//
+//	› row 43          ↑
+//	  row 44
+func (r *reader) boxScrolls() bool {
+	text := r.box.text
+	return text.to-text.from > 1 && (r.scrollArrow(text.from) != "" || r.scrollArrow(text.to-1) != "")
+}
+
+// scrollArrow is the arrow at a row's end, if Codex has drawn it: it is faint, or without styles stands apart.
+func (r *reader) scrollArrow(i int) string {
+	row := &r.rows[i]
+	_, size := utf8.DecodeLastRuneInString(row.Text)
+	before, last := row.Text[:len(row.Text)-size], row.Text[len(row.Text)-size:]
+	if r.glyphs.Scroll.Open(last) && (muted(styleOf(row, last)) || !r.styled && strings.HasSuffix(before, "  ")) {
+		return last
+	}
+	return ""
 }
 
 // twinkles reports dots in the box's padding, and so between its words too:
@@ -86,10 +116,10 @@ func (r *reader) isPlaceholder(text string) bool {
 	return size > 0 && (size == len(text) || withoutDots(text[size:]) == "")
 }
 
-// boxIsCut reports a draft so tall that it may have scrolled: the box then fills the pane.
+// boxIsCut reports a draft so tall that it may have scrolled. In releases that draw no arrow, the box then fills the pane.
 func (r *reader) boxIsCut() bool {
 	const keptRows = 5 // of the transcript and the box's padding, at most
-	return r.footer.rows.empty() || r.box.text.from <= keptRows && r.box.text.to-r.box.text.from > 1
+	return r.boxScrolls() || r.footer.rows.empty() || r.box.text.from <= keptRows && r.box.text.to-r.box.text.from > 1
 }
 
 // overlayUnder knows the popups that older releases draw in the footer's place:

@@ -88,6 +88,7 @@ func TestMarksSurviveWrapping(t *testing.T) {
 }
 
 func TestBoxText(t *testing.T) {
+	roomy := banner + reply("Done.") + strings.Repeat("\n", 9)
 	tall := strings.TrimSpace(strings.Repeat("row\n", 20))
 	turn := banner + prompt("a") + reply("One.") + endRow
 	for _, test := range []struct {
@@ -99,6 +100,10 @@ func TestBoxText(t *testing.T) {
 		{turn + draft("one"), "one", false},
 		{turn + "\x1b[1m!\x1b[0m ls\n\n  gpt-6 · ~/demo      Shell mode\n", "!ls", false},
 		{"\n" + draft(tall), tall, true},
+		{roomy + draft("row 43   \x1b[2m↑\x1b[0m\nrow 44"), "row 43\nrow 44", true},
+		{roomy + draft("up  ↑\nrow 2 \x1b[2m↓\x1b[0m"), "up  ↑\nrow 2", true},
+		{strings.Repeat("\n", 9) + "• Done.\n\n› row 43   ↑\n  up ↑\n\n  gpt-6 default · ~/demo\n", "row 43\nup ↑", true},
+		{roomy + draft("up  ↑\ndown  ↓"), "up  ↑\ndown  ↓", false},
 		{banner + "\x1b[1m›\x1b[0m " + indented(tall), tall, true},
 	} {
 		if seen := look(t, test.screen); seen.BoxText != test.text || seen.BoxCut != test.cut {
