@@ -74,6 +74,27 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 		"a half-typed prompt is no sign":                            {[]step{start, arm("go on"), show(1, old+drafting("go")), show(2, cutAnswer+idle)}, "armed unknown: go on; success:  → …" + answer},
 		"nor is the box after a pause":                              {[]step{start, arm("go"), show(1, old+drafting("go")), pause, show(2, cutAnswer+idle)}, "armed unknown: go; success:  → …" + answer},
 		"a guard row under the prompt is":                           {[]step{start, arm("go"), show(1, old+drafting("go\n  _")), show(2, cutAnswer+drafting("_"))}, "armed success: go → …" + answer},
+		"and it vouches for a prompt that is rendered in a new way": {
+			[]step{start, arm("go [on]"), show(1, old+drafting("go [on]\n  _")), show(2, old+exchange("go on", "Gone.")+idle)}, "armed success: go on → Gone.",
+		},
+		"even a moment later": {
+			[]step{start, arm("go [on]"), show(1, old+drafting("go [on]\n  _")), show(1, old+spinner+busy), show(2, old+exchange("go on", "Gone.")+idle)}, "armed success: go on → Gone.",
+		},
+		"as the agent's report does": {
+			[]step{start, arm("go [on]"), hook("UserPromptSubmit", "prompt", "go [on]"), show(9, old+exchange("go on", "Gone.")+idle)}, "armed success: go on → Gone.",
+		},
+		"but not the box alone": {
+			[]step{start, arm("go [on]"), show(1, old+drafting("go [on]")), show(2, old+exchange("go on", "Gone.")+idle)}, "armed: go [on]; success: go on → Gone.",
+		},
+		"nor a guard under another text": {
+			[]step{start, arm("go [on]"), show(1, old+drafting("go on\n  _")), show(2, old+exchange("go on", "Gone.")+idle)}, "armed: go [on]; success: go on → Gone.",
+		},
+		"nor one that was submitted too": {
+			[]step{start, arm("go on"), show(1, old+drafting("go on\n  _")), show(2, old+exchange("go on\n  _x", "Gone.")+idle)}, "armed: go on; success: go on\n_x → Gone.",
+		},
+		"nor for other words": {
+			[]step{start, arm("go"), show(1, old+drafting("go\n  _")), show(2, old+exchange("theirs", "Hi.")+idle)}, "armed: go; success: theirs → Hi.",
+		},
 		"the guard's mark is no further prompt": {
 			[]step{start, arm("go"), show(1, old+drafting("go\n  _")), show(1, asked+spinner+drafting("_")), show(2, cutAnswer+idle)}, "armed success: go → …" + answer,
 		},

@@ -1,6 +1,8 @@
 package shown
 
 import (
+	"html"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -12,10 +14,33 @@ const (
 	tableGrowth = 6 // borders, or each heading repeated for each row in a narrow pane
 )
 
+// The characters that a renderer draws as often as the pane's width asks: before each row of a quotation, and as a rule.
+const (
+	quoteMarks = ">▎│"
+	ruleMarks  = "─━—"
+)
+
+// renderedInk is what counts when a text is compared with its rendering.
+func renderedInk(text string) func(rune) bool {
+	var ignored string
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimLeft(line, " \t-*+.)0123456789"), ">") && !strings.Contains(ignored, quoteMarks) {
+			ignored += quoteMarks
+		}
+		if isBareMarks(strings.Trim(line, "> \t\n")) && !strings.Contains(ignored, ruleMarks) {
+			ignored += ruleMarks
+		}
+	}
+	return func(char rune) bool { return isInk(char) && !strings.ContainsRune(ignored, char) }
+}
+
+// isBareMarks reports a line that may be all structure: a rule, a heading's underline, or an empty item or heading.
+func isBareMarks(line string) bool { return line != "" && strings.Trim(line, "-*+_=# \t") == "" }
+
 // rendered is a text that may be drawn as Markdown or as it is. Only the characters that keeps accepts count.
 func rendered(text string, keeps func(rune) bool) pattern {
 	var p pattern
-	inTable := false
+	inTable, paired := false, pairedMarks(text)
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		isTableRow := strings.HasPrefix(line, "|")
@@ -25,9 +50,9 @@ func rendered(text string, keeps func(rune) bool) pattern {
 		case isTableRow: // cells wrap side by side, so their words come in another order
 			p = append(p, token{slack: tableGrowth * len(line)})
 		case isFence(line):
-			p = p.appendText(line, keeps, func(int) bool { return true })
+			p = p.appendOptional(line, keeps)
 		default:
-			p = p.appendLine(line, keeps)
+			p = p.appendLine(line, paired, keeps)
 		}
 		inTable = isTableRow
 	}
@@ -39,25 +64,26 @@ func isFence(line string) bool {
 }
 
 // appendLine takes a line's marks of structure first, and then its words.
-func (p pattern) appendLine(line string, keeps func(rune) bool) pattern {
-	for {
-		mark, rest, spaced := strings.Cut(line, " ")
+func (p pattern) appendLine(line, paired string, keeps func(rune) bool) pattern {
+	for line != "" {
+		mark, rest, _ := strings.Cut(line, " ")
 		switch {
-		case !spaced:
-			return p.appendWords(line, keeps)
-		case mark == "-" || mark == "*" || mark == "+" || mark == ">":
+		case mark[0] == '>':
+			rest = line[1:]
+		case mark == "-" || mark == "*" || mark == "+":
 			if keeps('-') {
 				p = append(p, token{slack: bulletSlack})
 			}
-		case strings.Trim(mark, "#") == "":
-			p = p.appendText(mark, keeps, func(int) bool { return true })
-		case isListNumber(mark):
+		case isBareMarks(line), strings.Trim(mark, "#") == "":
+			p = p.appendOptional(mark, keeps)
+		case isListNumber(mark) && rest != "":
 			p = append(p, token{slack: max(numberSlack, len(mark))})
 		default:
-			return p.appendWords(line, keeps)
+			return p.appendWords(line, paired, keeps)
 		}
 		line = strings.TrimLeft(rest, " ")
 	}
+	return p
 }
 
 func isListNumber(mark string) bool {
@@ -65,19 +91,44 @@ func isListNumber(mark string) bool {
 	return len(digits) == len(mark)-1 && digits != "" && !strings.ContainsFunc(digits, func(char rune) bool { return !unicode.IsDigit(char) })
 }
 
-// appendWords lets a link's target go, and the marks of emphasis and code, which come in pairs.
-func (p pattern) appendWords(line string, keeps func(rune) bool) pattern {
-	optional := make([]bool, len(line))
-	for _, mark := range []byte("`*_~") {
-		for at, paired := 0, strings.Count(line, string(mark)) > 1; paired && at < len(line); at++ {
-			optional[at] = optional[at] || line[at] == mark
+// pairedMarks is the marks of emphasis and code of which the text has a pair. One can span lines.
+func pairedMarks(text string) (paired string) {
+	for _, mark := range []string{"`", "*", "_", "~"} {
+		if strings.Count(text, mark) > 1 {
+			paired += mark
 		}
 	}
+	return paired
+}
+
+// replaced is an entity, which a renderer can draw as its character, or an address in angle brackets, which it can draw twice.
+var replaced = regexp.MustCompile(`&#?\w+;|<\w+://[^\s<>]+>`)
+
+func (p pattern) appendWords(line, paired string, keeps func(rune) bool) pattern {
+	from := 0
+	for _, at := range replaced.FindAllStringIndex(line, -1) {
+		p = p.appendMarked(line[from:at[0]], paired, keeps)
+		from = at[1]
+		switch piece := line[at[0]:at[1]]; piece[0] {
+		case '&':
+			p = p.appendOptional(piece+html.UnescapeString(piece), keeps)
+		default:
+			p = p.appendOptional(piece+"("+piece+")", keeps)
+		}
+	}
+	return p.appendMarked(line[from:], paired, keeps)
+}
+
+// appendMarked lets the paired marks go, and escapes, a link's target and a heading's closing marks.
+func (p pattern) appendMarked(line, paired string, keeps func(rune) bool) pattern {
+	optional, closing := make([]bool, len(line)), len(strings.TrimRight(line, "#"))
 	for at := 0; at < len(line); at++ {
 		switch rest := line[at:]; {
-		case len(rest) > 1 && rest[0] == '\\' && unicode.In(rune(rest[1]), unicode.P, unicode.S):
+		case strings.IndexByte(paired, rest[0]) >= 0, at >= closing && strings.HasSuffix(line[:closing], " "):
 			optional[at] = true
-		case rest[0] == '[':
+		case rest[0] == '\\':
+			optional[at] = len(rest) == 1 || unicode.In(rune(rest[1]), unicode.P, unicode.S)
+		case rest[0] == '[', strings.HasPrefix(rest, "!["):
 			optional[at] = strings.Contains(line, "](")
 		case strings.HasPrefix(rest, "]("):
 			for end := at + strings.IndexByte(rest, ')'); at <= end; at++ {

@@ -40,6 +40,10 @@ func (p pattern) appendText(text string, keeps func(rune) bool, isOptional func(
 	return p
 }
 
+func (p pattern) appendOptional(text string, keeps func(rune) bool) pattern {
+	return p.appendText(text, keeps, func(int) bool { return true })
+}
+
 // isInk leaves out what terminals and agents add, drop or move: white space, and characters with no width.
 func isInk(char rune) bool {
 	return !unicode.IsSpace(char) && (char <= unicode.MaxASCII || !unicode.In(char, unicode.Cf, unicode.Variation_Selector))

@@ -6,6 +6,7 @@
 package shown
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,16 +19,40 @@ import (
 // Typed reports whether an input box holds a text and nothing else. A box draws no Markdown. If cut is set,
 // the top of the text may have scrolled out of it. A chip counts if the size that it states is right.
 func Typed(text, box string, cut bool, habits *detector.Habits) bool {
-	return matches(literal(text), text, box, cut, habits)
+	return matches(literal(text), isInk, text, box, cut, habits)
 }
 
 // Prompt reports whether a prompt in the transcript is the given text. If cut is set, it is only the end.
 func Prompt(text, drawn string, cut bool, habits *detector.Habits) bool {
-	return Typed(text, drawn, cut, habits) || matches(rendered(norm.NFC.String(text), isInk), text, drawn, cut, habits)
+	if Typed(text, drawn, cut, habits) {
+		return true
+	}
+	keeps := renderedInk(text)
+	return matches(rendered(norm.NFC.String(text), keeps), keeps, text, drawn, cut, habits)
 }
 
-func matches(p pattern, text, drawn string, cut bool, habits *detector.Habits) bool {
-	ink := squeeze(drawn, isInk)
+// Resembles reports whether most words of a drawn prompt are the text's. It allows for any rendering, and so
+// it only bears out what something else has shown.
+func Resembles(text, drawn string, habits *detector.Habits) bool {
+	for _, fold := range slices.Backward(habits.Folds(drawn)) {
+		drawn = drawn[:fold.From] + " " + drawn[fold.To:]
+	}
+	own, lead := Words(text), 0
+	words := strings.FieldsFunc(norm.NFC.String(drawn), func(char rune) bool { return !isWord(char) })
+	for _, word := range words[max(0, len(words)-mostWordsCompared):] {
+		if strings.Contains(own, word) { // wrapping can cut a word
+			lead++
+		} else {
+			lead--
+		}
+	}
+	return lead > 0 || len(words) == 0
+}
+
+const mostWordsCompared = 200
+
+func matches(p pattern, keeps func(rune) bool, text, drawn string, cut bool, habits *detector.Habits) bool {
+	ink := squeeze(drawn, keeps)
 	if len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink)) {
 		return true
 	}
@@ -36,7 +61,7 @@ func matches(p pattern, text, drawn string, cut bool, habits *detector.Habits) b
 		return false
 	}
 	before, after := drawn[:folds[0].From], drawn[folds[len(folds)-1].To:]
-	if !cut && !p.startsWith(squeeze(before, isInk)) || !p.endsWith(squeeze(after, isInk)) {
+	if !cut && !p.startsWith(squeeze(before, keeps)) || !p.endsWith(squeeze(after, keeps)) {
 		return false
 	}
 	return cut && Squeeze(after) != "" || foldsHide(text, drawn, folds)
@@ -85,7 +110,7 @@ func isAbout(stated int, text, beside string, count func(string) int) bool {
 func Reply(text, drawn string, cut bool) bool {
 	keeps := isWord
 	if !strings.ContainsFunc(drawn, isWord) {
-		keeps = isInk
+		keeps = renderedInk(text)
 	}
 	p, ink := rendered(norm.NFC.String(text), keeps), squeeze(drawn, keeps)
 	return len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink)) && hasItsRuns(text, ink)

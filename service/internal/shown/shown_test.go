@@ -33,6 +33,23 @@ func TestPromptsAndDrafts(t *testing.T) {
 		{"# Fix `add`\n* **now**\n```go\nx()\n```", "Fix add\n- now\nx()", false, true, false},
 		{"1. a\n1. b\n   1. c", "1. a\n2. b\n   a. c", false, true, false},
 		{`see [it](http://a.b) in a\_b`, "see it in a_b", false, true, false},
+		{"> a line that wraps\nand a lazy one", "> a line that\n> wraps\n> and a lazy one", false, true, false},
+		{"- >quoted", "• ▎ quoted", false, true, false},
+		{"is 5 > 3", "is 5 3", false, false, false},
+		{"make \\\n  all", "make\nall", false, true, false},
+		{`C:\tmp`, "C:tmp", false, false, false},
+		{"Title\n===\na\n\n---\n\nb", "Title\na\n\n───────────\n\nb", false, true, false},
+		{"a ─ b", "a b", false, false, false},
+		{"a\n#\n-\nb", "a\n•\nb", false, true, false},
+		{"## Plan ##", "Plan", false, true, false},
+		{"use C#", "use C", false, false, false},
+		{"**two\nlines**", "two\nlines", false, true, false},
+		{"1.", "2.", false, false, false},
+		{"a &lt; b &amp; c&#33;", "a < b & c!", false, true, false},
+		{"a && b; c", "a c", false, false, false},
+		{"see ![it](a.png)", "see it", false, true, false},
+		{"see <http://a.b>", "see http://a.b (http://a.b)", false, true, false},
+		{"see <b>", "see b", false, false, false},
 		{log, "[Pasted text #1 +2 lines]", false, true, true},
 		{log, "[Pasted text\n#1 +3 lines]", false, true, true},
 		{log, "[Pasted text #1 +69 lines]", false, false, false},
@@ -56,6 +73,16 @@ func TestPromptsAndDrafts(t *testing.T) {
 		}
 		if got := shown.Typed(test.text, test.drawn, test.cut, claude); got != test.typed {
 			t.Errorf("Typed(%.40q, %q, %v) = %v", test.text, test.drawn, test.cut, got)
+		}
+	}
+}
+
+func TestAPromptResemblesTheTextWhoseWordsItHas(t *testing.T) {
+	for drawn, want := range map[string]bool{
+		"│ fix the │ par\n│ │ ser": true, "b. fix the parser": true, "```": true, "fix it now": false, "fix [Pasted text #1 +9 lines]": true,
+	} {
+		if got := shown.Resembles("fix | the parser", drawn, claude); got != want {
+			t.Errorf("%q: got %v", drawn, got)
 		}
 	}
 }

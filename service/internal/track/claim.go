@@ -83,7 +83,7 @@ func (c *claim) withoutEvidence() owner {
 // report of that, then the box.
 func (s *step) whose(seen *detector.SeenTurn) owner {
 	switch {
-	case !s.Armed() || s.contradicts(s.claim.wanted, seen):
+	case !s.Armed() || s.contradicts(s.claim.wanted, s.box.sent, seen):
 		return theirs
 	case seen.Prompt != "", s.reports.onlyPromptIs(s.claim.wanted, s.habits):
 		return mine
@@ -96,13 +96,23 @@ func (s *step) whose(seen *detector.SeenTurn) owner {
 	return mine
 }
 
-// contradicts reports a turn that is shown not to be the wanted prompt's.
-func (s *step) contradicts(wanted string, seen *detector.SeenTurn) bool {
+// contradicts reports a turn that is shown not to be the wanted prompt's. sent is what has left the box.
+func (s *step) contradicts(wanted, sent string, seen *detector.SeenTurn) bool {
 	prompt, cut := promptOf(seen)
 	if wanted == "" || prompt == "" {
 		return seen.Woken
 	}
-	return !shown.Prompt(wanted, prompt, cut, s.habits) || s.reports.tellApart(wanted, prompt, cut, s.habits)
+	isDrawn := shown.Prompt(wanted, prompt, cut, s.habits) || s.wentAlone(wanted, sent, prompt) && shown.Resembles(wanted, prompt, s.habits)
+	return !isDrawn || s.reports.tellApart(wanted, prompt, cut, s.habits)
+}
+
+// wentAlone reports that the wanted prompt is known to have been submitted as it is, however an agent has
+// rendered it: by the agent's report, or since it left the box under a guard whose row stayed behind.
+func (s *step) wentAlone(wanted, sent, drawn string) bool {
+	mark := s.habits.Keyboard.Guard.Mark
+	text, guarded := strings.CutSuffix(sent, "\n"+mark)
+	stayed := !strings.HasPrefix(drawn[strings.LastIndexByte(drawn, '\n')+1:], mark)
+	return s.reports.onlyPromptIs(wanted, s.habits) || guarded && stayed && shown.Typed(wanted, text, true, s.habits)
 }
 
 // witness judges a turn that shows no prompt by the box: text that stood there and is gone was submitted.

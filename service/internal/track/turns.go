@@ -65,7 +65,7 @@ func (t *openTurn) result(habits *detector.Habits) TurnResult {
 
 // appear handles a turn that is new on screen.
 func (s *step) appear(seen *detector.SeenTurn) {
-	if s.state == unplaced && s.turn.owner == mine && (s.contradicts(s.turn.wanted, seen) || s.wasBlind && !showsStart(seen)) {
+	if s.state == unplaced && s.turn.owner == mine && (s.contradicts(s.turn.wanted, s.turn.sent, seen) || s.wasBlind && !showsStart(seen)) {
 		s.finishUnseen()
 	}
 	whose := s.whose(seen)
