@@ -75,7 +75,17 @@ func TestATranscriptThatGoesAway(t *testing.T) {
 			[]step{start, show(1, old+exchange("go", "Gone.")+prompt("go")+spinner+busy), altered(9, old+exchange("go", "Gone.")+idle, mayBeScrolled)}, "success: go → Gone.; unknown: go",
 		},
 		"not scrolled, once sent": {[]step{start, show(1, old+drafting("go")), altered(2, exchange("go", "Gone.")+idle, mayBeScrolled)}, "success: go → Gone."},
-		"not scrolled, at work":   {[]step{start, altered(1, prompt("go")+spinner+busy, mayBeScrolled)}, "running: go"},
+		"not scrolled, a moment after it was sent": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(2, old+idle), altered(2, cut+idle, mayBeScrolled)},
+			"armed success: go → …" + numbered("answer", 1, 4),
+		},
+		"scrolled, long after a draft was erased": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), altered(9, old+idle, mayBeScrolled), altered(9, cut+idle, mayBeScrolled)}, "armed: go",
+		},
+		"or just after another was": {
+			[]step{start, arm("go"), show(1, old+drafting("other")), altered(2, old+idle, mayBeScrolled), altered(9, cut+idle, mayBeScrolled)}, "armed: go",
+		},
+		"not scrolled, at work": {[]step{start, altered(1, prompt("go")+spinner+busy, mayBeScrolled)}, "running: go"},
 	})
 }
 
@@ -96,6 +106,7 @@ func TestAScreenfulOfReply(t *testing.T) {
 		"goes on past a gap, above a new turn": {
 			[]step{show(1, indented(text)+busy), show(2, second+exchange("next", "Done.")+idle)}, "success:  → …" + other + "; success: next → Done.",
 		},
+		"or just after an erased draft":    {[]step{start, arm("go"), show(1, first+drafting("go")), show(1, first+idle), show(9, second+idle)}, "armed: go"},
 		"is the same again, by its verb":   {[]step{start, asked, show(2, strings.Replace(first, "Worked", "Baked", 1)+idle)}, "success: go → …" + text},
 		"and unknown with the same verb":   {[]step{start, asked, show(9, first+idle)}, "unknown: go"},
 		"is no turn's if a draft is there": {[]step{start, asked, show(9, strings.Replace(first, "Worked", "Baked", 1)+drafting("x"))}, "unknown: go"},

@@ -18,6 +18,7 @@ type box struct {
 	// sent is the last text to have left the box since a turn was armed or began. It may only have been erased.
 	sent    string
 	sentCut bool
+	sentAt  time.Time
 	// queued is the queue as last seen. waiting is the one on the last frame that showed the transcript,
 	// and then whatever has left the box since.
 	queued, waiting []string
@@ -39,6 +40,7 @@ func (b *box) see(seen *detector.Observation, at time.Time, guardMark string) {
 	if before != "" && !isEdit(before, after, b.cut || seen.BoxCut) {
 		b.sent = b.text
 		b.sentCut = b.cut
+		b.sentAt = at
 		b.waiting = append(slices.Clip(b.waiting[max(0, len(b.waiting)-mostWaiting):]), b.text)
 	}
 	if text == "" {

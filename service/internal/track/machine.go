@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/internal/shown"
 )
 
 // longestRepaint is how long frames that may be torn are passed over.
@@ -108,13 +109,23 @@ func (s *step) hints() hints {
 	return hints{
 		lastIsOpen:    s.isPlaced(),
 		carriesOn:     func(seen *detector.SeenTurn) bool { return s.turn.reply.overlaps(seen) },
-		sent:          s.box.departed(),
+		sent:          s.sentTexts(),
 		folds:         s.habits.Folds,
 		busy:          s.state != idle || s.isAtWork() || s.reports.hasPrompt(),
 		mayBeScrolled: s.Seen.MayBeScrolled,
 		queueHasMoved: s.box.queueHasMoved(),
 		boxIsEmpty:    s.Seen.BoxText == "",
 	}
+}
+
+// sentTexts is what has left the box or the queue since the last frame. A frame that could be of older rows
+// looks back a little further for the armed prompt, as an agent can empty its box some frames before it draws the turn.
+func (s *step) sentTexts() []string {
+	departed, box := s.box.departed(), &s.box
+	if len(departed) == 0 && s.Seen.MayBeScrolled && s.At.Sub(box.sentAt) < blindAfter && shown.Typed(s.claim.wanted, box.sent, box.sentCut, s.habits) {
+		return []string{box.sent}
+	}
+	return departed
 }
 
 // isAtWork reports a frame that shows the transcript, and that no turn is known to have ended in.
