@@ -23,7 +23,7 @@ func (r *reader) cutBlock(turn span) block {
 	case r.endsQueued(rows, turn): // it is no part of the turn
 	case r.isCutRefusal(rows):
 		cut.kind = blockRefusal
-	case leadStyle(first).BG != 0 && first.Indent <= bodyIndent, r.closesPaste(rows):
+	case isShaded(first), r.closesPaste(rows):
 		cut.kind = blockCutPrompt
 	case r.holdsReply(rows, turn):
 		cut.kind = blockCutReply
@@ -37,7 +37,7 @@ func (r *reader) cutBlock(turn span) block {
 func (r *reader) cutRows(turn span) span {
 	from := r.textBelow(turn.from-1, turn.to)
 	rows := span{from, from}
-	inPrompt := from < turn.to && r.rows[from].Indent <= bodyIndent && r.hasPromptStyle(&r.rows[from])
+	inPrompt := from < turn.to && isShaded(&r.rows[from]) && r.hasPromptStyle(&r.rows[from])
 	inReply := false
 	for i := from; i < turn.to; i++ {
 		row := &r.rows[i]
@@ -54,6 +54,9 @@ func (r *reader) cutRows(turn span) span {
 	}
 	return rows
 }
+
+// isShaded reports a prompt's background, which unlike a diff's starts at the margin, however the text is indented.
+func isShaded(row *screen.Row) bool { return row.StyleAt(min(row.Indent, bodyIndent)).BG != 0 }
 
 func (r *reader) hasPromptStyle(row *screen.Row) bool {
 	return leadStyle(row).BG != 0 && !r.glyphs.Banner.Open(row.Trimmed()) && !r.glyphs.Prompt.Open(row.Text)

@@ -64,6 +64,14 @@ func TestRowsUnderAReply(t *testing.T) {
 	}.check(t)
 }
 
+func TestRowsAtTheTop(t *testing.T) {
+	const rest = "\n\n✶ Musing…\n\n"
+	screens{
+		"a prompt's indented code is no reply": {shaded("      return a") + "\n" + shaded("  }") + rest + coloredBox("", modeRow), `"turn.response": null`},
+		"a reply's own shading is no prompt":   {"      " + shaded("code") + "\n  Done." + rest + coloredBox("", modeRow), `"turn.response": "    code\nDone."`},
+	}.check(t)
+}
+
 func TestTheQueue(t *testing.T) {
 	label := "  ⎿  Queued · ctrl+s to send now\n\n✶ Musing…\n\n" + box("", busyRow)
 	screens{
