@@ -71,6 +71,7 @@ func TestLiveCodexTakesAnyPrompt(t *testing.T) {
 				"ninety lines" + strings.Repeat("\nthe quick brown fox", 89),
 				"too short to be folded" + strings.Repeat("\nrow", 60),
 				strings.Repeat("x", 900),
+				"> " + strings.Repeat("a quotation ", 20) + "\nis &lt;that&gt; so? ![see](a.png) make \\\n  all\n\n---\nend",
 				"1. Yes, proceed (y) 漢字 $(id) \\",
 				"look at @src",
 				"run the tests",

@@ -38,7 +38,7 @@ func (r *reader) findBox(marker int, bottom span) agent.Certainty {
 		return agent.NotShown
 	}
 	words := strings.TrimLeftFunc(first, func(char rune) bool { return char == ' ' || isBraille(char) }) // the dots are grey too
-	faint := words != "" && muted(styleOf(row, words))
+	faint := len(words) > r.glyphs.Scroll.Size(words) && muted(styleOf(row, words))                      // and so is an arrow beside a blank row
 	r.styled = leadStyle(row).Has(screen.Bold) || faint
 	r.box = boxLayout{first: first, faint: faint, shellMode: r.glyphs.ShellPrompt.Open(row.Text)}
 	if !r.findBoxRows(marker, bottom) {

@@ -103,6 +103,7 @@ func TestBoxText(t *testing.T) {
 		{roomy + draft("row 43   \x1b[2m↑\x1b[0m\nrow 44"), "row 43\nrow 44", true},
 		{roomy + draft("up  ↑\nrow 2 \x1b[2m↓\x1b[0m"), "up  ↑\nrow 2", true},
 		{strings.Repeat("\n", 9) + "• Done.\n\n› row 43   ↑\n  up ↑\n\n  gpt-6 default · ~/demo\n", "row 43\nup ↑", true},
+		{roomy + draft("      \x1b[2m↑\x1b[0m\nrow 44"), "\nrow 44", true},
 		{roomy + draft("up  ↑\ndown  ↓"), "up  ↑\ndown  ↓", false},
 		{banner + "\x1b[1m›\x1b[0m " + indented(tall), tall, true},
 	} {

@@ -141,6 +141,14 @@ func TestAnAgentThatIsBusyWithNoTurnIsGivenAMoment(t *testing.T) {
 	}
 }
 
+func TestAPasteIsNotPartedInAQuotation(t *testing.T) {
+	p := &Pane{habits: detector.HabitsOf(detector.AgentCodex)}
+	quotation := "> " + strings.Repeat("word ", 40) + "\n"
+	if got := p.pieces(quotation + "Is that so?"); !slices.Equal(got, []string{quotation, "Is that so?"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func withPhase(view View, phase detector.Phase) View {
 	view.Observation = new(*view.Observation)
 	view.Verdict.Turn.Phase = phase

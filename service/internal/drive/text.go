@@ -78,12 +78,17 @@ func (p *Pane) pieces(text string) (found []string) {
 		taken += displaywidth.String(chars.Value())
 		rows += strings.Count(chars.Value(), "\n")
 		isFull := rows > mostRows || taken >= size && strings.TrimSpace(chars.Value()) == "" || taken >= size+longestWord
-		if isFull && chars.End() < len(text) && !p.opensPopup(text[:chars.End()]) {
+		if isFull && chars.End() < len(text) && !p.opensPopup(text[:chars.End()]) && !endsInQuotation(text[:chars.End()]) {
 			found = append(found, text[from:chars.End()])
 			from, taken, rows = chars.End(), 0, 0
 		}
 	}
 	return append(found, text[from:])
+}
+
+// endsInQuotation reports a last line that starts with ">". Codex would quote each line of a paste that followed.
+func endsInQuotation(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(text[strings.LastIndexByte(text, '\n')+1:], " \t"), ">")
 }
 
 // isInk is false for what a screen does not reliably show: white space, which wrapping changes, and the
