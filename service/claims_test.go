@@ -25,6 +25,13 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 		"nor their chip in the box":                                  {[]step{start, arm("go"), show(1, old+drafting(chip(69))), show(2, cutAnswer+idle)}, "armed: go; success:  → …" + answer},
 		"nor a chip of another size that ends alike":                 {[]step{start, arm(log), show(1, old+drafting(chip(99))), show(2, logEnd+lgtm+idle)}, "armed: log line 1 of the text+; success:  → LGTM"},
 		"nor a prompt with another sign":                             {[]step{start, arm("what is 5-3"), show(2, old+exchange("what is 5+3", "8")+idle)}, "armed: what is 5-3; success: what is 5+3 → 8"},
+		"a prompt's own end is no answer": {
+			[]step{start, arm(log), show(1, old+drafting(chip(69))), show(6, indented(numbered("log", 69, 70))+idle)}, "armed unknown: log line 1 of the text+ → …" + numbered("log", 69, 70),
+		},
+		"unless the turn ends there": {
+			[]step{start, arm(log), show(1, old+drafting(chip(69))), show(6, indented(numbered("log", 69, 70))+ended+idle)}, "armed success: log line 1 of the text+ → …" + numbered("log", 69, 70),
+		},
+		"or a reply repeats it": {[]step{start, arm("say hi"), show(6, old+prompt("say hi")+reply("hi")+idle)}, "armed success: say hi → hi"},
 		"two tall prompts with one answer": {
 			[]step{start, arm(log), show(2, logEnd+lgtm+idle), arm(numbered("other", 1, 70)), show(2, otherEnd+lgtm+idle)},
 			"armed success: log line 1 of the text+ → LGTM; armed success: other line 1 of the text+ → LGTM",
@@ -76,6 +83,10 @@ func TestATurnGoesToItsOwnPrompt(t *testing.T) {
 		"a guard row under the prompt is":                           {[]step{start, arm("go"), show(1, old+drafting("go\n  _")), show(2, cutAnswer+drafting("_"))}, "armed success: go → …" + answer},
 		"and it vouches for a prompt that is rendered in a new way": {
 			[]step{start, arm("go [on]"), show(1, old+drafting("go [on]\n  _")), show(2, old+exchange("go on", "Gone.")+idle)}, "armed success: go on → Gone.",
+		},
+		"even if a frame catches it being cut": {
+			[]step{start, arm("go [on]"), show(1, old+drafting("go [on]\n  _")), show(1, old+drafting("go [on]")), show(2, old+exchange("go on", "Gone.")+idle)},
+			"armed success: go on → Gone.",
 		},
 		"even a moment later": {
 			[]step{start, arm("go [on]"), show(1, old+drafting("go [on]\n  _")), show(1, old+spinner+busy), show(2, old+exchange("go on", "Gone.")+idle)}, "armed success: go on → Gone.",

@@ -91,7 +91,7 @@ func (r *reader) cutBlock(at int, open *block) block {
 	switch {
 	case r.glyphs.Hanger.Open(row.Trimmed()) && r.looksOwn(row):
 		cut.kind = blockTool
-	case open == nil && shaded(row) && row.Indent == bodyIndent:
+	case open == nil && row.Indent >= bodyIndent && row.StyleAt(bodyIndent).BG != 0: // a diff's shading starts further in
 		cut.kind = blockCutPrompt
 	}
 	return cut

@@ -36,6 +36,9 @@ func (b *box) see(seen *detector.Observation, at time.Time, guardMark string) {
 		return
 	}
 	text := Head(seen.BoxText, LongestText)
+	if text != "" && strings.TrimSuffix(b.text, "\n"+guardMark) == text {
+		text = b.text // its guard has just been cut, and Enter comes next
+	}
 	before, after := strings.TrimPrefix(b.text, guardMark), strings.TrimPrefix(text, guardMark)
 	if before != "" && !isEdit(before, after, b.cut || seen.BoxCut) {
 		b.sent = b.text

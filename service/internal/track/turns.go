@@ -57,6 +57,8 @@ func (t *openTurn) result(habits *detector.Habits) TurnResult {
 	// A slash command that made the agent work is a turn like any other.
 	case command == detector.ShellCommand, command == detector.SlashCommand && t.view.Content == 0:
 		return ResultCommand
+	// Without its shading, the end of a tall prompt looks like that of a reply.
+	case !t.view.Ended && t.view.ResponseTruncated && shown.Prompt(t.wanted, t.view.Response, true, habits):
 	case t.view.Result == detector.ResultSuccessCandidate:
 		return ResultSuccess
 	}
