@@ -242,6 +242,18 @@ func TestHistoryIsReadOnlyWhereItCanHelp(t *testing.T) {
 	}
 }
 
+func TestADialogThatIsHalfPaintedOverIsNoFurtherOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := watchMultiplexer(t, showing("1", prompt("go")+permission))
+		time.Sleep(service.DefaultPoll - 5*time.Millisecond)
+		m.showing(10*time.Millisecond, showing("1", prompt("go")+tool+permission[strings.Index(permission, "   make"):]))
+		m.showing(50*time.Millisecond, showing("1", prompt("go")+tool+spinner+busy))
+		if state, _ := m.Get("herdr:1"); state.DialogID != "" {
+			t.Errorf("got %+v", state.Verdict.Dialog)
+		}
+	})
+}
+
 func TestACaptureInTheMiddleOfARepaintIsNoFrame(t *testing.T) {
 	set, err := corpus.Load("opencode/1.19.5")
 	if err != nil {

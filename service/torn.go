@@ -15,11 +15,11 @@ const (
 	mostRecaptures = 4
 )
 
-// untorn captures a pane again until two looks agree on what has changed, if its agent can be caught in the
+// untorn captures a pane again until two looks agree on what has changed, if it may have been caught in the
 // middle of a repaint. Such a capture can show a prompt twice, or half a dialog. It leaves the reading in p.seen.
 func (p *watchedPane) untorn(ctx context.Context, pane *Pane, before *detector.Observation) *Pane {
 	reader, can := p.watcher.source.(PaneReader)
-	if !can || before == nil || !tears(before) && !tears(p.seen) {
+	if !can || before == nil || !mayBeTorn(before, p.seen) {
 		return pane
 	}
 	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
@@ -35,6 +35,11 @@ func (p *watchedPane) untorn(ctx context.Context, pane *Pane, before *detector.O
 		p.readIfChanged(pane)
 	}
 	return pane
+}
+
+// mayBeTorn holds for any agent when one dialog follows another: the second can be half of the first, as it closes.
+func mayBeTorn(before, now *detector.Observation) bool {
+	return tears(before) || tears(now) || before.Verdict.Dialog != nil && now.Verdict.Dialog != nil
 }
 
 func tears(seen *detector.Observation) bool {
