@@ -76,8 +76,11 @@ func TestATranscriptThatGoesAway(t *testing.T) {
 		},
 		"not scrolled, once sent": {[]step{start, show(1, old+drafting("go")), altered(2, exchange("go", "Gone.")+idle, mayBeScrolled)}, "success: go → Gone."},
 		"not scrolled, a moment after it was sent": {
-			[]step{start, arm("go"), show(1, old+drafting("go")), show(2, old+idle), altered(2, cut+idle, mayBeScrolled)},
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(2, old+idle), altered(2, strings.Replace(cut, "2s", "9s", 1)+idle, mayBeScrolled)},
 			"armed success: go → …" + numbered("answer", 1, 4),
+		},
+		"half scrolled, just after a prompt was sent": {
+			[]step{show(2, cut+idle), arm("go"), show(1, cut+drafting("go")), altered(9, indented(numbered("answer", 3, 4))+indented(numbered("answer", 4, 4))+ended+idle, mayBeScrolled)}, "armed: go",
 		},
 		"scrolled, long after a draft was erased": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), altered(9, old+idle, mayBeScrolled), altered(9, cut+idle, mayBeScrolled)}, "armed: go",
@@ -137,6 +140,7 @@ func TestAnUndecidedTurn(t *testing.T) {
 		"or waits in the box":                   {[]step{start, arm("go"), unseen, show(2, done+drafting("go"))}, "armed: go; success:  → …" + text},
 		"is theirs while the prompt is queued":  {[]step{start, arm(""), show(1, old+drafting("go")), show(1, indented(text)+queued("go")+busy)}, "armed:; running:"},
 		"is judged by the box after its dialog": {[]step{start, arm("go"), show(1, old+drafting("go")), show(1, permission), show(2, done+idle)}, "armed success: go → …" + text},
+		"or before it":                          {[]step{start, arm("go"), show(1, old+drafting("go")), show(1, old+idle), show(1, permission)}, "running: go"},
 		"but not by another conversation's box": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), altered(1, idle, func(s *detector.Observation) {
 				s.Readable = false
@@ -275,6 +279,23 @@ func TestTurnsThatLookAlike(t *testing.T) {
 			[]step{start, show(1, asked+spinner+queued("go")+busy), show(1, old+exchange("go", "Gone.")+prompt("go")+spinner+busy)}, "success: go → Gone.; running: go",
 		},
 		"nor is one that has ended": {[]step{start, show(1, asked+spinner+busy), show(1, old+repeats+idle)}, "success: go → Gone.; running: go"},
+		"rows that were taken for the armed turn give way to its prompt": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+ended+idle), show(2, old+exchange("go", "Gone.")+idle)}, "armed success: go → Gone.",
+		},
+		"unless that was sent again": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+busy), show(1, indented(text)+ended+drafting("go")), show(2, exchange("go", "Again.")+idle)},
+			"armed success: go → …" + text + "; success: go → Again.",
+		},
+		"or may have been": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+ended+idle), pause, show(2, exchange("go", "Again.")+idle)},
+			"armed success: go → …" + text + "; success: go → Again.",
+		},
+		"a stale copy in the history is no turn": {
+			[]step{start, show(1, asked+reply("Looking.")+busy), show(2, asked+reply("Looking.")+prompt("go")+reply("Looking.")+tool+reply("Gone.")+ended+idle)}, "success: go → Gone.",
+		},
+		"even with a copy of the end before it": {
+			[]step{start, show(1, asked+tool+busy), show(2, asked+tool+ended+prompt("go")+tool+reply("Gone.")+ended+idle)}, "success: go → Gone.",
+		},
 		"a prompt with no words":    {[]step{show(2, exchange("go", "Fine.")+idle), show(2, exchange("?", "Fine.")+idle)}, "success: ? → Fine."},
 		"a reply that ends another": {[]step{show(2, exchange("go", "OK")+idle), show(2, exchange("go", "Not OK")+idle)}, "success: go → Not OK"},
 		"a wake-up's reply under a prompt": {

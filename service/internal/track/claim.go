@@ -72,9 +72,14 @@ func (c *claim) acceptsCommand(habits *detector.Habits) bool {
 	return c.ID != "" && (c.wanted == "" || habits.Command(c.wanted) != detector.NoCommand)
 }
 
-func (c *claim) withoutEvidence() owner {
-	if c.ID == "" {
+// whoseBehindDialog judges a turn of which only a dialog shows. That hides the box, which is a witness only if
+// a text was seen to leave it before.
+func (s *step) whoseBehindDialog() owner {
+	switch {
+	case !s.Armed():
 		return theirs
+	case s.box.sent != "":
+		return s.witness()
 	}
 	return undecided
 }

@@ -4,11 +4,16 @@ import (
 	"slices"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/internal/shown"
 )
 
 // follow brings the last known turn up to date, and then takes each one that is new.
 func (s *step) follow(c change) {
-	if s.isPlaced() && c.lastIsAtTop && s.mayBeALaterTurn(c) {
+	if s.isDrawnAnew(c) {
+		s.turn.reply = reply{}
+		s.setState(unplaced)
+		c = c.asUnrelated(1)
+	} else if s.isPlaced() && c.lastIsAtTop && s.mayBeALaterTurn(c) {
 		c = c.asUnrelated(len(c.added) + 1)
 	}
 	if s.isPlaced() && c.last != nil {
@@ -34,6 +39,19 @@ func (s *step) follow(c change) {
 	if c.kind == unrelated && s.claimHasLeft() && !s.MayHaveStarted() {
 		s.giveUpClaim()
 	}
+}
+
+// isDrawnAnew reports that the open turn's prompt has appeared below the rows that were taken for that turn, though
+// nothing more was sent. Those rows were a torn frame's, or a stale copy that a repaint has left in the history.
+func (s *step) isDrawnAnew(c change) bool {
+	if !s.isPlaced() || len(c.added) == 0 || s.wasBlind || len(s.box.departed()) > 0 {
+		return false
+	}
+	prompt, cut := promptOf(&c.added[len(c.added)-1])
+	if s.turn.drawn == "" {
+		return shown.Prompt(s.turn.wanted, prompt, cut, s.habits)
+	}
+	return prompt == s.turn.drawn && c.lastHasNoOwnEnd
 }
 
 // mayBeALaterTurn reports rows at the top of the screen that nothing ties to the open turn, when another

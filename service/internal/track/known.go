@@ -107,6 +107,16 @@ func (k *knownTurn) endsIn(seen *detector.SeenTurn) bool {
 	return false
 }
 
+// sharesEndRow reports a turn on screen whose end-of-turn row reads just as this one's.
+func (k *knownTurn) sharesEndRow(seen *detector.SeenTurn) bool {
+	return seen.EndVerb == k.endVerb && len(seen.Marks) > 0 && seen.Marks[len(seen.Marks)-1] == k.marks[1]
+}
+
+// isCopiedIn reports a turn on screen that ends in this one's last rows, and has no reply of its own there.
+func (k *knownTurn) isCopiedIn(seen *detector.SeenTurn) bool {
+	return k.sharesEndRow(seen) && eitherEndsTheOther(k.replyEnd, replyEndOf(seen))
+}
+
 // isFollowedIn reports whether the turn on screen has this one's end, and a mark after it.
 func (k *knownTurn) isFollowedIn(seen *detector.SeenTurn) bool {
 	at := slices.Index(seen.Marks, k.marks[1])

@@ -183,10 +183,10 @@ func (s *step) meetDialog(kind detector.DialogKind) {
 	case kind == detector.DialogMenu || kind == detector.DialogSetup:
 		s.meetPicker(kind == detector.DialogMenu)
 	case s.state == idle && kind != detector.DialogUsageLimit && kind != detector.DialogOther:
-		// Only a running turn raises the other kinds. The box is hidden, so it is no witness.
+		// Only a running turn raises the other kinds.
 		asker := s.transcript.newTurnAbove(turnsOf(s.Seen))
 		if asker == nil {
-			s.beginUnplaced(s.claim.withoutEvidence(), "")
+			s.beginUnplaced(s.whoseBehindDialog(), "")
 		} else {
 			s.beginUnplaced(s.whose(asker), asker.Prompt)
 		}

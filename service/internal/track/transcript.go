@@ -42,6 +42,8 @@ type change struct {
 	lastIsAtTop bool
 	// lastMayBeGone says that the frame fits as well without the last known turn.
 	lastMayBeGone bool
+	// lastHasNoOwnEnd says that it has no end-of-turn row, or a copy of the one above it.
+	lastHasNoOwnEnd bool
 	// grown is what has been added to that turn since it finished, if anything has. grownByAReply says that
 	// it ends in a further reply, and wasUnanswered that the turn had none before.
 	grown                        *detector.SeenTurn
@@ -105,6 +107,7 @@ func (t transcript) compare(frame []detector.SeenTurn, h hints) change {
 		if at > 0 {
 			c.last = &frame[at-1]
 			c.lastIsAtTop = at == 1
+			c.lastHasNoOwnEnd = !c.last.Ended || len(t.known) > 1 && t.known[len(t.known)-2].isCopiedIn(c.last)
 			c.noteGrowth(last)
 		}
 	}
@@ -119,7 +122,9 @@ func (k *knownTurn) isScrolledOutOf(frame []detector.SeenTurn, placing alignment
 			return false
 		}
 	}
-	return placing.shift < 0 || placing.unrelated && len(h.sent) == 0 && (!h.busy || h.lastIsOpen)
+	// A capture in the middle of a scroll has some rows twice, and the same end.
+	isTorn := len(frame) == 1 && !showsStart(&frame[0]) && k.sharesEndRow(&frame[0])
+	return placing.shift < 0 || placing.unrelated && (isTorn || len(h.sent) == 0 && (!h.busy || h.lastIsOpen))
 }
 
 // asUnrelated takes so many of the frame's last turns for new, and at least one.
