@@ -22,6 +22,8 @@ type multiplexer struct {
 	panes []service.Pane
 	// above is the rows that have scrolled off every pane.
 	above string
+	// beforeHistory, if set, changes the source in the instant before a history is read.
+	beforeHistory func()
 	// slowness is how long a poll's answer is under way.
 	slowness         time.Duration
 	looks, histories int
@@ -69,6 +71,9 @@ func (m *multiplexer) ReadHistory(context.Context, string) (service.Pane, error)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.histories++
+	if m.beforeHistory != nil {
+		m.beforeHistory()
+	}
 	pane := m.panes[0]
 	pane.Screen = []byte(m.above + string(pane.Screen))
 	return pane, nil
@@ -240,6 +245,20 @@ func TestHistoryIsReadOnlyWhereItCanHelp(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestADialogThatOpensAsHistoryIsReadHasOneID(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := watchMultiplexer(t, showing("1", prompt("go")+spinner+busy))
+		m.then(time.Second, func() {
+			m.above = prompt("go") + tool
+			m.panes = []service.Pane{{ID: "1", Screen: []byte(indented(numbered("a", 5, 9)) + busy), HasHistory: true}}
+			m.beforeHistory = func() { m.panes = []service.Pane{showing("1", permission)} }
+		})
+		if state, _ := m.Get("herdr:1"); m.histories != 1 || !strings.HasSuffix(state.DialogID, "-d1") {
+			t.Errorf("after %d readings of history, the dialog is %q", m.histories, state.DialogID)
+		}
+	})
 }
 
 func TestADialogThatIsHalfPaintedOverIsNoFurtherOne(t *testing.T) {

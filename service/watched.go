@@ -122,8 +122,10 @@ func (p *watchedPane) take(ctx context.Context, pane *Pane, began time.Time) *de
 		return nil
 	}
 	if withHistory, read := p.historyIfWanted(ctx, pane); read {
-		pane = &withHistory
-		seen = p.watcher.read(pane, true)
+		// A dialog that has opened since would read differently with its history, and so get two ids.
+		if further := p.watcher.read(&withHistory, true); further.Readable {
+			pane, seen = &withHistory, further
+		}
 	}
 	p.takenAt = time.Now()
 	location := Location{Name: printable(pane.Location.Name), Directory: printable(pane.Location.Directory)}
