@@ -113,7 +113,11 @@ func TestAScreenfulOfReply(t *testing.T) {
 		"is the same again, by its verb":   {[]step{start, asked, show(2, strings.Replace(first, "Worked", "Baked", 1)+idle)}, "success: go → …" + text},
 		"and unknown with the same verb":   {[]step{start, asked, show(9, first+idle)}, "unknown: go"},
 		"is no turn's if a draft is there": {[]step{start, asked, show(9, strings.Replace(first, "Worked", "Baked", 1)+drafting("x"))}, "unknown: go"},
-		"is known by a scrap of its end":   {[]step{start, arm(""), show(1, first+drafting("x")), show(9, indented("of the text")+ended+idle)}, "armed:"},
+		"is not an older turn of which only the end row was seen": {
+			[]step{show(2, ended+exchange("status", "Fine.")+idle), show(1, exchange("status", "Fine.")+prompt("go")+spinner+busy), show(9, strings.Replace(second, "Worked", "Baked", 1)+drafting("x"))},
+			"success: go → …" + other,
+		},
+		"is known by a scrap of its end": {[]step{start, arm(""), show(1, first+drafting("x")), show(9, indented("of the text")+ended+idle)}, "armed:"},
 		"is not the turn at its stop hooks after a pause": {
 			[]step{start, show(1, prompt("go")+reply("Gone.")+closing+busy), pause, show(1, prompt("next")+spinner+busy)}, "unknown: go; running: next",
 		},

@@ -113,7 +113,8 @@ func (c *comparison) matches(known, seen int) (can, proven bool) {
 	case !can:
 		return can, proven
 	case !open && k.marks[1] != 0:
-		return k.endsIn(&c.frame[seen]), true
+		// An end-of-turn row alone fits under any reply that took as long.
+		return k.endsIn(&c.frame[seen]), k.replyEnd != "" || c.frame[seen].Response == ""
 	case !k.isKnown() && c.starts[seen].isKnown():
 		// A start that was never seen comes back only with history, which has the known rows too.
 		return open && c.carriesOn(&c.frame[seen]), true
