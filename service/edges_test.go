@@ -300,6 +300,12 @@ func TestTurnsThatLookAlike(t *testing.T) {
 		"even with a copy of the end before it": {
 			[]step{start, show(1, asked+tool+busy), show(2, asked+tool+ended+prompt("go")+tool+reply("Gone.")+ended+idle)}, "success: go → Gone.",
 		},
+		"an old reply above a garbled prompt is not the open turn's": {
+			[]step{start, show(1, asked+spinner+busy), show(1, reply("All good.")+ended+prompt("g")+spinner+busy)}, "unknown: go; running: g",
+		},
+		"the same reply above a prompt from the queue is": {
+			[]step{start, show(1, asked+spinner+queued("next")+busy), show(1, reply("All good.")+ended+prompt("next")+spinner+busy)}, "success: go → All good.; running: next",
+		},
 		"a prompt with no words":    {[]step{show(2, exchange("go", "Fine.")+idle), show(2, exchange("?", "Fine.")+idle)}, "success: ? → Fine."},
 		"a reply that ends another": {[]step{show(2, exchange("go", "OK")+idle), show(2, exchange("go", "Not OK")+idle)}, "success: go → Not OK"},
 		"a wake-up's reply under a prompt": {

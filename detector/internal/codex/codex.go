@@ -30,6 +30,7 @@ var Agent = agent.Agent{
 		Hooks:       notifySetting,
 		ReadReport:  readReport,
 		ReportsLate: true,
+		Tears:       true,
 		Keyboard:    keyboard,
 	},
 }

@@ -47,6 +47,9 @@ func align(known []knownTurn, frame []detector.SeenTurn, h hints) alignment {
 	case score == 0 && best.shift > 0 && c.endsInTurnBeforeLast():
 		// Nothing bears a new turn out, and an old reply at the top would pass for the last turn's.
 		return alignment{shift: -1}
+	case score == 0 && best.shift > 0 && len(c.sent) == 0 && c.startsInEarlierTurn():
+		// The same, under a prompt that a torn frame has garbled.
+		return alignment{unrelated: true}
 	case best.shift == 0 && c.isRepeat():
 		return alignment{shift: 1, unrelated: len(frame) == 1}
 	}
@@ -125,6 +128,10 @@ func (c *comparison) matches(known, seen int) (can, proven bool) {
 func (c *comparison) endsInTurnBeforeLast() bool {
 	before := len(c.known) - 2
 	return before >= 0 && c.known[before].endsIn(&c.frame[len(c.frame)-1])
+}
+
+func (c *comparison) startsInEarlierTurn() bool {
+	return slices.ContainsFunc(c.known[:len(c.known)-1], func(k knownTurn) bool { return k.endsIn(&c.frame[0]) })
 }
 
 // isRedrawnInPlace reports a last turn that reads differently under the same prompt and the same neighbours.
