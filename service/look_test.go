@@ -261,6 +261,19 @@ func TestADialogThatOpensAsHistoryIsReadHasOneID(t *testing.T) {
 	})
 }
 
+func TestAnOldTurnUnderAHalfPaintedOneDoesNotEndIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		old := exchange("status", "All good.")
+		m := watchMultiplexer(t, showing("1", old+prompt("go")+spinner+busy))
+		time.Sleep(service.DefaultPoll - 5*time.Millisecond)
+		m.showing(10*time.Millisecond, showing("1", prompt("go")+reply("Looking.")+old+busy))
+		m.showing(time.Second, showing("1", prompt("go")+reply("Looking.")+tool+reply("Gone.")+ended+idle))
+		if turns, _ := m.Turns("herdr:1"); len(turns) != 1 || turns[0].Response != "Gone." {
+			t.Errorf("got %+v", turns)
+		}
+	})
+}
+
 func TestADialogThatIsHalfPaintedOverIsNoFurtherOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := watchMultiplexer(t, showing("1", prompt("go")+permission))

@@ -37,9 +37,20 @@ func (p *watchedPane) untorn(ctx context.Context, pane *Pane, before *detector.O
 	return pane
 }
 
-// mayBeTorn holds for any agent when one dialog follows another: the second can be half of the first, as it closes.
+// mayBeTorn holds for any agent where half of the last screen would do most harm: when one dialog follows another,
+// and when a new prompt already has an answer.
 func mayBeTorn(before, now *detector.Observation) bool {
-	return tears(before) || tears(now) || before.Verdict.Dialog != nil && now.Verdict.Dialog != nil
+	was, is := &before.Verdict, &now.Verdict
+	isAnsweredAtOnce := is.Turn.Response != "" && lastPrompt(now) != "" && lastPrompt(now) != lastPrompt(before)
+	return tears(before) || tears(now) || was.Dialog != nil && is.Dialog != nil || isAnsweredAtOnce
+}
+
+func lastPrompt(seen *detector.Observation) string {
+	if len(seen.Transcript) == 0 {
+		return ""
+	}
+	last := &seen.Transcript[len(seen.Transcript)-1]
+	return last.Prompt + last.PromptEnd
 }
 
 func tears(seen *detector.Observation) bool {

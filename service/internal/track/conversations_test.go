@@ -1,6 +1,7 @@
 package track_test
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -19,7 +20,10 @@ type conversation struct {
 	tracker    track.Tracker
 	hasHistory bool
 	// lossy drops a frame or two now and then, and sometimes several seconds of them.
-	lossy      bool
+	lossy bool
+	// tears now and then catches a repaint halfway, just before the look that shows it whole.
+	tears      bool
+	lastScreen []byte
 	ticks      int
 	blindUntil int
 	canSend    bool
@@ -76,18 +80,28 @@ func (c *conversation) maybeType() {
 
 func (c *conversation) look() {
 	at := epoch.Add(time.Duration(c.ticks) * tick)
-	seen := c.observe(false)
-	if c.hasHistory && c.tracker.WantsHistory(seen, at) {
-		seen = c.observe(true)
+	screen := c.screen(false)
+	if now, before := bytes.SplitAfter(screen, []byte("\n")), bytes.SplitAfter(c.lastScreen, []byte("\n")); c.tears && c.random.IntN(4) == 0 {
+		painted := c.random.IntN(min(len(now), len(before)))
+		c.take(c.observe(bytes.Join(slices.Concat(now[:painted], before[painted:]), nil), false), at.Add(-tick/2))
 	}
+	c.lastScreen = screen
+	seen := c.observe(screen, false)
+	if c.hasHistory && c.tracker.WantsHistory(seen, at) {
+		seen = c.observe(c.screen(true), true)
+	}
+	c.take(seen, at)
+}
+
+func (c *conversation) take(seen *detector.Observation, at time.Time) {
 	var changed []track.Turn
-	c.tracker, changed = c.tracker.Step(track.Frame{Seen: seen, At: at})
+	c.tracker, changed = c.tracker.Step(track.Frame{Seen: seen, At: at, Close: c.tears})
 	c.finished = append(c.finished, slices.DeleteFunc(changed, func(turn track.Turn) bool { return turn.State != track.TurnFinished })...)
 	c.canSend = c.tracker.Verdict(seen).CanSend
 }
 
-func (c *conversation) observe(withHistory bool) *detector.Observation {
-	seen, err := detector.Observe(c.screen(withHistory), detector.Options{History: withHistory})
+func (c *conversation) observe(screen []byte, withHistory bool) *detector.Observation {
+	seen, err := detector.Observe(screen, detector.Options{History: withHistory})
 	if err != nil {
 		c.t.Fatal(err)
 	}
@@ -135,5 +149,37 @@ func TestNoSuccessHasAnotherTurnsReplyOrAHiddenGap(t *testing.T) {
 		if float64(whole[kind]) < least*float64(asked[kind]) {
 			t.Errorf("%s: too few", kind)
 		}
+	}
+}
+
+func TestArmedTurnsKeepTheirRepliesThroughTornFrames(t *testing.T) {
+	asked, answered, inexact := 0, 0, 0
+	for seed := range uint64(60) {
+		c := newConversation(t, seed)
+		c.lossy, c.tears = false, true
+		c.play(300)
+		for _, j := range c.jobs {
+			at := slices.IndexFunc(c.finished, func(turn track.Turn) bool { return turn.ID == j.armedAs })
+			if j.armedAs != "" {
+				asked++
+			}
+			if at < 0 || c.finished[at].Result != track.ResultSuccess {
+				continue
+			}
+			answered++
+			turn := c.finished[at]
+			if turn.Response != j.reply() && (!turn.ResponseTruncated || !strings.HasSuffix(j.reply(), turn.Response)) {
+				inexact++
+			}
+			for line := range strings.Lines(turn.Response) {
+				if !strings.Contains(j.reply()+"\n", line) {
+					t.Fatalf("seed %d: %s at %s has the line %q, and its reply is %.80q", seed, turn.ID, turn.FinishedAt.Sub(epoch), line, j.reply())
+				}
+			}
+		}
+	}
+	// Rarely, rows that a torn frame showed twice stay in a joined reply.
+	if 10*answered < 9*asked || 200*inexact > answered {
+		t.Errorf("%d of %d armed turns got their reply, and %d of those are not exact", answered, asked, inexact)
 	}
 }

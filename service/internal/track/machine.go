@@ -89,8 +89,10 @@ func (s *step) passesOver(c change) bool {
 // mayBeTorn reports a frame that can be half of one screen and half of the next, as a capture can fall
 // within a repaint, which goes from the top down.
 func (s *step) mayBeTorn(c change) bool {
-	if s.state == idle { // a new turn above a box into which the armed prompt is still going
-		return s.Armed() && len(c.added) > 0 && s.phase() == detector.PhaseReady && s.Seen.BoxText != "" && s.box.sent == ""
+	if s.state == idle {
+		// A new turn stands above a box into which the armed prompt is still going, or above the last turn's end.
+		overBox := s.Armed() && s.phase() == detector.PhaseReady && s.Seen.BoxText != "" && s.box.sent == ""
+		return len(c.added) > 0 && (overBox || s.Close && s.transcript.endIsCopiedIn(&c.added[len(c.added)-1]))
 	}
 	// The open turn seems gone, and another look will come soon.
 	seemsGone := s.Close && c.kind == unrelated

@@ -188,7 +188,7 @@ func (t *Tracker) Size() int {
 
 // Shed lets go of what has been gathered for the turn under way. Its reply will have a gap.
 func (t Tracker) Shed() Tracker {
-	t.turn.reply = reply{}.withGap()
+	t.turn.reply, t.turn.earlier = reply{}.withGap(), reply{}
 	t.turn.view.Response = Tail(t.turn.view.Response, longestFailure)
 	t.turn.view.ResponseTruncated = true
 	t.reports = reports{hooks: t.reports.hooks}

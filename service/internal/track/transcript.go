@@ -182,6 +182,10 @@ func (t transcript) after(c change) transcript {
 	return t
 }
 
+func (t transcript) endIsCopiedIn(seen *detector.SeenTurn) bool {
+	return len(t.known) > 0 && t.known[len(t.known)-1].isCopiedIn(seen)
+}
+
 // newTurnAbove is the turn above a dialog, if it shows its start and is surely new. A dialog can cover the
 // end of an old turn, which then looks like its repeat.
 func (t transcript) newTurnAbove(frame []detector.SeenTurn) *detector.SeenTurn {

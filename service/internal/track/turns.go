@@ -21,6 +21,9 @@ type openTurn struct {
 	// view is the turn as last seen, without its blocks. Those are in reply.
 	view  detector.SeenTurn
 	reply reply
+	// earlier is what the reply was some frames ago. A frame that carries on from there needs none of those
+	// in between, one of which may have been torn and have shown some rows twice.
+	earlier reply
 }
 
 func (t *openTurn) size() int {
@@ -30,7 +33,10 @@ func (t *openTurn) size() int {
 // see takes a further look at the turn.
 func (t *openTurn) see(seen *detector.SeenTurn) {
 	if !t.isStill(seen) {
-		t.reply = t.reply.with(seen)
+		if t.earlier.base != t.reply.base || !t.earlier.overlaps(seen) || !t.reply.overlaps(seen) {
+			t.earlier = t.reply
+		}
+		t.reply = t.earlier.with(seen)
 	}
 	t.view = *seen
 	t.view.Blocks = nil
