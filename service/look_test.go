@@ -278,7 +278,7 @@ func TestADialogThatIsHalfPaintedOverIsNoFurtherOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := watchMultiplexer(t, showing("1", prompt("go")+permission))
 		time.Sleep(service.DefaultPoll - 5*time.Millisecond)
-		m.showing(10*time.Millisecond, showing("1", prompt("go")+tool+permission[strings.Index(permission, "   make"):]))
+		m.showing(10*time.Millisecond, showing("1", prompt("go")+tool+strings.TrimPrefix(permission, rule+" Bash command\n\n")))
 		m.showing(50*time.Millisecond, showing("1", prompt("go")+tool+spinner+busy))
 		if state, _ := m.Get("herdr:1"); state.DialogID != "" {
 			t.Errorf("got %+v", state.Verdict.Dialog)

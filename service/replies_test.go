@@ -326,7 +326,7 @@ func TestADialogGetsOnlyItsOwnInput(t *testing.T) {
 		"a call, by all its arguments": {strings.Replace(permission, "make", `target: "production"`, 1), []map[string]any{{"target": "production"}}, `{"target":"production"}`},
 		"a cut command, by a part":     {strings.Replace(permission, "make", "make all…", 1), []map[string]any{bash("ls"), bash("make all the rest")}, `{"command":"make all the rest"}`},
 		"but not by nothing":           {strings.Replace(permission, "make", "…", 1), []map[string]any{bash("ls")}, ""},
-		"a cut plan, by a line":        {plan[strings.Index(plan, " Fix"):], []map[string]any{{"plan": "First.\nFix the sign."}, {"plan": "Delete\n\nit."}}, `{"plan":"First.\nFix the sign."}`},
+		"a cut plan, by a line":        {strings.SplitN(plan, divider, 2)[1], []map[string]any{{"plan": "First.\nFix the sign."}, {"plan": "Delete\n\nit."}}, `{"plan":"First.\nFix the sign."}`},
 		"the same one twice":           {permission, []map[string]any{bash("make"), bash("make")}, `{"command":"make"}`},
 		"not another file's":           {edit, []map[string]any{{"file_path": "/p/calc.py", "new_string": "a + b + 1"}}, ""},
 		"not another edit":             {edit, []map[string]any{change("a + b + 1\nexit()")}, ""},
