@@ -262,25 +262,27 @@ func TestEachOpeningOfADialogHasItsOwnID(t *testing.T) {
 	})
 }
 
+// bashCall is the report of a command that needs permission.
+func bashCall(command string) step {
+	return hook("PermissionRequest", "tool_name", "Bash", "tool_input", map[string]any{"command": command})
+}
+
 func TestEqualCallsThatAreDrawnAlikeAreToldApartByTheirReports(t *testing.T) {
-	call := func(command string) step {
-		return hook("PermissionRequest", "tool_name", "Bash", "tool_input", map[string]any{"command": command})
-	}
 	for _, reportFirst := range []bool{true, false} {
 		synctest.Test(t, func(t *testing.T) {
 			p, open := newPane(t).play(show(1, prompt("go")+spinner+busy)), prompt("go")+permission
 			if reportFirst {
-				p.play(call("make"))
+				p.play(bashCall("make"))
 			}
 			first := p.show(1, open).DialogID
 			if !reportFirst {
-				p.play(call("make"))
+				p.play(bashCall("make"))
 			}
-			if now := p.play(call("ls")).show(1, open).DialogID; now != first {
+			if now := p.play(bashCall("ls")).show(1, open).DialogID; now != first {
 				t.Errorf("its own report, or another call's, turned %q into %q", first, now)
 			}
-			second := p.play(call("make")).show(1, open).DialogID
-			third := p.play(call("make")).show(1, open).DialogID
+			second := p.play(bashCall("make")).show(1, open).DialogID
+			third := p.play(bashCall("make")).show(1, open).DialogID
 			if second == first || third == second || p.show(1, open).DialogID != third {
 				t.Errorf("three calls have the ids %q, %q and %q", first, second, third)
 			}
@@ -289,17 +291,14 @@ func TestEqualCallsThatAreDrawnAlikeAreToldApartByTheirReports(t *testing.T) {
 }
 
 func TestADialogsOwnReportKeepsItsID(t *testing.T) {
-	call := func(command string) step {
-		return hook("PermissionRequest", "tool_name", "Bash", "tool_input", map[string]any{"command": command})
-	}
 	asked := prompt("go")
 	for name, before := range map[string][]step{
-		"after another call's":                           {call("ls")},
-		"after an equal call's, whose dialog has closed": {call("make"), show(1, asked+permission), show(1, asked+spinner+busy)},
+		"after another call's":                           {bashCall("ls")},
+		"after an equal call's, whose dialog has closed": {bashCall("make"), show(1, asked+permission), show(1, asked+spinner+busy)},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			p := newPane(t).play(show(1, asked+spinner+busy)).play(before...)
-			if first, now := p.show(1, asked+permission).DialogID, p.play(call("make")).show(1, asked+permission).DialogID; now != first {
+			if first, now := p.show(1, asked+permission).DialogID, p.play(bashCall("make")).show(1, asked+permission).DialogID; now != first {
 				t.Errorf("%s: %q became %q", name, first, now)
 			}
 		})

@@ -90,7 +90,7 @@ func (e *encoder) addString(text string) {
 // isPlain reports ASCII that needs no escape, as most of a reply's strings are.
 func isPlain(text string) bool {
 	for i := range len(text) {
-		if char := text[i]; char < ' ' || char >= utf8.RuneSelf || char == '"' || char == '\\' {
+		if char := text[i]; char >= utf8.RuneSelf || escapes[char] != "" {
 			return false
 		}
 	}

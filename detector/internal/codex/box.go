@@ -49,20 +49,21 @@ func (r *reader) boxText() string {
 	if r.box.bar {
 		return r.barLines(r.box.text)
 	}
-	if !r.twinkles() && !r.boxScrolls() {
+	twinkles := r.twinkles()
+	if !twinkles && !r.boxScrolls() {
 		return r.lines(r.box.first, r.box.text)
 	}
-	lines := []string{r.typedPart(r.box.text.from, r.box.first)}
+	lines := []string{r.typedPart(r.box.text.from, r.box.first, twinkles)}
 	for i := r.box.text.from + 1; i < r.box.text.to; i++ {
-		lines = append(lines, strings.TrimPrefix(r.typedPart(i, r.rows[i].Text), "  "))
+		lines = append(lines, strings.TrimPrefix(r.typedPart(i, r.rows[i].Text, twinkles), "  "))
 	}
 	return lex.Valid(strings.Join(lines, "\n"))
 }
 
 // typedPart is the text of a row of the box, without what Codex draws around it.
-func (r *reader) typedPart(row int, text string) string {
+func (r *reader) typedPart(row int, text string, twinkles bool) string {
 	text = strings.TrimSuffix(text, r.scrollArrow(row))
-	if r.twinkles() {
+	if twinkles {
 		return withoutDots(text)
 	}
 	return strings.TrimRight(text, " ")

@@ -155,8 +155,8 @@ func (t *Tracker) claimIsQueued() bool {
 
 // isWanted allows for the row with which a caller can guard its prompt.
 func (s *step) isWanted(boxText string, cut bool) bool {
-	unguarded := strings.TrimSuffix(boxText, "\n"+s.habits.Keyboard.Guard.Mark)
-	return s.claim.wanted == "" || shown.Typed(s.claim.wanted, boxText, cut, s.habits) || shown.Typed(s.claim.wanted, unguarded, cut, s.habits)
+	unguarded, guarded := strings.CutSuffix(boxText, "\n"+s.habits.Keyboard.Guard.Mark)
+	return s.claim.wanted == "" || shown.Typed(s.claim.wanted, boxText, cut, s.habits) || guarded && shown.Typed(s.claim.wanted, unguarded, cut, s.habits)
 }
 
 // reconsider judges an undecided turn again, now that more of it shows or the claim is gone.
