@@ -38,11 +38,11 @@ linters:
         linters: [gosec]
         text: "G(204|304|404|702|703)"
       # So does their support.
-      - path: cmd/panesense/internal/live/
+      - path: internal/e2e/live/
         linters: [gosec]
         text: "G(204|304|702|703|704)"
       # The function given to live.EachRenderer is a test, not a helper.
-      - path: live.*_test\.go
+      - path: internal/e2e/
         linters: [thelper]
         source: EachRenderer
 

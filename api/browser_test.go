@@ -20,7 +20,7 @@ import (
 	"github.com/panesense/panesense/api"
 	"github.com/panesense/panesense/internal/browser"
 	"github.com/panesense/panesense/internal/corpus"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to save what the browser tests see")
@@ -44,7 +44,7 @@ type site struct {
 
 func newSite(t *testing.T, config api.Config) *site {
 	t.Helper()
-	sessions := service.NewRegistry(service.Config{AllowInput: config.AllowInput})
+	sessions := registry.NewRegistry(registry.Config{AllowInput: config.AllowInput})
 	s := &site{client: client{t, api.New(sessions, config), sessions}, token: config.Token, frames: map[string]string{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if intercept := s.intercept.Load(); intercept == nil || !(*intercept)(w, r) {

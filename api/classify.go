@@ -8,6 +8,7 @@ import (
 
 	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 const classifyPath = "/classify"
@@ -23,13 +24,13 @@ func (s *Server) addClassify() {
 	}, captureProblems(), s.classify)
 }
 
-func (s *Server) classify(_ context.Context, in *input.Capture) (*reply[*detector.Verdict], error) {
-	verdict, err := detect(s, in, detector.Classify)
+func (s *Server) classify(_ context.Context, in *input.Capture) (*reply[*verdict.Verdict], error) {
+	found, err := detect(s, in, detector.Classify)
 	if err != nil {
 		return nil, err
 	}
-	s.CountVerdict(&verdict)
-	return &reply[*detector.Verdict]{&verdict}, nil
+	s.CountVerdict(&found)
+	return &reply[*verdict.Verdict]{&found}, nil
 }
 
 // classifyPlainly answers a request with no query. That leaves nothing for chi and huma to parse, and

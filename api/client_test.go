@@ -17,7 +17,7 @@ import (
 	"github.com/getkin/kin-openapi/routers/legacy"
 
 	"github.com/panesense/panesense/api"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 const (
@@ -65,12 +65,12 @@ var strictSchemas = sync.OnceValues(func() (both []routers.Router, err error) {
 type client struct {
 	t        *testing.T
 	server   *api.Server
-	sessions *service.Registry
+	sessions *registry.Registry
 }
 
 func newClient(t *testing.T, config api.Config) client {
 	t.Helper()
-	sessions := service.NewRegistry(service.Config{MaxSessions: mostSessions, AllowInput: config.AllowInput})
+	sessions := registry.NewRegistry(registry.Config{MaxSessions: mostSessions, AllowInput: config.AllowInput})
 	t.Cleanup(sessions.Close)
 	return client{t, api.New(sessions, config), sessions}
 }

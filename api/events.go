@@ -14,6 +14,7 @@ import (
 	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/api/internal/jsonstream"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // heartbeat keeps proxies from closing a quiet stream, and finds a client that has vanished.
@@ -81,7 +82,7 @@ func (s *Server) streamEvents(ctx context.Context, in *eventsRequest) (*huma.Str
 }
 
 // relay writes events until the client leaves or stops reading, or the server shuts down.
-func (s *Server) relay(ctx context.Context, subscription *service.Subscription, w *replyWriter) {
+func (s *Server) relay(ctx context.Context, subscription *registry.Subscription, w *replyWriter) {
 	var unblocker sync.WaitGroup
 	defer unblocker.Wait()
 	ctx, stop := context.WithCancel(ctx)

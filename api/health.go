@@ -6,7 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 )
 
@@ -21,7 +21,7 @@ type health struct {
 	Status  healthStatus           `json:"status" doc:"Whether every watched source can be read."`
 	Version string                 `json:"version" doc:"The build's version." example:"v1.0.0"`
 	Input   bool                   `json:"input" doc:"Whether the server takes ask, answer and interrupt: it was started with --allow-input."`
-	Agents  []detector.Agent       `json:"agents" doc:"The agents that it reads, unless a request asks for others."`
+	Agents  []verdict.Agent        `json:"agents" doc:"The agents that it reads, unless a request asks for others."`
 	Sources []service.SourceStatus `json:"sources" doc:"Each watched source."`
 }
 

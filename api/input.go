@@ -14,8 +14,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/panesense/panesense/api/internal/input"
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 const (
@@ -43,10 +44,10 @@ type answerRequest struct {
 }
 
 type answerJSON struct {
-	DialogID string        `json:"dialog_id" example:"k3xq7rmw2b5ndy4h-d1" doc:"The session's dialog_id, from when you judged the dialog."`
-	Role     detector.Role `json:"role,omitempty" doc:"Chooses the one option that has this role. Give either this or options."`
-	Options  []int         `json:"options,omitempty" doc:"Chooses by number, from 1. A multi-select takes several: just those are ticked, and then it is submitted."`
-	Text     string        `json:"text,omitempty" doc:"What to write, if a chosen option's role is free_text."`
+	DialogID string       `json:"dialog_id" example:"k3xq7rmw2b5ndy4h-d1" doc:"The session's dialog_id, from when you judged the dialog."`
+	Role     verdict.Role `json:"role,omitempty" doc:"Chooses the one option that has this role. Give either this or options."`
+	Options  []int        `json:"options,omitempty" doc:"Chooses by number, from 1. A multi-select takes several: just those are ticked, and then it is submitted."`
+	Text     string       `json:"text,omitempty" doc:"What to write, if a chosen option's role is free_text."`
 }
 
 // addInput adds the routes that send keys to a watched pane.
@@ -106,7 +107,7 @@ func (s *Server) ask(ctx context.Context, in *askRequest) (*reply[turnReply], er
 	if _, err := s.sessions.Get(in.ID); err != nil && in.Wait == "" {
 		wait = 0
 	}
-	prompt := service.Prompt{Text: body.Prompt, Command: body.Command || in.Command, Key: in.Key}
+	prompt := registry.Prompt{Text: body.Prompt, Command: body.Command || in.Command, Key: in.Key}
 	turn, end, err := s.sessions.Ask(s.config.Log.WithContext(ctx), in.ID, prompt, wait)
 	return &reply[turnReply]{turnReply{turn, end}}, inputProblem(err)
 }
@@ -121,7 +122,7 @@ func (s *Server) answer(ctx context.Context, in *answerRequest) (*reply[service.
 		return nil, newProblem(http.StatusBadRequest,
 			`the body is not an answer: send JSON such as {"dialog_id": "...", "role": "allow_once"} or {"dialog_id": "...", "options": [2]}`)
 	}
-	session, err := s.sessions.Answer(s.config.Log.WithContext(ctx), in.ID, service.Choice(answer))
+	session, err := s.sessions.Answer(s.config.Log.WithContext(ctx), in.ID, registry.Choice(answer))
 	return &reply[service.Session]{session}, inputProblem(err)
 }
 

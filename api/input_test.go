@@ -12,6 +12,7 @@ import (
 
 	"github.com/panesense/panesense/api"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // scriptedPane is a source whose one pane shows whatever is pasted, and answers any prompt at once.
@@ -72,9 +73,9 @@ const (
 func withPane(t *testing.T, pane *scriptedPane, serverTypes, registryTypes bool, test func(c client)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		sessions := service.NewRegistry(service.Config{AllowInput: registryTypes})
+		sessions := registry.NewRegistry(registry.Config{AllowInput: registryTypes})
 		defer sessions.Close()
-		go sessions.Watch(t.Context(), pane, service.WatchOptions{})
+		go sessions.Watch(t.Context(), pane, registry.WatchOptions{})
 		time.Sleep(2 * time.Second)
 		test(client{t, api.New(sessions, api.Config{Token: "t", AllowInput: serverTypes}), sessions})
 	})

@@ -13,8 +13,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/panesense/panesense/api/internal/input"
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // metrics has labels from fixed sets only: never pane text, a session's id or a raw path.
@@ -27,7 +28,7 @@ type metrics struct {
 	classifyLatency prometheus.Observer
 }
 
-func newMetrics(sessions *service.Registry) *metrics {
+func newMetrics(sessions *registry.Registry) *metrics {
 	m := &metrics{registry: prometheus.NewRegistry()}
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return promauto.With(m.registry).NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
@@ -42,7 +43,7 @@ func newMetrics(sessions *service.Registry) *metrics {
 	m.classified = m.requests.WithLabelValues(http.MethodPost, classifyPath, "200")
 	m.classifyLatency = m.latency.WithLabelValues(http.MethodPost, classifyPath)
 	// A rate needs a series that was there at zero.
-	for _, code := range setOf[detector.WarningCode]().values {
+	for _, code := range setOf[verdict.WarningCode]().values {
 		m.warnings.WithLabelValues(code)
 	}
 	m.registry.MustRegister(sessionCollector{sessions}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
@@ -60,7 +61,7 @@ func (m *metrics) countRequest(method, route string, status int, took time.Durat
 }
 
 // CountVerdict adds a verdict to the metrics. It is for those that no request asked for, such as a watcher's.
-func (s *Server) CountVerdict(verdict *detector.Verdict) {
+func (s *Server) CountVerdict(verdict *verdict.Verdict) {
 	s.metrics.verdicts.WithLabelValues(string(verdict.Turn.Phase), string(verdict.Input.Kind)).Inc()
 	for _, warning := range verdict.Warnings {
 		s.metrics.warnings.WithLabelValues(string(warning.Code)).Inc()
@@ -88,7 +89,7 @@ var (
 )
 
 // sessionCollector reads the registry's own counts at each scrape.
-type sessionCollector struct{ sessions *service.Registry }
+type sessionCollector struct{ sessions *registry.Registry }
 
 func (sessionCollector) Describe(out chan<- *prometheus.Desc) {
 	for _, metric := range []*prometheus.Desc{sessionsMetric, waitersMetric, subscribersMetric, turnsMetric, sourceUpMetric, sourceErrorsMetric} {

@@ -12,7 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/yaml"
 
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 const (
@@ -65,7 +65,7 @@ func humaConfig() huma.Config {
 // OpenAPI returns one of the documents that a server has under /: openapi.json, openapi.yaml,
 // openapi-3.0.json or openapi-3.0.yaml.
 func OpenAPI(name string) ([]byte, error) {
-	sessions := service.NewRegistry(service.Config{})
+	sessions := registry.NewRegistry(registry.Config{})
 	defer sessions.Close()
 	return New(sessions, Config{}).document(name)
 }

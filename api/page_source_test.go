@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // stage is a source with one pane, tmux:1, whose screen the test sets.
@@ -21,7 +22,7 @@ type stage struct {
 
 func (s *site) watch(screen string, scenes map[string]string) *stage {
 	source := &stage{screen: screen, scenes: scenes}
-	go s.sessions.Watch(s.t.Context(), source, service.WatchOptions{Poll: 25 * time.Millisecond})
+	go s.sessions.Watch(s.t.Context(), source, registry.WatchOptions{Poll: 25 * time.Millisecond})
 	return source
 }
 

@@ -12,7 +12,8 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/panesense/panesense/detector"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/registry"
 )
 
 const (
@@ -23,11 +24,11 @@ const (
 
 // problem is an RFC 9457 problem document. It never repeats a request's body.
 type problem struct {
-	Title  string          `json:"title" doc:"The status, in words." example:"Bad Request"`
-	Status int             `json:"status" doc:"The HTTP status." example:"400"`
-	Detail string          `json:"detail" doc:"The cause and the cure." example:"the body is empty, so the capture probably failed"`
-	Reason detector.Reason `json:"reason,omitempty" doc:"Why a turn was not armed, or why input was refused, as with dialog_changed. Only with such a 409."`
-	Step   string          `json:"step,omitempty" doc:"The step at which ask, answer or interrupt failed. Only from those routes."`
+	Title  string         `json:"title" doc:"The status, in words." example:"Bad Request"`
+	Status int            `json:"status" doc:"The HTTP status." example:"400"`
+	Detail string         `json:"detail" doc:"The cause and the cure." example:"the body is empty, so the capture probably failed"`
+	Reason verdict.Reason `json:"reason,omitempty" doc:"Why a turn was not armed, or why input was refused, as with dialog_changed. Only with such a 409."`
+	Step   string         `json:"step,omitempty" doc:"The step at which ask, answer or interrupt failed. Only from those routes."`
 }
 
 func newProblem(status int, format string, args ...any) *problem {
@@ -56,30 +57,30 @@ var knownErrors = []struct {
 	{detector.ErrPastedStream, http.StatusBadRequest, ""},
 	{detector.ErrNotText, http.StatusBadRequest, ""},
 	{detector.ErrSize, http.StatusBadRequest, ""},
-	{service.ErrBadID, http.StatusBadRequest, ""},
-	{service.ErrNoSession, http.StatusNotFound, "GET /sessions lists the live ones"},
-	{service.ErrNoTurn, http.StatusNotFound, "arm a new one"},
-	{service.ErrWatched, http.StatusConflict, "post to another id"},
-	{service.ErrOutOfOrder, http.StatusConflict, "post a replay's frames in the order of their at"},
-	{service.ErrMixedClock, http.StatusConflict, "post frames with at or frames without, use another id, or delete this session"},
-	{service.ErrNotArmed, http.StatusConflict, "wait for it, or interrupt it in the pane"},
-	{service.ErrFull, http.StatusTooManyRequests, "delete the ones that you no longer need, or raise --max-sessions"},
-	{service.ErrShutdown, http.StatusServiceUnavailable, "try again when it is back"},
+	{registry.ErrBadID, http.StatusBadRequest, ""},
+	{registry.ErrNoSession, http.StatusNotFound, "GET /sessions lists the live ones"},
+	{registry.ErrNoTurn, http.StatusNotFound, "arm a new one"},
+	{registry.ErrWatched, http.StatusConflict, "post to another id"},
+	{registry.ErrOutOfOrder, http.StatusConflict, "post a replay's frames in the order of their at"},
+	{registry.ErrMixedClock, http.StatusConflict, "post frames with at or frames without, use another id, or delete this session"},
+	{registry.ErrNotArmed, http.StatusConflict, "wait for it, or interrupt it in the pane"},
+	{registry.ErrFull, http.StatusTooManyRequests, "delete the ones that you no longer need, or raise --max-sessions"},
+	{registry.ErrShutdown, http.StatusServiceUnavailable, "try again when it is back"},
 	{context.Canceled, statusClientLeft, ""},
 }
 
-// cannotSendAdvice is what to do about each reason of a [service.CannotSendError].
-var cannotSendAdvice = map[detector.Reason]string{
-	detector.ReasonNotClaude: "start it there",
-	detector.ReasonDialog:    "answer it first",
-	detector.ReasonActive:    "add wait=60s to wait for its end",
-	detector.ReasonOverlay:   "close it",
-	detector.ReasonShellMode: "leave it with Backspace",
-	detector.ReasonDraft:     "submit or erase it",
-	detector.ReasonUncertain: "see the verdict's warnings, and capture with styles",
-	detector.ReasonSettling:  "add wait=60s, and keep the frames coming",
-	detector.ReasonStale:     "post one, or check the pane's source at /healthz",
-	detector.ReasonArmed:     "wait for it, or disarm it",
+// cannotSendAdvice is what to do about each reason of a [registry.CannotSendError].
+var cannotSendAdvice = map[verdict.Reason]string{
+	verdict.ReasonNoAgent:   "start it there",
+	verdict.ReasonDialog:    "answer it first",
+	verdict.ReasonActive:    "add wait=60s to wait for its end",
+	verdict.ReasonOverlay:   "close it",
+	verdict.ReasonShellMode: "leave it with Backspace",
+	verdict.ReasonDraft:     "submit or erase it",
+	verdict.ReasonUncertain: "see the verdict's warnings, and capture with styles",
+	verdict.ReasonSettling:  "add wait=60s, and keep the frames coming",
+	verdict.ReasonStale:     "post one, or check the pane's source at /healthz",
+	verdict.ReasonArmed:     "wait for it, or disarm it",
 }
 
 // asProblem is the one place where an error becomes a reply.
@@ -87,7 +88,7 @@ func asProblem(err error) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
-	if refusal, ok := errors.AsType[*service.CannotSendError](err); ok {
+	if refusal, ok := errors.AsType[*registry.CannotSendError](err); ok {
 		p := advisedProblem(http.StatusConflict, err, cannotSendAdvice[refusal.Reason])
 		p.Reason = refusal.Reason
 		return p

@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/panesense/panesense/api/internal/input"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 type reportRequest struct {
@@ -45,7 +45,7 @@ func (s *Server) postReport(ctx context.Context, in *reportRequest) (*struct{}, 
 	if err == nil {
 		err = s.sessions.Report(in.ID, sent)
 	}
-	if errors.Is(err, service.ErrNotAReport) {
+	if errors.Is(err, registry.ErrNotAReport) {
 		err = newProblem(http.StatusBadRequest, "%s; post it unchanged, as the hooks that \"panesense hooks AGENT\" prints do", err)
 	}
 	return nil, err

@@ -12,12 +12,12 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/rs/zerolog"
 
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 func TestAPanicIsAProblemAndItsValueIsNotLogged(t *testing.T) {
 	var log bytes.Buffer
-	sessions := service.NewRegistry(service.Config{})
+	sessions := registry.NewRegistry(registry.Config{})
 	defer sessions.Close()
 	server, reply := New(sessions, Config{Log: zerolog.New(&log)}), httptest.NewRecorder()
 	server.router.Get("/bug", func(http.ResponseWriter, *http.Request) { panic("a secret") })
@@ -31,7 +31,7 @@ func TestAPanicIsAProblemAndItsValueIsNotLogged(t *testing.T) {
 // serveRoute answers one request on a server that has a further route, POST /extra, which fails with err.
 func serveRoute(t *testing.T, config Config, level access, err error, headers ...string) *httptest.ResponseRecorder {
 	t.Helper()
-	sessions := service.NewRegistry(service.Config{})
+	sessions := registry.NewRegistry(registry.Config{})
 	defer sessions.Close()
 	server, reply := New(sessions, config), httptest.NewRecorder()
 	register(server, level, huma.Operation{OperationID: "extra", Method: http.MethodPost, Path: "/extra"}, nil,

@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 const schemaPrefix = "#/components/schemas/"
@@ -74,10 +74,10 @@ func newSchemas() huma.Registry {
 }
 
 var schemaNames = map[reflect.Type]string{
-	reflect.TypeFor[detector.Turn]():   "LatestTurn",
-	reflect.TypeFor[detector.Option](): "DialogOption",
-	reflect.TypeFor[captureJSON]():     "Capture",
-	reflect.TypeFor[armJSON]():         "ArmRequest",
+	reflect.TypeFor[verdict.Turn]():   "LatestTurn",
+	reflect.TypeFor[verdict.Option](): "DialogOption",
+	reflect.TypeFor[captureJSON]():    "Capture",
+	reflect.TypeFor[armJSON]():        "ArmRequest",
 }
 
 func schemaName(t reflect.Type, hint string) string {

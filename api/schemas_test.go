@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/panesense/panesense/detector"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // source is what the module's code declares. A type is known by its package's path and its name.
@@ -129,7 +129,7 @@ func namedStrings(found []reflect.Type, t reflect.Type) []reflect.Type {
 }
 
 func TestEveryValueIsListed(t *testing.T) {
-	sessions := service.NewRegistry(service.Config{})
+	sessions := registry.NewRegistry(registry.Config{})
 	defer sessions.Close()
 	schemas, code := New(sessions, Config{}).api.OpenAPI().Components.Schemas, readSource(t)
 	var types []reflect.Type
@@ -147,7 +147,7 @@ func TestEveryValueIsListed(t *testing.T) {
 }
 
 func TestAMissingSetOrValueIsNoticed(t *testing.T) {
-	code, phases := readSource(t), setOf[detector.Phase]()
+	code, phases := readSource(t), setOf[verdict.Phase]()
 	short, long := phases, phases
 	short.values = phases.values[1:]
 	long.values = append(slices.Clone(phases.values), "asleep")

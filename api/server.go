@@ -1,6 +1,6 @@
 // Package api is panesense over HTTP. It is the only package that knows chi and huma.
 //
-//	sessions := service.NewRegistry(service.Config{})
+//	sessions := registry.NewRegistry(registry.Config{})
 //	defer sessions.Close()
 //	err := http.ListenAndServe("127.0.0.1:7263", api.New(sessions, api.Config{}))
 //
@@ -20,7 +20,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/panesense/panesense/detector"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // The defaults of a [Config].
@@ -53,7 +53,7 @@ type Config struct {
 // Server is the HTTP handler.
 type Server struct {
 	config   Config
-	sessions *service.Registry
+	sessions *registry.Registry
 	router   *chi.Mux
 	api      huma.API
 	metrics  *metrics
@@ -64,7 +64,7 @@ type Server struct {
 }
 
 // New returns a server for the registry's sessions.
-func New(sessions *service.Registry, config Config) *Server {
+func New(sessions *registry.Registry, config Config) *Server {
 	config.MaxBody = cmp.Or(config.MaxBody, DefaultMaxBody)
 	config.UploadTimeout = cmp.Or(config.UploadTimeout, DefaultUploadTimeout)
 	s := &Server{

@@ -13,6 +13,7 @@ import (
 	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 const (
@@ -85,7 +86,7 @@ func (s *Server) addSessions() {
 }
 
 func (s *Server) postFrame(_ context.Context, in *frameRequest) (*reply[service.Session], error) {
-	var frame service.Frame
+	var frame registry.Frame
 	var err error
 	if frame.Settle, err = parseDuration("settle", in.Settle); err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/api"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // wire is a client on one connection. It does little, so that the server's cost shows.
@@ -59,7 +59,7 @@ func (w wire) call(request []byte) {
 // that the process has taken from the system, the clients' included.
 func BenchmarkFleet(b *testing.B) {
 	const panes, senders, period, framesPerChange = 1000, 50, 250 * time.Millisecond, 8
-	sessions := service.NewRegistry(service.Config{})
+	sessions := registry.NewRegistry(registry.Config{})
 	dial, screens := listen(b, api.New(sessions, api.Config{})), []string{sample(b, "suggestion"), sample(b, "working")}
 	var changedAt [panes]atomic.Pointer[time.Time]
 	var wakes [panes][]time.Duration

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/internal/claude"
 	"github.com/panesense/panesense/detector/internal/codex"
 	"github.com/panesense/panesense/detector/internal/opencode"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // known is every agent that has a reader. The first is the one that is read by default.
@@ -30,7 +31,7 @@ func ParseAgents(names string) (Agents, error) {
 	var set Agents
 	for name := range strings.SplitSeq(strings.ToLower(names), ",") {
 		name = strings.TrimSpace(name)
-		switch at := indexOf(Agent(name)); {
+		switch at := indexOf(verdict.Agent(name)); {
 		case name == "all":
 			set = AllAgents()
 		case at < 0:
@@ -43,8 +44,8 @@ func ParseAgents(names string) (Agents, error) {
 }
 
 // List is the agents in the set.
-func (a Agents) List() []Agent {
-	var names []Agent
+func (a Agents) List() []verdict.Agent {
+	var names []verdict.Agent
 	for i, each := range known {
 		if a.has(i) {
 			names = append(names, each.Name)
@@ -64,6 +65,6 @@ func (a Agents) String() string {
 
 func (a Agents) has(index int) bool { return max(a.bits, 1)&(1<<index) != 0 }
 
-func indexOf(name Agent) int {
+func indexOf(name verdict.Agent) int {
 	return slices.IndexFunc(known, func(each *agent.Agent) bool { return each.Name == name })
 }

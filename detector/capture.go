@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/internal/repair"
 	"github.com/panesense/panesense/detector/screen"
 )

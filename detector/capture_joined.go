@@ -6,6 +6,7 @@ import (
 
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/screen"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // The glyphs with which agents start a row, and those with which they draw a rule.
@@ -53,7 +54,7 @@ func (r *reading) showsMoreThanABox() bool {
 	if r.winner == nil {
 		return false
 	}
-	verdict := r.winner.Verdict()
+	v := r.winner.Verdict()
 	r.read(r.capture) // a reader gives one verdict for each search
-	return verdict.Dialog != nil || verdict.Input.Kind == InputAbsent
+	return v.Dialog != nil || v.Input.Kind == verdict.InputAbsent
 }

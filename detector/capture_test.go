@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 const plainBox = rule + "\n❯ \n" + rule + "\n  ? for shortcuts\n"
@@ -35,7 +36,7 @@ func TestWrittenEscapesThatSomeoneWroteAreText(t *testing.T) {
 			got := classify(t, []byte(strings.ReplaceAll(screen, "%", command)), detector.Options{})
 			live := !strings.HasPrefix(screen, "$")
 			if live && (got.Turn.Response != command || got.Input.Draft+got.Input.Suggestion+got.Input.Unattributed != command) ||
-				warns(&got, detector.WarningRepairedInput) {
+				warns(&got, verdict.WarningRepairedInput) {
 				t.Errorf("%s: got %s", command, toJSON(t, got))
 			}
 		}
@@ -53,7 +54,7 @@ func TestWrittenStylesOfACaptureWithNoColourAreDecoded(t *testing.T) {
 	} {
 		screen = "❯ go\n\n" + reply + "\n" + screen
 		got, want := classify(t, []byte(strings.ReplaceAll(screen, "␛", `\033`)), detector.Options{}), classify(t, escapes(screen), detector.Options{})
-		if toJSON(t, got.Input) != toJSON(t, want.Input) || got.Turn != want.Turn || !warns(&got, detector.WarningRepairedInput) {
+		if toJSON(t, got.Input) != toJSON(t, want.Input) || got.Turn != want.Turn || !warns(&got, verdict.WarningRepairedInput) {
 			t.Errorf("%s:\n got %s\nwant %s", name, toJSON(t, got), toJSON(t, want))
 		}
 	}
@@ -62,10 +63,10 @@ func TestWrittenStylesOfACaptureWithNoColourAreDecoded(t *testing.T) {
 func TestJoinedRowsAreRefusedOrUnknown(t *testing.T) {
 	for _, f := range loadCaptures(t) {
 		rows := strings.Count(strings.TrimSpace(string(f.capture)), "\n") + 1
-		live := classify(t, f.capture, f.opts).Agent != detector.AgentUnknown
-		verdict, err := detector.Classify([]byte(replacing("\n", "", "\r", "")(string(f.capture))), f.opts)
-		if rows > 1 && !errors.Is(err, detector.ErrNoLineEnds) && (live && rows > 3 || verdict.Agent != detector.AgentUnknown) {
-			t.Errorf("%s: got %s, %v", f.name, toJSON(t, verdict), err)
+		live := classify(t, f.capture, f.opts).Agent != verdict.AgentUnknown
+		v, err := detector.Classify([]byte(replacing("\n", "", "\r", "")(string(f.capture))), f.opts)
+		if rows > 1 && !errors.Is(err, detector.ErrNoLineEnds) && (live && rows > 3 || v.Agent != verdict.AgentUnknown) {
+			t.Errorf("%s: got %s, %v", f.name, toJSON(t, v), err)
 		}
 	}
 }
@@ -112,7 +113,7 @@ func TestAStreamThatLostItsLineEndsIsNeverMisread(t *testing.T) {
 			t.Errorf("%s, pasted: got %v", f.name, err)
 		}
 		got, err := detector.Classify([]byte(replacing("\r", "", "\n", "")(string(f.capture))), f.opts)
-		if !errors.Is(err, detector.ErrNoLineEnds) && (err != nil || got.Agent != detector.AgentUnknown && toJSON(t, got) != toJSON(t, classify(t, f.capture, f.opts))) {
+		if !errors.Is(err, detector.ErrNoLineEnds) && (err != nil || got.Agent != verdict.AgentUnknown && toJSON(t, got) != toJSON(t, classify(t, f.capture, f.opts))) {
 			t.Errorf("%s, joined: got %s, %v", f.name, toJSON(t, got), err)
 		}
 	}
@@ -140,7 +141,7 @@ func TestWhatOnlyATerminalCanReadIsReplayed(t *testing.T) {
 		"no line ends":      "␛[1;1H" + rule + "␛[2;1H❯ ␛[3;1H" + rule + "␛[4;3H? for shortcuts\n",
 		"a paint from home": "␛[H␛[2J" + plainBox,
 	} {
-		if got := classify(t, escapes(stream), detector.Options{Cols: 200, Rows: 24}); !got.CanSend || got.Input.Kind != detector.InputEmpty {
+		if got := classify(t, escapes(stream), detector.Options{Cols: 200, Rows: 24}); !got.CanSend || got.Input.Kind != verdict.InputEmpty {
 			t.Errorf("%s: got %s", name, toJSON(t, got))
 		}
 	}

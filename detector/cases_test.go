@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/corpus"
 )
 
@@ -93,7 +94,7 @@ func loadCaptures(tb testing.TB) []frame {
 
 func escapes(text string) []byte { return []byte(strings.ReplaceAll(text, "␛", "\x1b")) }
 
-func classify(tb testing.TB, capture []byte, opts detector.Options) detector.Verdict {
+func classify(tb testing.TB, capture []byte, opts detector.Options) verdict.Verdict {
 	tb.Helper()
 	verdict, err := detector.Classify(capture, opts)
 	if err != nil {
@@ -111,8 +112,8 @@ func toJSON(tb testing.TB, value any) string {
 	return string(data)
 }
 
-func warns(verdict *detector.Verdict, code detector.WarningCode) bool {
-	return slices.ContainsFunc(verdict.Warnings, func(w detector.Warning) bool { return w.Code == code })
+func warns(v *verdict.Verdict, code verdict.WarningCode) bool {
+	return slices.ContainsFunc(v.Warnings, func(w verdict.Warning) bool { return w.Code == code })
 }
 
 func TestCases(t *testing.T) {

@@ -12,6 +12,8 @@
 // under internal, and the fields of the types that they answer in are documented in internal/verdict.
 package detector
 
+import "github.com/panesense/panesense/detector/verdict"
+
 // Options adjusts a reading. The zero value reads a capture of Claude Code with the built-in vocabulary.
 type Options struct {
 	// Explain adds Evidence, Regions and Screen to the verdict.
@@ -30,11 +32,11 @@ type Options struct {
 
 // Classify reads one screen. It is safe for concurrent use, and the verdict shares no memory with the
 // capture. An empty capture is a blank screen.
-func Classify(capture []byte, opts Options) (Verdict, error) {
+func Classify(capture []byte, opts Options) (verdict.Verdict, error) {
 	r := newReading(&opts)
 	defer r.release()
 	if err := r.load(capture); err != nil {
-		return Verdict{}, err
+		return verdict.Verdict{}, err
 	}
 	return r.verdict(), nil
 }

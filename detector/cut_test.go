@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // These are no cases in testdata, which must read the same under any older rows.
@@ -14,7 +15,7 @@ func TestRefusalWhoseFirstRowHasScrolledOff(t *testing.T) {
 		"by its colour":                         grey + refusal + rule + reset + "\n❯ \n" + grey + rule + "\n  ? for shortcuts\n",
 	} {
 		v := classify(t, escapes(capture), detector.Options{})
-		if failure := v.LastTurn.Failure; failure == nil || failure.Kind != detector.FailureOther ||
+		if failure := v.LastTurn.Failure; failure == nil || failure.Kind != verdict.FailureOther ||
 			failure.Message != "[./check.sh]: No secrets" || v.Turn.Prompt != "print it" {
 			t.Errorf("%s: got %s", name, toJSON(t, v))
 		}
@@ -25,8 +26,8 @@ func TestRefusalLeavesTheTurnBeforeItsResult(t *testing.T) {
 	const capture = "❯ one\n\n● Done.\n\n∷ UserPromptSubmit operation blocked by hook:\n  No\n\n  Original prompt: two\n\n" +
 		rule + "\n❯ two\n" + rule + "\n  ⏸ manual mode on\n"
 	seen, err := detector.Observe([]byte(capture), detector.Options{})
-	if turns := seen.Transcript; err != nil || len(turns) != 2 || turns[0].Result != detector.ResultSuccessCandidate ||
-		turns[1].Prompt != "two" || turns[1].Result != detector.ResultFailure {
+	if turns := seen.Transcript; err != nil || len(turns) != 2 || turns[0].Result != verdict.ResultSuccessCandidate ||
+		turns[1].Prompt != "two" || turns[1].Result != verdict.ResultFailure {
 		t.Errorf("got %+v, %v", turns, err)
 	}
 }
@@ -52,7 +53,7 @@ func TestToolOutputAtTheTopIsNoRejection(t *testing.T) {
 	const below = "\n␛[38;5;174m✻ Musing…\n\n" + grey + rule + "\n❯ \n" + rule + "\n  esc to interrupt\n"
 	for _, output := range []string{"     │ a │\n     ╰───╯\n", "     Rejected update to main\n"} {
 		seen, err := detector.Observe(escapes(output+below), detector.Options{})
-		if err != nil || len(seen.Transcript) > 0 && seen.Transcript[0].Result != detector.ResultNone {
+		if err != nil || len(seen.Transcript) > 0 && seen.Transcript[0].Result != verdict.ResultNone {
 			t.Errorf("got %+v, %v for:\n%s", seen.Transcript, err, output)
 		}
 	}

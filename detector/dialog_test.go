@@ -8,9 +8,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
-func permission(t *testing.T, command, options string) *detector.Dialog {
+func permission(t *testing.T, command, options string) *verdict.Dialog {
 	t.Helper()
 	capture := "❯ clean up\n\n" + rule + "\n Bash command\n\n   " + command + "\n   Tidy the tree\n\n Do you want to proceed?\n" + options + "\n Esc to cancel\n"
 	return classify(t, []byte(capture), detector.Options{}).Dialog
@@ -22,7 +23,7 @@ func TestFingerprintFollowsWhatIsAskedAndNotThePointer(t *testing.T) {
 	if moved := permission(t, "make clean", onNo); moved.Selected != 2 || moved.Fingerprint != asked {
 		t.Errorf("with the pointer moved: %+v, want the fingerprint %s", moved, asked)
 	}
-	for _, other := range []*detector.Dialog{
+	for _, other := range []*verdict.Dialog{
 		permission(t, "make clean all", onYes),
 		permission(t, "makeclean", onYes),
 		permission(t, "make clean", " ❯ 1. Yes\n   2. Yes, and always allow make\n   3. No\n"),
@@ -34,38 +35,38 @@ func TestFingerprintFollowsWhatIsAskedAndNotThePointer(t *testing.T) {
 }
 
 func TestKeysAndRoles(t *testing.T) {
-	for options, want := range map[string][]detector.Option{
+	for options, want := range map[string][]verdict.Option{
 		" ❯ 1. Yes\n   2. Yes, and don't ask again\n   3. No\n": {
-			{Role: detector.RoleAllowOnce, Keys: []string{"1"}},
-			{Role: detector.RoleAllowAlways, Keys: []string{"2"}},
-			{Role: detector.RoleDeny, Keys: []string{"3"}},
+			{Role: verdict.RoleAllowOnce, Keys: []string{"1"}},
+			{Role: verdict.RoleAllowAlways, Keys: []string{"2"}},
+			{Role: verdict.RoleDeny, Keys: []string{"3"}},
 		},
 		"   Yes\n ❯ No\n": {
-			{Role: detector.RoleAllowOnce, Keys: []string{"Up", "Enter"}},
-			{Role: detector.RoleDeny, Keys: []string{"Enter"}},
+			{Role: verdict.RoleAllowOnce, Keys: []string{"Up", "Enter"}},
+			{Role: verdict.RoleDeny, Keys: []string{"Enter"}},
 		},
 		// The option with the pointer takes digits as text.
 		"   1. Yes\n ❯ 2. Yes, and don't ask again for: make:*\n   3. No\n": {
-			{Role: detector.RoleAllowOnce},
-			{Role: detector.RoleAllowAlways, Keys: []string{"Enter"}},
-			{Role: detector.RoleDeny},
+			{Role: verdict.RoleAllowOnce},
+			{Role: verdict.RoleAllowAlways, Keys: []string{"Enter"}},
+			{Role: verdict.RoleDeny},
 		},
 	} {
 		got := permission(t, "make clean", options).Options
-		if !slices.EqualFunc(got, want, func(a, b detector.Option) bool { return a.Role == b.Role && slices.Equal(a.Keys, b.Keys) }) {
+		if !slices.EqualFunc(got, want, func(a, b verdict.Option) bool { return a.Role == b.Role && slices.Equal(a.Keys, b.Keys) }) {
 			t.Errorf("got %+v for:\n%s", got, options)
 		}
 	}
 }
 
 // eachRequest gives every case that shows a permission or a plan, as plain rows, with the dialog's first row.
-func eachRequest(t *testing.T, check func(name string, rows []string, top int, asked *detector.Dialog)) {
+func eachRequest(t *testing.T, check func(name string, rows []string, top int, asked *verdict.Dialog)) {
 	t.Helper()
 	tried := 0
 	for _, f := range loadCaptures(t) {
 		plain := ansi.Strip(string(f.capture))
 		v := classify(t, []byte(plain), detector.Options{Explain: true})
-		if v.Dialog != nil && (v.Dialog.Kind == detector.DialogPermission || v.Dialog.Kind == detector.DialogPlanApproval) {
+		if v.Dialog != nil && (v.Dialog.Kind == verdict.DialogPermission || v.Dialog.Kind == verdict.DialogPlanApproval) {
 			tried++
 			check(f.name, strings.Split(plain, "\n"), v.Regions.Dialog.First-1, v.Dialog)
 		}
@@ -84,7 +85,7 @@ func fingerprintOf(t *testing.T, rows []string) string {
 }
 
 func TestEveryRowOfARequestIsInItsFingerprint(t *testing.T) {
-	eachRequest(t, func(name string, rows []string, top int, asked *detector.Dialog) {
+	eachRequest(t, func(name string, rows []string, top int, asked *verdict.Dialog) {
 		for i := top; i < len(rows) && !strings.HasPrefix(strings.TrimLeft(rows[i], " ❯"), "1. Yes"); i++ {
 			text := strings.TrimSpace(rows[i])
 			at := strings.LastIndexFunc(rows[i], func(char rune) bool { return 'a' <= char && char <= 'z' })
@@ -104,7 +105,7 @@ func TestEveryRowOfARequestIsInItsFingerprint(t *testing.T) {
 }
 
 func TestFingerprintIgnoresABulletThatBlinks(t *testing.T) {
-	eachRequest(t, func(name string, rows []string, top int, asked *detector.Dialog) {
+	eachRequest(t, func(name string, rows []string, top int, asked *verdict.Dialog) {
 		for i, row := range rows[:top] {
 			rows[i] = strings.Replace(row, "●", " ", 1)
 		}

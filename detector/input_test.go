@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 func replacing(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
@@ -52,9 +53,9 @@ func TestCapturesAsPeopleSendThem(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			for _, f := range frames {
 				want, clean := classify(t, f.capture, detector.Options{}), strings.ReplaceAll(string(f.capture), "\r", "")
-				partial := want.Agent == detector.AgentUnknown || warns(&want, detector.WarningExcerpt)
+				partial := want.Agent == verdict.AgentUnknown || warns(&want, verdict.WarningExcerpt)
 				switch {
-				case strings.HasPrefix(name, "written") && (want.Agent == detector.AgentUnknown || !strings.Contains(clean, "\x1b")):
+				case strings.HasPrefix(name, "written") && (want.Agent == verdict.AgentUnknown || !strings.Contains(clean, "\x1b")):
 					continue // there is nothing to reveal
 				case strings.HasSuffix(name, "no BOM") && len(clean) < 10:
 					continue // too short to tell
@@ -62,10 +63,10 @@ func TestCapturesAsPeopleSendThem(t *testing.T) {
 					continue
 				}
 				got := classify(t, []byte(v.change(clean)), detector.Options{})
-				if warns(&got, detector.WarningRepairedInput) != v.repaired {
+				if warns(&got, verdict.WarningRepairedInput) != v.repaired {
 					t.Errorf("%s: the warnings are %v", f.name, got.Warnings)
 				}
-				got.Warnings = slices.DeleteFunc(got.Warnings, func(w detector.Warning) bool { return w.Code == detector.WarningRepairedInput })
+				got.Warnings = slices.DeleteFunc(got.Warnings, func(w verdict.Warning) bool { return w.Code == verdict.WarningRepairedInput })
 				if toJSON(t, got) != toJSON(t, want) {
 					t.Errorf("%s:\n got %s\nwant %s", f.name, toJSON(t, got), toJSON(t, want))
 				}

@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 const (
@@ -63,12 +64,12 @@ func TestQuotedSignalsNeverChangeThePhase(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	states := map[string]struct {
 		pane  pane
-		phase detector.Phase
+		phase verdict.Phase
 	}{
-		"finished":        {pane{status: grey + "✻ Worked for 2s" + reset}, detector.PhaseReady},
-		"with no end row": {pane{}, detector.PhaseReady},
-		"thinking":        {pane{status: "␛[38;5;174m✢ Musing…" + reset, greyMarker: true}, detector.PhaseActive},
-		"streaming":       {pane{greyMarker: true}, detector.PhaseActive},
+		"finished":        {pane{status: grey + "✻ Worked for 2s" + reset}, verdict.PhaseReady},
+		"with no end row": {pane{}, verdict.PhaseReady},
+		"thinking":        {pane{status: "␛[38;5;174m✢ Musing…" + reset, greyMarker: true}, verdict.PhaseActive},
+		"streaming":       {pane{greyMarker: true}, verdict.PhaseActive},
 	}
 	places := map[string]func(*pane){
 		"a tool's output": func(p *pane) { p.output = someSignals(random, "     ") },
@@ -95,7 +96,7 @@ func TestOlderTranscriptNeverChangesTheVerdict(t *testing.T) {
 	frames, tried := loadCaptures(t), 0
 	for _, f := range frames {
 		want := classify(t, f.capture, detector.Options{})
-		if want.Turn.Prompt == "" || warns(&want, detector.WarningUnstyledCapture) || warns(&want, detector.WarningExcerpt) {
+		if want.Turn.Prompt == "" || warns(&want, verdict.WarningUnstyledCapture) || warns(&want, verdict.WarningExcerpt) {
 			continue
 		}
 		tried++
@@ -177,16 +178,16 @@ func checkSound(t *testing.T, capture []byte, opts detector.Options) {
 		}
 	}
 	text := strings.ReplaceAll(strings.Join(texts, ""), "\n", "")
-	idle := v.Agent != detector.AgentUnknown && v.Turn.Phase == detector.PhaseReady && v.Surface.Overlay == detector.OverlayNone &&
-		v.Surface.EditingInput == detector.No
+	idle := v.Agent != verdict.AgentUnknown && v.Turn.Phase == verdict.PhaseReady && v.Surface.Overlay == verdict.OverlayNone &&
+		v.Surface.EditingInput == verdict.No
 	for claim, holds := range map[string]bool{
 		"explaining changes nothing":           toJSON(t, v) == toJSON(t, plain),
 		"can_send needs an idle, empty box":    !v.CanSend || idle,
-		"a refusal has a reason":               v.CanSend == (v.CannotSendReason == detector.ReasonNone),
-		"blocked means a dialog":               (v.Turn.Phase == detector.PhaseBlocked) == (v.Dialog != nil),
-		"a failure has its cause":              (v.LastTurn.Result == detector.ResultFailure) == (v.LastTurn.Failure != nil),
-		"only a result has a source":           (v.LastTurn.Result == detector.ResultNone) == (v.LastTurn.Source == detector.SourceNone),
-		"one frame never says success":         v.LastTurn.Result != detector.ResultSuccess,
+		"a refusal has a reason":               v.CanSend == (v.CannotSendReason == verdict.ReasonNone),
+		"blocked means a dialog":               (v.Turn.Phase == verdict.PhaseBlocked) == (v.Dialog != nil),
+		"a failure has its cause":              (v.LastTurn.Result == verdict.ResultFailure) == (v.LastTurn.Failure != nil),
+		"only a result has a source":           (v.LastTurn.Result == verdict.ResultNone) == (v.LastTurn.Source == verdict.SourceNone),
+		"one frame never says success":         v.LastTurn.Result != verdict.ResultSuccess,
 		"no list is null":                      !strings.Contains(strings.ReplaceAll(toJSON(t, seen.Verdict), `\":null`, ""), `":null`),
 		"text is UTF-8 with no control but \n": utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl),
 	} {
@@ -202,7 +203,7 @@ func TestVerdictsOutliveTheirCapturesAndEachOther(t *testing.T) {
 	for i, f := range frames {
 		want[i] = toJSON(t, classify(t, f.capture, f.opts))
 	}
-	got := make([]detector.Verdict, len(frames))
+	got := make([]verdict.Verdict, len(frames))
 	var readers sync.WaitGroup
 	for i, f := range frames {
 		readers.Go(func() {

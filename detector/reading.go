@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/screen"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // A reading decodes the capture's last firstWindow bytes, and goes further up only while a reader has not
@@ -104,19 +105,19 @@ func (r *reading) ask(index int) agent.Claim {
 	return r.readers[index].Find(agent.Page{Rows: r.screen.Rows, Title: r.opts.Title, Words: r.opts.Vocabulary.table(index)})
 }
 
-func (r *reading) verdict() Verdict {
-	var v Verdict
+func (r *reading) verdict() verdict.Verdict {
+	var v verdict.Verdict
 	if r.winner != nil {
 		v = r.winner.Verdict()
 	} else {
-		v = agent.Blank(AgentUnknown)
+		v = agent.Blank(verdict.AgentUnknown)
 		agent.Conclude(&v, agent.Doubts{})
 	}
 	if r.repaired {
-		v.Warnings = append(v.Warnings, agent.Warning(WarningRepairedInput))
+		v.Warnings = append(v.Warnings, agent.Warning(verdict.WarningRepairedInput))
 	}
 	if r.notEnabled != nil {
-		v.Warnings = append(v.Warnings, Warning{Code: WarningAgentNotEnabled, Message: fmt.Sprintf(
+		v.Warnings = append(v.Warnings, verdict.Warning{Code: verdict.WarningAgentNotEnabled, Message: fmt.Sprintf(
 			"The pane shows %s, which is read only when asked for. Give --agents all, or agents=all on a request.", r.notEnabled.Habits.Title)})
 	}
 	if r.opts.Explain {

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/corpus"
 )
 
@@ -57,7 +58,7 @@ func BenchmarkFrames(b *testing.B) {
 	b.Run("default", func(b *testing.B) { againstStrip(b, styledFrames(b, "recorded"), detector.Agents{}) })
 	for _, agent := range detector.AllAgents().List() {
 		set := string(agent)
-		if agent == detector.AgentClaude {
+		if agent == verdict.AgentClaude {
 			set = "recorded"
 		}
 		b.Run(string(agent), func(b *testing.B) { againstStrip(b, styledFrames(b, set), detector.AllAgents()) })

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 func parse(t *testing.T, file string) detector.Options {
@@ -27,12 +28,12 @@ func TestVocabularyAddsToTheBuiltinOne(t *testing.T) {
 		"UTF-16": inUTF16(binary.LittleEndian, "\ufeff")(file), "no final newline": strings.TrimSpace(file),
 	} {
 		for _, capture := range [][]byte{halted, interrupted} {
-			if v := classify(t, capture, parse(t, saved)); v.LastTurn.Result != detector.ResultInterrupted || len(v.Warnings) > 0 {
+			if v := classify(t, capture, parse(t, saved)); v.LastTurn.Result != verdict.ResultInterrupted || len(v.Warnings) > 0 {
 				t.Errorf("%s: got %s", name, toJSON(t, v))
 			}
 		}
 	}
-	if v := classify(t, halted, detector.Options{}); v.LastTurn.Result != detector.ResultNone || !warns(&v, detector.WarningUnrecognizedStatus) {
+	if v := classify(t, halted, detector.Options{}); v.LastTurn.Result != verdict.ResultNone || !warns(&v, verdict.WarningUnrecognizedStatus) {
 		t.Errorf("without the file: got %s", toJSON(t, v))
 	}
 }

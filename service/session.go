@@ -1,225 +1,64 @@
 package service
 
 import (
-	"crypto/rand"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/panesense/panesense/detector"
-	"github.com/panesense/panesense/service/internal/track"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
-// Spans of the server's time.
+// Session is one pane as it stands now.
+type Session struct {
+	ID           string          `json:"id" doc:"The session's id." example:"tmux:3"`
+	Seq          uint64          `json:"seq" doc:"Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame." example:"12"`
+	Origin       Origin          `json:"origin" doc:"Where its frames come from."`
+	Pane         *Location       `json:"pane,omitempty" doc:"Where the pane is. Only for a watched one."`
+	ObservedAt   time.Time       `json:"observed_at" doc:"The time of the last frame."`
+	Since        time.Time       `json:"since" doc:"When the phase last changed."`
+	DraftSince   time.Time       `json:"draft_since,omitzero" required:"false" doc:"When the draft in the box first appeared. Only while there is one."`
+	Stale        bool            `json:"stale" doc:"No frame has come for 10 s, or the pane's source cannot be read."`
+	Verdict      verdict.Verdict `json:"verdict" doc:"The last frame's verdict, with what the session knows besides. Each of its texts is cut to 64 KiB."`
+	TurnsDropped uint64          `json:"turns_dropped" doc:"How many of its oldest turns are no longer kept, for lack of room."`
+	DialogID     string          `json:"dialog_id,omitempty" doc:"Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog." example:"k3xq7rmw2b5ndy4h-d1"`
+	Turn         *Turn           `json:"turn,omitempty" doc:"The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them."`
+}
+
+// Location tells a person where a watched pane is.
+type Location struct {
+	Name      string `json:"name" doc:"In tmux, session:window.pane and the window's name; in herdr, the label or else the pane's id." example:"work:1.0 api"`
+	Directory string `json:"directory" doc:"Its working directory; empty if the source does not say." example:"/srv/shop"`
+}
+
+// Origin is where a session's frames come from.
+type Origin string
+
+// The origins.
 const (
-	staleAfter = 10 * time.Second
-	// freshFor is how long a frame's "go ahead" holds.
-	freshFor     = 2 * time.Second
-	expiresAfter = time.Minute
+	OriginPush  Origin = "push"
+	OriginTmux  Origin = "tmux"
+	OriginHerdr Origin = "herdr"
 )
 
-// feed is the state of a watched session's source.
-type feed uint8
+// Condition is what a long poll on a session waits for.
+type Condition string
 
+// The conditions.
 const (
-	feedOK   feed = iota
-	feedHeld      // it holds this pane's reads back for a while
-	feedDown      // it cannot be read
+	UntilCanSend  Condition = "can_send"
+	UntilDialog   Condition = "dialog"
+	UntilNoDialog Condition = "no_dialog"
+	UntilChange   Condition = "change"
 )
 
-// session puts a lock, a clock and an audience around a tracker.
-type session struct {
-	registry *Registry
-	origin   Origin
-	// awaited says that its pane should be read more often than the poll does.
-	awaited atomic.Bool
-	desk    desk
+// WaitEnd is why a long poll returned.
+type WaitEnd string
 
-	mu      sync.Mutex
-	tracker track.Tracker
-	// verdict is the tracker's. state has it with the reasons that go by the server's clock.
-	verdict detector.Verdict
-	state   Session
-	history
-	waiters map[*waiter]struct{}
-	timer   *time.Timer
-
-	// pane is nil for a session whose frames are posted. formerID is the one that it had before its pane moved.
-	pane     *watchedPane
-	formerID string
-	feed     feed
-	// capturedAt is when the last frame's capture began, or for a posted one when it came.
-	capturedAt time.Time
-	// armedAt starts the armed turn's time, and dialogSince is when the open dialog was first seen.
-	armedAt, dialogSince time.Time
-	isReplay, closed     bool
-}
-
-func newSession(r *Registry, id string, origin Origin) *session {
-	const prefixLength = 16 // 80 random bits keep a turn's id from matching one from before a restart
-	s := &session{
-		registry: r, origin: origin, capturedAt: time.Now(),
-		tracker: track.New(strings.ToLower(rand.Text()[:prefixLength]), r.config.Settle),
-		state:   Session{ID: id, Origin: origin},
-	}
-	s.mu.Lock() // the timer may fire at once
-	defer s.mu.Unlock()
-	s.timer = time.AfterFunc(min(staleAfter, r.config.SessionTTL), s.tick)
-	return s
-}
-
-// isLive is false before the first frame and after the close.
-func (s *session) isLive() bool { return s.state.Seq > 0 && !s.closed }
-
-func (s *session) observe(frame Frame) (Session, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := s.admit(&frame); err != nil {
-		return Session{}, err
-	}
-	isFirst, couldSend, wasStale := s.state.Seq == 0, s.state.Verdict.CanSend, s.state.Stale
-	s.isReplay = !frame.At.IsZero()
-	s.capturedAt = time.Now()
-	s.feed = feedOK
-	moved := false
-	if frame.watched != nil {
-		moved = s.attach(frame.watched)
-	}
-	if !s.isReplay {
-		frame.At = s.capturedAt
-	}
-	changed := s.track(&frame)
-	s.publish(changed, moved)
-	if wasStale || !couldSend && s.state.Verdict.CanSend {
-		s.schedule()
-	}
-	if isFirst {
-		s.registry.announceCreation()
-	}
-	return s.state, nil
-}
-
-func (s *session) admit(frame *Frame) error {
-	if s.origin == OriginPush && frame.watched != nil && !s.closed {
-		s.close() // the pane has the better right to its id
-	}
-	switch {
-	case s.closed:
-		return ErrNoSession
-	case s.origin != frame.origin():
-		return ErrWatched
-	case s.state.Seq > 0 && s.isReplay == frame.At.IsZero():
-		return ErrMixedClock
-	case s.isReplay && frame.At.Before(s.state.ObservedAt):
-		return ErrOutOfOrder
-	}
-	return nil
-}
-
-// attach takes what the source knows of a frame, and reports whether the pane has moved.
-func (s *session) attach(watched *watchedFrame) (moved bool) {
-	s.pane = watched.pane
-	s.pane.session.Store(s)
-	s.capturedAt = watched.capturedAt
-	if moved = s.state.Pane == nil || *s.state.Pane != watched.location; moved {
-		s.state.Pane = new(watched.location)
-	}
-	return moved
-}
-
-// track hands a frame to the tracker, and returns the turns that it changed.
-func (s *session) track(frame *Frame) (changed []Turn) {
-	if frame.Settle > 0 {
-		s.tracker.Settle = frame.Settle
-	}
-	s.tracker, changed = s.tracker.Step(track.Frame{Seen: frame.Seen, At: frame.At, Close: s.awaited.Load()})
-	if s.tracker.MayHaveStarted() {
-		s.armedAt = time.Now()
-	}
-	v := bounded(s.tracker.Verdict(frame.Seen))
-	track.Forbid(&v, frame.watched != nil && frame.watched.keysDiverted, detector.ReasonOverlay)
-	if v.Turn.Phase != s.verdict.Turn.Phase {
-		s.state.Since = frame.At
-	}
-	if v.Input.Kind != detector.InputDraft {
-		s.state.DraftSince = time.Time{}
-	} else if s.state.DraftSince.IsZero() {
-		s.state.DraftSince = frame.At
-	}
-	s.desk.note(&v)
-	s.verdict = v
-	s.state.ObservedAt = frame.At
-	return changed
-}
-
-func (s *session) setFeed(now feed) {
-	s.feed = now
-	s.publish(nil, false)
-}
-
-// refresh withdraws a "go ahead" that has aged. The timer does that too, but can run late.
-func (s *session) refresh() {
-	if s.state.Verdict.CanSend && time.Since(s.capturedAt) >= freshFor {
-		s.publish(nil, false)
-	}
-}
-
-// tick handles whatever has fallen due. A frame only pushes deadlines back, so it leaves the timer alone.
-func (s *session) tick() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.closed || s.registry.shutdown.Err() != nil {
-		return
-	}
-	if time.Since(s.capturedAt) >= s.registry.config.SessionTTL {
-		s.close()
-		return
-	}
-	var changed []Turn
-	if s.tracker.Armed() && time.Since(s.armedAt) >= expiresAfter {
-		var expired Turn
-		s.tracker, expired = s.tracker.Expire(time.Now())
-		changed = append(changed, expired)
-	}
-	if s.isLive() {
-		s.publish(changed, false)
-	}
-	s.schedule()
-}
-
-func (s *session) schedule() {
-	lasts := s.registry.config.SessionTTL
-	if s.state.Verdict.CanSend {
-		lasts = min(lasts, freshFor)
-	} else if time.Since(s.capturedAt) < staleAfter {
-		lasts = min(lasts, staleAfter)
-	}
-	next := time.Until(s.capturedAt.Add(lasts))
-	if s.tracker.Armed() {
-		next = min(next, time.Until(s.armedAt.Add(expiresAfter)))
-	}
-	s.timer.Reset(next)
-}
-
-// rename follows a pane that has moved. Its last id still reaches it, so a caller can go on waiting.
-func (s *session) rename(id string) {
-	s.registry.events.send(Event{Kind: EventSessionClosed, SessionID: s.state.ID})
-	s.registry.rename(s, id)
-	s.publish(nil, true)
-}
-
-func (s *session) close() {
-	wasLive := s.isLive()
-	s.closed = true
-	s.timer.Stop()
-	if wasLive {
-		var changed []Turn
-		s.tracker, changed = s.tracker.Abandon(s.state.ObservedAt)
-		s.verdict.CanSend = false
-		s.verdict.CannotSendReason = detector.ReasonStale
-		s.publish(changed, false)
-		s.registry.events.send(Event{Kind: EventSessionClosed, SessionID: s.state.ID})
-	}
-	s.registry.forget(s)
-}
+// The ends of a wait.
+const (
+	WaitMatched      WaitEnd = "matched"
+	WaitTimeout      WaitEnd = "timeout"
+	WaitDialog       WaitEnd = "dialog"
+	WaitNotSubmitted WaitEnd = "not_submitted"
+	WaitStale        WaitEnd = "stale"
+	WaitClosed       WaitEnd = "closed"
+	WaitShutdown     WaitEnd = "shutdown"
+)

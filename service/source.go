@@ -67,3 +67,13 @@ type Pane struct {
 	// one, and its synchronized panes.
 	KeysDiverted bool
 }
+
+// SourceStatus tells "no panes" from "cannot read the source".
+type SourceStatus struct {
+	Origin Origin    `json:"origin" doc:"Which source."`
+	OK     bool      `json:"ok" doc:"Its last poll worked. While this is false, its list of sessions may be out of date."`
+	Error  string    `json:"error,omitempty" doc:"Why it cannot be read." example:"tmux: no server running on /tmp/tmux-1000/default"`
+	Panes  int       `json:"panes" doc:"How many of its panes had a session at the last poll that worked." example:"3"`
+	Since  time.Time `json:"since" doc:"When ok last changed."`
+	Errors uint64    `json:"errors" doc:"How many polls have failed since the start."`
+}

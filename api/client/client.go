@@ -22,7 +22,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // patience is how long a server may take to answer, on top of the wait that it was given.
@@ -64,7 +64,7 @@ type Problem struct {
 	// Detail gives the cause and the cure.
 	Detail string `json:"detail"`
 	// Reason says why a pane was not free, or a step failed. Only some refusals with status 409 have one.
-	Reason detector.Reason `json:"reason,omitempty"`
+	Reason verdict.Reason `json:"reason,omitempty"`
 	// Step is the one at which an act stopped. At "wait", nothing had been typed.
 	Step string `json:"step,omitempty"`
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/panesense/panesense/api/client"
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 func connect(t *testing.T, handler http.Handler, token string) *client.Client {
@@ -33,14 +34,14 @@ func statusOf(err error) int {
 }
 
 func TestCallsReachARealServer(t *testing.T) {
-	ctx, sessions := t.Context(), service.NewRegistry(service.Config{})
+	ctx, sessions := t.Context(), registry.NewRegistry(registry.Config{})
 	defer sessions.Close()
 	capture, err := os.ReadFile("../web/samples/permission.ansi")
 	if err != nil {
 		t.Fatal(err)
 	}
 	seen, _ := detector.Observe(capture, detector.Options{})
-	session, err := sessions.Observe("a:1", service.Frame{Seen: &seen})
+	session, err := sessions.Observe("a:1", registry.Frame{Seen: &seen})
 	if err != nil {
 		t.Fatal(err)
 	}

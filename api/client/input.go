@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 )
 
@@ -23,8 +23,8 @@ type Prompt struct {
 // Choice is an answer to a dialog: either a Role, or Options.
 type Choice struct {
 	// DialogID is the session's, from when the dialog was read. If another is open by now, no key is sent.
-	DialogID string        `json:"dialog_id"`
-	Role     detector.Role `json:"role,omitempty"`
+	DialogID string       `json:"dialog_id"`
+	Role     verdict.Role `json:"role,omitempty"`
 	// Options count from 1. A multi-select takes several.
 	Options []int `json:"options,omitempty"`
 	// Text is for an option that asks for some.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/api/client"
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 const (
@@ -37,7 +37,7 @@ func answer(ctx context.Context, args []string, p *process) error {
 		return err
 	}
 	if len(rest) == 2 && *text != "" {
-		rest = append(rest, string(detector.RoleFreeText))
+		rest = append(rest, string(verdict.RoleFreeText))
 	}
 	if len(rest) < 3 {
 		return misuse("give a pane, its dialog's id and a choice, as in \"panesense answer %%3 DIALOG_ID allow_once\"; \"panesense ls\" shows the id")
@@ -58,7 +58,7 @@ func answer(ctx context.Context, args []string, p *process) error {
 }
 
 // parseChoice reads one role, or numbers with spaces or commas between. The server judges the role.
-func parseChoice(args []string) (role detector.Role, options []int, err error) {
+func parseChoice(args []string) (role verdict.Role, options []int, err error) {
 	words := strings.Fields(strings.ReplaceAll(strings.Join(args, " "), ",", " "))
 	for _, word := range words {
 		if number, err := strconv.Atoi(word); err == nil {
@@ -67,7 +67,7 @@ func parseChoice(args []string) (role detector.Role, options []int, err error) {
 	}
 	switch {
 	case len(words) == 1 && len(options) == 0:
-		return detector.Role(words[0]), nil, nil
+		return verdict.Role(words[0]), nil, nil
 	case len(words) == 0 || len(options) < len(words):
 		return "", nil, misuse("a choice is one role, such as allow_once, or the numbers of options; text goes after --text")
 	}

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/api/client"
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 const askHelp = `Usage: panesense ask [flags] PANE [PROMPT]
@@ -96,7 +96,7 @@ func (w *waiter) explainRefusal(ctx context.Context, id, key string, err error) 
 	switch {
 	case problem.Status != http.StatusConflict || problem.Reason == "" || problem.Step != "" && problem.Step != "wait":
 		return err
-	case problem.Reason == detector.ReasonDialog:
+	case problem.Reason == verdict.ReasonDialog:
 		return exit(exitDialog, "nothing was typed, as a dialog is open. Answer it, and ask again:\n  %s", w.showDialog(ctx, id))
 	case time.Now().Before(w.deadline):
 		return err

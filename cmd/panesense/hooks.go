@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 const (
@@ -46,7 +47,7 @@ func printHooks(_ context.Context, args []string, p *process) error {
 	if err != nil {
 		return err
 	}
-	habits := detector.HabitsOf(detector.Agent(strings.Join(names, "")))
+	habits := detector.HabitsOf(verdict.Agent(strings.Join(names, "")))
 	if habits == nil || habits.Hooks == nil {
 		return misuse("name the agent: one of %s", detector.AllAgents())
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/panesense/panesense/cmd/panesense/internal/deadlines"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/herdr"
+	"github.com/panesense/panesense/service/registry"
 	"github.com/panesense/panesense/service/tmux"
 )
 
@@ -52,7 +53,7 @@ func serve(ctx context.Context, args []string, p *process) error {
 	}
 
 	settings.sessions.AllowInput = settings.api.AllowInput
-	sessions := service.NewRegistry(settings.sessions)
+	sessions := registry.NewRegistry(settings.sessions)
 	settings.api.Log = logger
 	settings.api.Version = buildVersion()
 	handler := api.New(sessions, settings.api)
@@ -61,7 +62,7 @@ func serve(ctx context.Context, args []string, p *process) error {
 	defer watchers.Wait()
 	defer sessions.Close()
 	for _, source := range sources {
-		watchers.Go(sessions.StartWatch(ctx, source, service.WatchOptions{
+		watchers.Go(sessions.StartWatch(ctx, source, registry.WatchOptions{
 			Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Agents: settings.api.Agents,
 			Log: logger, Classified: handler.CountVerdict,
 		}))
@@ -94,7 +95,7 @@ func (s *serveSettings) sources(getenv func(string) string, logger zerolog.Logge
 	return sources
 }
 
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, sessions *service.Registry, logger zerolog.Logger) error {
+func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, sessions *registry.Registry, logger zerolog.Logger) error {
 	server := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: log.New(logger.With().Str(zerolog.LevelFieldName, "warn").Logger(), "", 0),

@@ -8,7 +8,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/panesense/panesense/api"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 const serveHelp = `Usage: panesense serve [flags]
@@ -29,7 +29,7 @@ Examples:
 type serveSettings struct {
 	listen                  string
 	api                     api.Config
-	sessions                service.Config
+	sessions                registry.Config
 	tmux, herdr             bool
 	tmuxSocket, herdrSocket string
 	poll                    time.Duration
@@ -50,14 +50,14 @@ func parseServe(args []string, p *process) (s serveSettings, err error) {
 	flags.agentsVar(&s.api.Agents)
 	flags.maxBodyVar(&s.api.MaxBody)
 	vocabulary := flags.vocabularyFlag()
-	flags.durationVar(&s.sessions.Settle, "settle", service.DefaultSettle, "the `DURATION` for which a reply must stand to be a success")
-	flags.durationVar(&s.sessions.SessionTTL, "session-ttl", service.DefaultSessionTTL, "the `DURATION` for which a session lives without a frame")
-	flags.IntVar(&s.sessions.MaxSessions, "max-sessions", service.DefaultMaxSessions, "refuse new sessions past `N`")
+	flags.durationVar(&s.sessions.Settle, "settle", registry.DefaultSettle, "the `DURATION` for which a reply must stand to be a success")
+	flags.durationVar(&s.sessions.SessionTTL, "session-ttl", registry.DefaultSessionTTL, "the `DURATION` for which a session lives without a frame")
+	flags.IntVar(&s.sessions.MaxSessions, "max-sessions", registry.DefaultMaxSessions, "refuse new sessions past `N`")
 	flags.BoolVar(&s.tmux, "tmux", false, "keep a session for each tmux pane that shows an agent")
 	flags.StringVar(&s.tmuxSocket, "tmux-socket", "", "the `PATH` of tmux's socket; implies --tmux")
 	flags.BoolVar(&s.herdr, "herdr", false, "keep a session for each herdr pane that shows an agent")
 	flags.StringVar(&s.herdrSocket, "herdr-socket", "", "the `PATH` of herdr's socket; implies --herdr")
-	flags.durationVar(&s.poll, "poll", service.DefaultPoll, "the `DURATION` between two looks at the watched panes")
+	flags.durationVar(&s.poll, "poll", registry.DefaultPoll, "the `DURATION` between two looks at the watched panes")
 	logLevel := flags.String("log-level", "info", "the `LEVEL`: debug (with each request), info, warn or error")
 	if _, err := flags.parse(args, p, 0); err != nil {
 		return s, err

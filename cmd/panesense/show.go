@@ -12,7 +12,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 )
 
@@ -89,21 +89,21 @@ func printTable(out io.Writer, sessions []service.Session) error {
 
 // stateOf is one word for what a pane does. It is "ready" only if a prompt can be sent.
 func stateOf(session *service.Session) string {
-	switch verdict := &session.Verdict; {
+	switch v := &session.Verdict; {
 	case session.Stale:
 		return "stale"
-	case verdict.CanSend:
+	case v.CanSend:
 		return "ready"
-	case verdict.CannotSendReason == detector.ReasonNotClaude:
+	case v.CannotSendReason == verdict.ReasonNoAgent:
 		return "no_agent"
-	case verdict.CannotSendReason == detector.ReasonActive && verdict.Turn.Activity != detector.ActivityNone:
-		return string(verdict.Turn.Activity)
+	case v.CannotSendReason == verdict.ReasonActive && v.Turn.Activity != verdict.ActivityNone:
+		return string(v.Turn.Activity)
 	default:
-		return string(verdict.CannotSendReason)
+		return string(v.CannotSendReason)
 	}
 }
 
-func summaryOf(dialog *detector.Dialog) string {
+func summaryOf(dialog *verdict.Dialog) string {
 	if dialog.Subject == "" {
 		return cmp.Or(dialog.Question, dialog.Title, string(dialog.Kind))
 	}
@@ -118,7 +118,7 @@ func cutMark(isCut bool) string {
 }
 
 // printDialog shows all that a person would judge a dialog by. A bar sets the pane's text apart from the options.
-func printDialog(out io.Writer, dialog *detector.Dialog) {
+func printDialog(out io.Writer, dialog *verdict.Dialog) {
 	tool := dialog.Tool
 	if strings.Contains(dialog.Title, tool) {
 		tool = ""
@@ -132,7 +132,7 @@ func printDialog(out io.Writer, dialog *detector.Dialog) {
 	}
 	for i, option := range dialog.Options {
 		line := fmt.Sprintf("%d. %s", i+1, option.Label)
-		if option.Role != detector.RoleOther {
+		if option.Role != verdict.RoleOther {
 			line += " (" + string(option.Role) + ")"
 		}
 		if option.Description != "" {

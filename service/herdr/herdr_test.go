@@ -11,6 +11,7 @@ import (
 	"github.com/panesense/panesense/internal/herdrtest"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/watchtest"
+	"github.com/panesense/panesense/service/registry"
 )
 
 func claude(id, reply string) herdrtest.Pane {
@@ -24,9 +25,9 @@ func start(t *testing.T, panes ...herdrtest.Pane) (*herdrtest.Double, *Source) {
 	return d, &Source{Socket: d.Socket}
 }
 
-func watch(t *testing.T, source *Source) *service.Registry {
+func watch(t *testing.T, source *Source) *registry.Registry {
 	t.Helper()
-	return watchtest.Watch(t, source, service.WatchOptions{Poll: 20 * time.Millisecond})
+	return watchtest.Watch(t, source, registry.WatchOptions{Poll: 20 * time.Millisecond})
 }
 
 func TestEachTrap(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/watchtest"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // server is a real tmux on a private socket. It starts with its first pane.
@@ -57,8 +58,8 @@ func (s *server) open(screen string, options ...string) *os.File {
 
 func draw(terminal *os.File, screen string) { fmt.Fprint(terminal, "\x1b[H\x1b[J"+screen) }
 
-func (s *server) watch() *service.Registry {
-	return watchtest.Watch(s.tb, &s.Source, service.WatchOptions{Poll: 20 * time.Millisecond})
+func (s *server) watch() *registry.Registry {
+	return watchtest.Watch(s.tb, &s.Source, registry.WatchOptions{Poll: 20 * time.Millisecond})
 }
 
 func TestPanesComeAndGo(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/panesense/panesense/api/internal/jsonstream"
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 )
 
@@ -151,7 +152,7 @@ func writeAsEncodingJSONDoes(t *testing.T, value any) (largestPiece int) {
 
 func TestEveryFieldIsWrittenAsEncodingJSONDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, example := range []any{detector.Verdict{}, []service.Turn{}, service.SourceStatus{}, embedding{}, oddities{}} {
+	for _, example := range []any{verdict.Verdict{}, []service.Turn{}, service.SourceStatus{}, embedding{}, oddities{}} {
 		for range 300 {
 			value := reflect.New(reflect.TypeOf(example))
 			fill(random, value.Elem(), 0)

@@ -3,9 +3,9 @@ package claude
 import (
 	"strings"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // boxReading is whose text is in the box.

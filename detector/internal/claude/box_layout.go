@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
 	"github.com/panesense/panesense/detector/screen"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // shortestRule is how many rule glyphs a row starts with, at least. A label may follow: "─── ↑ 7 more ──".

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // readOption parts an option's rows into label and description. A description stands in a column beside

@@ -8,8 +8,8 @@ package claude
 import (
 	_ "embed"
 
-	"github.com/panesense/panesense/detector/internal/agent"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 //go:embed vocabulary.toml

@@ -1,8 +1,8 @@
 package claude
 
 import (
-	"github.com/panesense/panesense/detector/internal/agent"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // findings is what the rules found, before it is shaped into a verdict.

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // The limits that Claude Code puts on a suggestion. They outlive any change of its style.

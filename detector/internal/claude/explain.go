@@ -3,8 +3,8 @@ package claude
 import (
 	"slices"
 
-	"github.com/panesense/panesense/detector/internal/agent"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 var blockSignals = map[blockKind]verdict.Signal{

@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
 	"github.com/panesense/panesense/detector/screen"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // footer is what the rows under the box say. A custom status line is drawn among them and can hold

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // isForm reports the dialog with which an MCP server asks for input. No other has its buttons in one row.

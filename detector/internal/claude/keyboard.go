@@ -3,7 +3,7 @@ package claude
 import (
 	"time"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 )
 
 // keyboard was tried on 2.1.228 and 2.1.358.

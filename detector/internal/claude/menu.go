@@ -3,7 +3,7 @@ package claude
 import (
 	"strings"
 
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // findMenu looks for the completions of what is in the box. They are under it, or in the fullscreen

@@ -3,7 +3,7 @@ package claude
 import (
 	"slices"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/screen"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // aboveSidePanel skips the answer to a /btw, which takes the keys while the box stays under it:

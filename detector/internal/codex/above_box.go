@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
 	"github.com/panesense/panesense/detector/screen"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // aboveBox is what lies between the transcript and the box.

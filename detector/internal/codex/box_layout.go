@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/screen"
 )
 

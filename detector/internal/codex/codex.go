@@ -10,8 +10,8 @@ package codex
 import (
 	_ "embed"
 
-	"github.com/panesense/panesense/detector/internal/agent"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 //go:embed vocabulary.toml

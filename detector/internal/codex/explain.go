@@ -1,8 +1,8 @@
 package codex
 
 import (
-	"github.com/panesense/panesense/detector/internal/agent"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 var blockSignals = map[blockKind]verdict.Signal{

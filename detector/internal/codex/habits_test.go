@@ -8,9 +8,11 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
-var habits = detector.HabitsOf(detector.AgentCodex)
+var habits = detector.HabitsOf(verdict.AgentCodex)
 
 func TestHooksIsTOML(t *testing.T) {
 	command := []string{`/opt/my "tools"\bin/<panesense>`, "report", "日本語\n\x7f\x01"}
@@ -22,12 +24,12 @@ func TestHooksIsTOML(t *testing.T) {
 
 func TestReports(t *testing.T) {
 	const head = `{"type":"agent-turn-complete","thread-id":"T","turn-id":"1",`
-	for sent, want := range map[string]detector.Report{
+	for sent, want := range map[string]agent.Report{
 		head + `"input-messages":["old","new"],"last-assistant-message":"__init__"}`:                                                      {Conversation: "T", Turn: "1", Prompt: "new", Response: "__init__"},
 		head + `"input-messages":[],"last-assistant-message":null}`:                                                                       {Conversation: "T", Turn: "1"},
 		head + `"input-messages":["Generate a concise, single-line task title of at most 36 characters"],"last-assistant-message":"Fix"}`: {},
 	} {
-		if agent, got := detector.ReadReport([]byte(sent)); agent != detector.AgentCodex || !reflect.DeepEqual(got, want) {
+		if agent, got := detector.ReadReport([]byte(sent)); agent != verdict.AgentCodex || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %s %+v", sent, agent, got)
 		}
 	}
@@ -40,7 +42,7 @@ func TestReports(t *testing.T) {
 
 func TestFolds(t *testing.T) {
 	got := habits.Folds("see [Pasted Content\n1791 chars] [Pasted Content chars] [x] [Pasted Content 12 chars")
-	if want := []detector.Fold{{From: 4, To: 31, LineEnds: -1, Chars: 1791}}; !slices.Equal(got, want) {
+	if want := []agent.Fold{{From: 4, To: 31, LineEnds: -1, Chars: 1791}}; !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -50,7 +52,7 @@ func TestVocabularyAddsToTheBuiltInOne(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	failure := func(row string, words *detector.Vocabulary) *detector.Failure {
+	failure := func(row string, words *detector.Vocabulary) *verdict.Failure {
 		frame := banner + prompt("a") + row + "\n\n" + emptyBox
 		return observe(t, []byte(frame), detector.Options{Vocabulary: words}).Verdict.LastTurn.Failure
 	}
@@ -58,7 +60,7 @@ func TestVocabularyAddsToTheBuiltInOne(t *testing.T) {
 		t.Errorf("with the built-in vocabulary: %+v", got)
 	}
 	for _, row := range []string{"◼ Your purse is empty.", "■ Quota exceeded."} {
-		if got := failure(row, words); got == nil || got.Kind != detector.FailureBilling {
+		if got := failure(row, words); got == nil || got.Kind != verdict.FailureBilling {
 			t.Errorf("%s: got %+v", row, got)
 		}
 	}

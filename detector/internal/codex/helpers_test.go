@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/corpus"
 )
 
@@ -39,7 +40,7 @@ func recorded(tb testing.TB, name string) *corpus.Set {
 	return set
 }
 
-func observe(tb testing.TB, frame []byte, opts detector.Options) detector.Observation {
+func observe(tb testing.TB, frame []byte, opts detector.Options) verdict.Observation {
 	tb.Helper()
 	opts.Agents = detector.AllAgents()
 	seen, err := detector.Observe(frame, opts)
@@ -49,7 +50,7 @@ func observe(tb testing.TB, frame []byte, opts detector.Options) detector.Observ
 	return seen
 }
 
-func look(tb testing.TB, rows ...string) detector.Observation {
+func look(tb testing.TB, rows ...string) verdict.Observation {
 	tb.Helper()
 	return observe(tb, []byte(strings.Join(rows, "")), detector.Options{})
 }

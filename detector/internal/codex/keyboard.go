@@ -3,7 +3,7 @@ package codex
 import (
 	"time"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 )
 
 // keyboard was tried on 0.139.0 and 0.177.3. It has no Ctrl-C, which quits Codex when it is idle.

@@ -7,15 +7,16 @@ import (
 	"testing"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // outline writes a transcript as "+prompt[reply work]", where + is joined and … is cut.
-func outline(seen *detector.Observation) string {
+func outline(seen *verdict.Observation) string {
 	var turns []string
 	for _, turn := range seen.Transcript {
 		var blocks []string
 		for _, b := range turn.Blocks {
-			text := map[detector.BlockKind]string{detector.BlockWork: "work"}[b.Kind] + b.Text
+			text := map[verdict.BlockKind]string{verdict.BlockWork: "work"}[b.Kind] + b.Text
 			if b.Cut {
 				text = "…" + text
 			}
@@ -70,7 +71,7 @@ func TestOnlyTimeOrTheTitleSettlesAnOpenReply(t *testing.T) {
 	if seen := observe(t, frame, detector.Options{Title: "demo"}); seen.Verdict.CanSend || !seen.OnlyEndInDoubt || !seen.Readable {
 		t.Errorf("with a title at rest: %+v", seen)
 	}
-	if seen := observe(t, frame, detector.Options{Title: "⠹ demo"}); seen.Verdict.Turn.Phase != detector.PhaseActive || seen.OnlyEndInDoubt {
+	if seen := observe(t, frame, detector.Options{Title: "⠹ demo"}); seen.Verdict.Turn.Phase != verdict.PhaseActive || seen.OnlyEndInDoubt {
 		t.Errorf("with a title that spins: %+v", seen)
 	}
 	if seen := look(t, string(frame), "  esc again to edit previous message\n"); seen.OnlyEndInDoubt {

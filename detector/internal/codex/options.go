@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // optionRow is the first row of an option:

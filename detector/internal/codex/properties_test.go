@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/corpus"
 )
 
@@ -41,16 +42,16 @@ func TestQuotedSignalsChangeNothing(t *testing.T) {
 		turn := oldBanner + prompt(quote()) + tool("cat log", quote()) + reply(said)
 		for _, state := range []struct {
 			rest   string
-			reason detector.Reason
-			result detector.Result
+			reason verdict.Reason
+			result verdict.Result
 		}{
-			{endRow + emptyBox, detector.ReasonNone, detector.ResultSuccessCandidate},
-			{rule + "\n" + emptyBox, detector.ReasonNone, detector.ResultSuccessCandidate},
-			{emptyBox, detector.ReasonUncertain, detector.ResultSuccessCandidate},
-			{endRow + draft(quote()), detector.ReasonDraft, detector.ResultNone},
-			{statusRow + emptyBox, detector.ReasonActive, detector.ResultNone},
-			{"■ Conversation interrupted\n\n" + emptyBox, detector.ReasonNone, detector.ResultInterrupted},
-			{approval, detector.ReasonDialog, detector.ResultNone},
+			{endRow + emptyBox, verdict.ReasonNone, verdict.ResultSuccessCandidate},
+			{rule + "\n" + emptyBox, verdict.ReasonNone, verdict.ResultSuccessCandidate},
+			{emptyBox, verdict.ReasonUncertain, verdict.ResultSuccessCandidate},
+			{endRow + draft(quote()), verdict.ReasonDraft, verdict.ResultNone},
+			{statusRow + emptyBox, verdict.ReasonActive, verdict.ResultNone},
+			{"■ Conversation interrupted\n\n" + emptyBox, verdict.ReasonNone, verdict.ResultInterrupted},
+			{approval, verdict.ReasonDialog, verdict.ResultNone},
 		} {
 			v := look(t, turn, state.rest).Verdict
 			sameReply := slices.Equal(strings.Fields(v.Turn.Response), strings.Fields(said))
@@ -67,7 +68,7 @@ func styledFrames(tb testing.TB, set string) []corpus.Case {
 	return slices.DeleteFunc(recorded(tb, set).Cases, func(c corpus.Case) bool { return c.Capture != corpus.Styled })
 }
 
-func onlyCodex(tb testing.TB, frame []byte) detector.Agent {
+func onlyCodex(tb testing.TB, frame []byte) verdict.Agent {
 	tb.Helper()
 	agents, err := detector.ParseAgents("codex")
 	if err != nil {
@@ -88,14 +89,14 @@ func TestOnlyTheLiveProgramIsRead(t *testing.T) {
 		dead := ours[random.IntN(len(ours))]
 		quoted := "● It shows:\n  " + indented(ansi.Strip(string(dead.Frame)))
 		for _, above := range []string{"", string(dead.Frame) + shell, quoted} {
-			if frame := slices.Concat([]byte(above), other.Frame); onlyCodex(t, frame) == detector.AgentCodex {
+			if frame := slices.Concat([]byte(above), other.Frame); onlyCodex(t, frame) == verdict.AgentCodex {
 				t.Fatalf("%s is taken for Codex under %s:\n%s", other.Name, dead.Name, frame)
 			}
 		}
 	}
 	for _, c := range ours {
 		for _, under := range []string{"$ ", "dev@box:~$ ls\n  a\n", "❯ ", ":", "(END)", "~\n~\n", "> "} {
-			if frame := slices.Concat(c.Frame, []byte("\x1b[0m\n"+under)); onlyCodex(t, frame) == detector.AgentCodex {
+			if frame := slices.Concat(c.Frame, []byte("\x1b[0m\n"+under)); onlyCodex(t, frame) == verdict.AgentCodex {
 				t.Fatalf("%s is alive above %q", c.Name, under)
 			}
 		}
@@ -143,10 +144,10 @@ func TestDamagedFramesGiveSoundVerdicts(t *testing.T) {
 		frame := strings.Join(rows, "\n")
 		seen, err := detector.Observe([]byte(frame), detector.Options{Agents: detector.AllAgents(), Explain: true})
 		v := &seen.Verdict
-		if err != nil || v.Agent != detector.AgentCodex {
+		if err != nil || v.Agent != verdict.AgentCodex {
 			continue
 		}
-		if v.CanSend && (v.Turn.Phase != detector.PhaseReady || seen.BoxText != "") || (v.Dialog != nil) != (v.Turn.Phase == detector.PhaseBlocked) ||
+		if v.CanSend && (v.Turn.Phase != verdict.PhaseReady || seen.BoxText != "") || (v.Dialog != nil) != (v.Turn.Phase == verdict.PhaseBlocked) ||
 			!utf8.ValidString(v.Turn.Prompt+v.Turn.Response+v.Turn.StatusText+seen.BoxText) {
 			t.Fatalf("got %+v\nfor:\n%s", v, frame)
 		}

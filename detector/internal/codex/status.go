@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
 	"github.com/panesense/panesense/detector/screen"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // statusWords reads the status row, whose words can be the model's own. A narrow pane cuts it anywhere.

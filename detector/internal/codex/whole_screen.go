@@ -1,8 +1,8 @@
 package codex
 
 import (
-	"github.com/panesense/panesense/detector/internal/agent"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // findWholeScreen knows what covers the box and the transcript alike. A viewer has hints of its own, and a

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/corpus"
 )
 
@@ -32,7 +33,7 @@ func load(t *testing.T, name string) *corpus.Set {
 	return set
 }
 
-func observe(t *testing.T, capture string, opts detector.Options) detector.Observation {
+func observe(t *testing.T, capture string, opts detector.Options) verdict.Observation {
 	t.Helper()
 	seen, err := detector.Observe([]byte(capture), opts)
 	if err != nil {
@@ -41,7 +42,7 @@ func observe(t *testing.T, capture string, opts detector.Options) detector.Obser
 	return seen
 }
 
-func observeCase(t *testing.T, c *corpus.Case, opts detector.Options) detector.Observation {
+func observeCase(t *testing.T, c *corpus.Case, opts detector.Options) verdict.Observation {
 	t.Helper()
 	opts.Cols, opts.Rows = c.StreamSize()
 	return observe(t, string(c.Frame), opts)
@@ -68,8 +69,8 @@ func TestCorpus(t *testing.T) {
 func TestItIsReadOnlyWhenAskedFor(t *testing.T) {
 	for _, c := range load(t, "opencode/1.19.5").Cases {
 		v := observeCase(t, &c, detector.Options{}).Verdict
-		warned := len(v.Warnings) > 0 && v.Warnings[len(v.Warnings)-1].Code == detector.WarningAgentNotEnabled
-		if v.Agent != detector.AgentUnknown || v.CanSend || c.Expect["agent"] == "opencode" && !warned {
+		warned := len(v.Warnings) > 0 && v.Warnings[len(v.Warnings)-1].Code == verdict.WarningAgentNotEnabled
+		if v.Agent != verdict.AgentUnknown || v.CanSend || c.Expect["agent"] == "opencode" && !warned {
 			t.Errorf("%s: agent %s, can_send %t, warnings %v", c.Name, v.Agent, v.CanSend, v.Warnings)
 		}
 	}
@@ -78,7 +79,7 @@ func TestItIsReadOnlyWhenAskedFor(t *testing.T) {
 func TestItClaimsNoOtherScreen(t *testing.T) {
 	for _, name := range []string{"recorded", "edges", "examples", "codex"} {
 		for _, c := range load(t, name).Cases {
-			if c.Capture != corpus.Stream && observeCase(t, &c, alone(t)).Verdict.Agent != detector.AgentUnknown {
+			if c.Capture != corpus.Stream && observeCase(t, &c, alone(t)).Verdict.Agent != verdict.AgentUnknown {
 				t.Errorf("%s is claimed", c.Name)
 			}
 		}
@@ -88,22 +89,22 @@ func TestItClaimsNoOtherScreen(t *testing.T) {
 func TestTheExplanationShowsWhatDecided(t *testing.T) {
 	explain := everyAgent
 	explain.Explain = true
-	byResult := map[detector.Result]detector.Signal{
-		detector.ResultSuccessCandidate: detector.SignalEndOfTurn, detector.ResultFailure: detector.SignalFailure,
+	byResult := map[verdict.Result]verdict.Signal{
+		verdict.ResultSuccessCandidate: verdict.SignalEndOfTurn, verdict.ResultFailure: verdict.SignalFailure,
 	}
-	byPhase := map[detector.Phase]detector.Signal{
-		detector.PhaseReady: detector.SignalIdleHint, detector.PhaseActive: detector.SignalSpinner, detector.PhaseBlocked: detector.SignalDialog,
+	byPhase := map[verdict.Phase]verdict.Signal{
+		verdict.PhaseReady: verdict.SignalIdleHint, verdict.PhaseActive: verdict.SignalSpinner, verdict.PhaseBlocked: verdict.SignalDialog,
 	}
 	for _, c := range load(t, "opencode/1.19.5").Cases {
 		v := observeCase(t, &c, explain).Verdict
-		decided := map[detector.Signal]bool{"": true}
+		decided := map[verdict.Signal]bool{"": true}
 		for _, evidence := range v.Evidence {
-			decided[evidence.Signal] = decided[evidence.Signal] || evidence.Role == detector.Authoritative
+			decided[evidence.Signal] = decided[evidence.Signal] || evidence.Role == verdict.Authoritative
 		}
 		if !decided[byPhase[v.Turn.Phase]] || !decided[byResult[v.LastTurn.Result]] {
 			t.Errorf("%s: %s and %s rest on %v", c.Name, v.Turn.Phase, v.LastTurn.Result, v.Evidence)
 		}
-		if (v.Regions.Box != nil) != (v.Input.Kind != detector.InputAbsent) || (v.Regions.Dialog != nil) != (v.Dialog != nil) {
+		if (v.Regions.Box != nil) != (v.Input.Kind != verdict.InputAbsent) || (v.Regions.Dialog != nil) != (v.Dialog != nil) {
 			t.Errorf("%s: regions %+v", c.Name, v.Regions)
 		}
 	}

@@ -1,8 +1,8 @@
 package opencode
 
 import (
-	"github.com/panesense/panesense/detector/internal/agent"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 func (r *reader) Explain(v *verdict.Verdict) agent.Explanation {

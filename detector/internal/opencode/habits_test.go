@@ -7,8 +7,9 @@ import (
 	"testing"
 
 	"github.com/panesense/panesense/detector"
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/internal/opencode"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 var habits = opencode.Agent.Habits
@@ -71,14 +72,14 @@ func TestAVocabularyAddsToTheReader(t *testing.T) {
 	failed := prompt("go") + failure("Please top up") + end("") + box("") + idle
 
 	v := observe(t, spinning, everyAgent).Verdict
-	if v.Turn.Phase != detector.PhaseUnknown || len(v.Warnings) != 1 || v.Warnings[0].Code != detector.WarningUnrecognizedStatus {
+	if v.Turn.Phase != verdict.PhaseUnknown || len(v.Warnings) != 1 || v.Warnings[0].Code != verdict.WarningUnrecognizedStatus {
 		t.Errorf("without the file: %+v", v)
 	}
-	if v := observe(t, spinning, extended).Verdict; v.Turn.Activity != detector.ActivityWorking || len(v.Warnings) > 0 {
+	if v := observe(t, spinning, extended).Verdict; v.Turn.Activity != verdict.ActivityWorking || len(v.Warnings) > 0 {
 		t.Errorf("with the file: %+v", v)
 	}
 	before, after := observe(t, failed, everyAgent).Verdict.LastTurn.Failure, observe(t, failed, extended).Verdict.LastTurn.Failure
-	if before.Kind != detector.FailureAPIError || after.Kind != detector.FailureBilling {
+	if before.Kind != verdict.FailureAPIError || after.Kind != verdict.FailureBilling {
 		t.Errorf("the failure is %s, and %s with the file", before.Kind, after.Kind)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 )
 
 //go:embed plugin.js

@@ -3,7 +3,7 @@ package opencode
 import (
 	"time"
 
-	"github.com/panesense/panesense/detector/internal/agent"
+	"github.com/panesense/panesense/detector/agent"
 )
 
 // keyboard was tried on 1.17.11 and 1.19.5. It has no Ctrl-C, which quits when the box is empty, and no

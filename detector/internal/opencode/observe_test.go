@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // outline writes a transcript as one line for each turn.
-func outline(seen *detector.Observation) (turns []string) {
+func outline(seen *verdict.Observation) (turns []string) {
 	if !seen.Readable {
 		return []string{"unreadable"}
 	}
@@ -25,8 +25,8 @@ func outline(seen *detector.Observation) (turns []string) {
 			line = "+" + line
 		}
 		for _, block := range turn.Blocks {
-			line += " " + map[detector.BlockKind]string{
-				detector.BlockReply: "<" + block.Text + ">", detector.BlockWork: "work",
+			line += " " + map[verdict.BlockKind]string{
+				verdict.BlockReply: "<" + block.Text + ">", verdict.BlockWork: "work",
 			}[block.Kind]
 			if block.Cut {
 				line += "(cut)"
@@ -97,7 +97,7 @@ func TestTranscript(t *testing.T) {
 
 func TestMarksOutliveWrappingAndScrolling(t *testing.T) {
 	words := strings.Repeat("a sentence of some length ", 6)
-	last := func(screen string) detector.SeenTurn {
+	last := func(screen string) verdict.SeenTurn {
 		turns := observe(t, screen+end(" · 4s")+box("")+idle, everyAgent).Transcript
 		return turns[len(turns)-1]
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
 	"github.com/panesense/panesense/detector/screen"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // picker is a list or a notice that floats over the screen. It has no border, and the box stays in view.

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/corpus"
 )
 
@@ -35,17 +36,17 @@ func TestAQuotedScreenChangesNothing(t *testing.T) {
 		})
 		for _, each := range []struct {
 			rest   string
-			reason detector.Reason
-			result detector.Result
+			reason verdict.Reason
+			result verdict.Result
 		}{
-			{end(" · 1.5s") + box("") + idle, detector.ReasonNone, detector.ResultSuccessCandidate},
-			{end(" · interrupted") + box(quote) + idle, detector.ReasonDraft, detector.ResultInterrupted},
-			{failure(quote) + end("") + box("") + idle, detector.ReasonNone, detector.ResultFailure},
-			{end("") + box("") + busy, detector.ReasonActive, detector.ResultNone},
-			{end("") + permission(quote), detector.ReasonDialog, detector.ResultNone},
+			{end(" · 1.5s") + box("") + idle, verdict.ReasonNone, verdict.ResultSuccessCandidate},
+			{end(" · interrupted") + box(quote) + idle, verdict.ReasonDraft, verdict.ResultInterrupted},
+			{failure(quote) + end("") + box("") + idle, verdict.ReasonNone, verdict.ResultFailure},
+			{end("") + box("") + busy, verdict.ReasonActive, verdict.ResultNone},
+			{end("") + permission(quote), verdict.ReasonDialog, verdict.ResultNone},
 		} {
 			v := observe(t, turn+each.rest, everyAgent).Verdict
-			if v.Agent != detector.AgentOpenCode || v.CannotSendReason != each.reason || v.LastTurn.Result != each.result {
+			if v.Agent != verdict.AgentOpenCode || v.CannotSendReason != each.reason || v.LastTurn.Result != each.result {
 				t.Fatalf("quoting %s: %s, %s, %s in:\n%s", c.Name, v.Agent, v.CannotSendReason, v.LastTurn.Result, ansi.Strip(turn+each.rest))
 			}
 		}
@@ -59,7 +60,7 @@ func TestOnlyTheLowestProgramIsLive(t *testing.T) {
 		c, other := pick(random, own), pick(random, others)
 		left := pick(random, []string{string(c.Frame) + "\x1b[0m", prefixed("  ", plainText(c))})
 		under := pick(random, []string{string(other.Frame), string(other.Frame), "dev@box:~$ ", ":", "(END)", "~\n~\n-- INSERT --", "\n      12,1     Top"})
-		if v := observe(t, left+under, everyAgent).Verdict; v.Agent == detector.AgentOpenCode {
+		if v := observe(t, left+under, everyAgent).Verdict; v.Agent == verdict.AgentOpenCode {
 			t.Fatalf("%s is read over:\n%s", c.Name, ansi.Strip(under))
 		}
 		// Its own screen reads the same under the history of a pane in which another agent ran.
@@ -95,7 +96,7 @@ func TestADamagedBusyScreenIsNeverFree(t *testing.T) {
 			}
 		}
 		seen, err := detector.Observe([]byte(strings.Join(rows, "\n")), explain)
-		if v := &seen.Verdict; err == nil && v.Agent == detector.AgentOpenCode && v.CanSend && c.Expect["turn.phase"] == "active" {
+		if v := &seen.Verdict; err == nil && v.Agent == verdict.AgentOpenCode && v.CanSend && c.Expect["turn.phase"] == "active" {
 			t.Fatalf("%s can be sent to as:\n%s", c.Name, ansi.Strip(strings.Join(rows, "\n")))
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // readQuestion reads the live panel as one of the model's questions, or as the review that follows several.

@@ -2,7 +2,7 @@ package opencode
 
 import (
 	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/internal/verdict"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // turn is a prompt and the blocks under it, and what they add up to.

@@ -4,14 +4,14 @@ import (
 	"context"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // Answer answers the dialog that the choice names, and returns once that has closed. From its first key on it
 // goes through to the end, even if the caller leaves: half an answer would be in the next one's way.
 func (p *Pane) Answer(ctx context.Context, choice Choice) error {
 	view, err := p.Begin(ctx)
-	if err != nil && !hasReason(err, detector.ReasonNotClaude) {
+	if err != nil && !hasReason(err, verdict.ReasonNoAgent) {
 		return err
 	}
 	open := opening{Pane: p, id: choice.DialogID, view: view}
@@ -45,9 +45,9 @@ type opening struct {
 	view View
 }
 
-func (o *opening) dialog() *detector.Dialog { return o.view.Verdict.Dialog }
+func (o *opening) dialog() *verdict.Dialog { return o.view.Verdict.Dialog }
 
-func (o *opening) option(number int) *detector.Option { return &o.dialog().Options[number-1] }
+func (o *opening) option(number int) *verdict.Option { return &o.dialog().Options[number-1] }
 
 // isIn does not go by the id alone, which stands still once a shutdown has begun.
 func (o *opening) isIn(view View) bool {
@@ -56,7 +56,7 @@ func (o *opening) isIn(view View) bool {
 }
 
 // see looks until the dialog shows something. It fails if the dialog goes, or its options become others.
-func (o *opening) see(ctx context.Context, step Step, what string, shows func(*detector.Dialog) bool) error {
+func (o *opening) see(ctx context.Context, step Step, what string, shows func(*verdict.Dialog) bool) error {
 	view, err := o.await(ctx, step, what, func(v View) bool { return !o.isIn(v) || shows(v.Verdict.Dialog) })
 	switch {
 	case err != nil:
@@ -69,7 +69,7 @@ func (o *opening) see(ctx context.Context, step Step, what string, shows func(*d
 }
 
 // act presses a key that leaves the dialog open, and sees what it should do.
-func (o *opening) act(ctx context.Context, key, what string, shows func(*detector.Dialog) bool) error {
+func (o *opening) act(ctx context.Context, key, what string, shows func(*verdict.Dialog) bool) error {
 	if err := o.press(ctx, StepChoose, key); err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (o *opening) waitUntilListening(ctx context.Context) error {
 	if left := o.keyboard().Deaf - o.view.DialogAge; left > 0 {
 		// Looks in between catch a dialog that closes, and one just like it that opens.
 		_, _, _ = o.watch(ctx, left, func(v View) bool { return !o.isIn(v) || ctx.Err() != nil })
-		if err := o.see(ctx, StepWait, "the dialog", func(*detector.Dialog) bool { return true }); err != nil {
+		if err := o.see(ctx, StepWait, "the dialog", func(*verdict.Dialog) bool { return true }); err != nil {
 			return err
 		}
 	}
@@ -108,7 +108,7 @@ func (o *opening) approach(ctx context.Context, number int) (string, error) {
 
 func (o *opening) move(ctx context.Context, key string) error {
 	from := o.dialog().Selected
-	return o.act(ctx, key, "that the pointer has moved", func(d *detector.Dialog) bool { return d.Selected != from })
+	return o.act(ctx, key, "that the pointer has moved", func(d *verdict.Dialog) bool { return d.Selected != from })
 }
 
 // decide presses the key that closes the dialog, once.

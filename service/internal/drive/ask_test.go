@@ -11,8 +11,9 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 func TestAPromptArrivesOnceAndUnchanged(t *testing.T) {
@@ -44,7 +45,7 @@ func TestAPromptThatWouldNotStayTextIsRefused(t *testing.T) {
 			"", " \n", "\u200b", "a\x1b[201~b", "a\rb", "a\x00", "a\x7f", "a\u009b", "a\xff",
 			"/clear", "!ls", " \n\t/clear", "\u200b!ls", "/etc/hosts is odd", "exit", " :q\n",
 		} {
-			if _, err := r.ask(prompt, time.Minute); !errors.Is(err, service.ErrBadInput) {
+			if _, err := r.ask(prompt, time.Minute); !errors.Is(err, registry.ErrBadInput) {
 				t.Errorf("%q gave %v", prompt, err)
 			}
 		}
@@ -55,7 +56,7 @@ func TestAPromptThatWouldNotStayTextIsRefused(t *testing.T) {
 func TestACommandIsPaddedAndNotGuarded(t *testing.T) {
 	run(t, func(r rig) {
 		const command = `/review this\`
-		if _, _, err := r.Ask(r.t.Context(), id, service.Prompt{Text: command, Command: true}, time.Minute); err != nil {
+		if _, _, err := r.Ask(r.t.Context(), id, registry.Prompt{Text: command, Command: true}, time.Minute); err != nil {
 			t.Error(err)
 		}
 		r.expect("", command)
@@ -64,12 +65,12 @@ func TestACommandIsPaddedAndNotGuarded(t *testing.T) {
 }
 
 func TestWithInputOffNoKeyIsSent(t *testing.T) {
-	runWith(t, service.Config{}, func(r rig) {
+	runWith(t, registry.Config{}, func(r rig) {
 		_, asked := r.ask("hello", time.Minute)
-		_, answered := r.Answer(r.t.Context(), id, service.Choice{DialogID: "d", Options: []int{1}})
+		_, answered := r.Answer(r.t.Context(), id, registry.Choice{DialogID: "d", Options: []int{1}})
 		_, interrupted := r.Interrupt(r.t.Context(), id)
 		for _, err := range []error{asked, answered, interrupted} {
-			if !errors.Is(err, service.ErrInputOff) {
+			if !errors.Is(err, registry.ErrInputOff) {
 				t.Errorf("got %v", err)
 			}
 		}
@@ -78,11 +79,11 @@ func TestWithInputOffNoKeyIsSent(t *testing.T) {
 }
 
 func TestNothingIsTypedIntoAPaneThatIsNotFree(t *testing.T) {
-	for reason, setUp := range map[detector.Reason]func(*model){
-		detector.ReasonDraft:   func(m *model) { m.insert([]rune("mine")...) },
-		detector.ReasonActive:  func(m *model) { m.running = []rune("earlier") },
-		detector.ReasonDialog:  func(m *model) { m.dialogs = []*dialog{permission("make")} },
-		detector.ReasonOverlay: func(m *model) { m.diverted = true },
+	for reason, setUp := range map[verdict.Reason]func(*model){
+		verdict.ReasonDraft:   func(m *model) { m.insert([]rune("mine")...) },
+		verdict.ReasonActive:  func(m *model) { m.running = []rune("earlier") },
+		verdict.ReasonDialog:  func(m *model) { m.dialogs = []*dialog{permission("make")} },
+		verdict.ReasonOverlay: func(m *model) { m.diverted = true },
 	} {
 		run(t, func(r rig) {
 			r.with(func() { setUp(r.model) })
@@ -135,7 +136,7 @@ func TestCallersAreServedInOrder(t *testing.T) {
 func TestAKeyRunsOnce(t *testing.T) {
 	run(t, func(r rig) {
 		ask := func(text string, wait time.Duration) (service.Turn, error) {
-			turn, _, err := r.Ask(r.t.Context(), id, service.Prompt{Text: text, Key: "k"}, wait)
+			turn, _, err := r.Ask(r.t.Context(), id, registry.Prompt{Text: text, Key: "k"}, wait)
 			return turn, err
 		}
 		// The first gives up, so one of those behind it takes its place.
@@ -143,7 +144,7 @@ func TestAKeyRunsOnce(t *testing.T) {
 		var callers sync.WaitGroup
 		callers.Go(func() {
 			_, err := ask("deploy", time.Second)
-			r.expectStop(err, detector.ReasonDraft)
+			r.expectStop(err, verdict.ReasonDraft)
 		})
 		time.Sleep(time.Millisecond)
 		turns := make([]service.Turn, 5)
@@ -159,7 +160,7 @@ func TestAKeyRunsOnce(t *testing.T) {
 				t.Errorf("got %+v", turn)
 			}
 		}
-		if _, err := ask("destroy", time.Minute); !errors.Is(err, service.ErrBadInput) {
+		if _, err := ask("destroy", time.Minute); !errors.Is(err, registry.ErrBadInput) {
 			t.Errorf("with another prompt: %v", err)
 		}
 		r.expect("", "deploy")
@@ -171,9 +172,9 @@ func TestEachActIsLoggedWithoutItsText(t *testing.T) {
 		var log bytes.Buffer
 		ctx := zerolog.New(&log).WithContext(r.t.Context())
 		for _, text := range []string{"secret", "secret", "/secret"} {
-			_, _, _ = r.Ask(ctx, id, service.Prompt{Text: text, Key: "secret"}, time.Minute)
+			_, _, _ = r.Ask(ctx, id, registry.Prompt{Text: text, Key: "secret"}, time.Minute)
 		}
-		_, _ = r.Answer(ctx, id, service.Choice{DialogID: "secret", Options: []int{1}, Text: "secret"})
+		_, _ = r.Answer(ctx, id, registry.Choice{DialogID: "secret", Options: []int{1}, Text: "secret"})
 		_, _ = r.Interrupt(ctx, id)
 		lines := strings.Split(log.String(), "\n")
 		for i, outcome := range []string{"done", "repeated", "refused", "dialog_changed", "not_running"} {

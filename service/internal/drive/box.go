@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
 )
 
 // typed is what has been put into a box: a paste, and the keys that followed it.
@@ -51,7 +51,7 @@ func (p *Pane) chipOf(ours typed, box string) (string, bool) {
 	return "", false
 }
 
-func fits(fold detector.Fold, paste string) bool {
+func fits(fold agent.Fold, paste string) bool {
 	return (fold.LineEnds < 0 || fold.LineEnds == strings.Count(paste, "\n")) &&
 		(fold.Chars < 0 || fold.Chars == utf8.RuneCountInString(paste))
 }

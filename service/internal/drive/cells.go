@@ -7,7 +7,7 @@ import (
 	"github.com/clipperhouse/displaywidth"
 	"github.com/clipperhouse/uax29/v2/graphemes"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
 )
 
 // cell is what the cursor passes in one step, and the white space before it.
@@ -38,7 +38,7 @@ func (p *Pane) cells(text string) []cell {
 		}
 	}
 	from := 0
-	for _, fold := range append(p.habits.Folds(text), detector.Fold{From: len(text), To: len(text)}) {
+	for _, fold := range append(p.habits.Folds(text), agent.Fold{From: len(text), To: len(text)}) {
 		for pieces := graphemes.FromString(text[from:fold.From]); pieces.Next(); {
 			add(pieces.Value())
 		}

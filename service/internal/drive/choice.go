@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // Choice is an answer to a dialog: either a Role or Options.
@@ -12,7 +12,7 @@ type Choice struct {
 	// DialogID is the session's, from when the dialog was judged.
 	DialogID string
 	// Role must be that of exactly one option.
-	Role detector.Role
+	Role verdict.Role
 	// Options are numbers from 1. Only a multi-select takes several, and just those are left ticked.
 	Options []int
 	// Text is for an option whose role is free_text.
@@ -35,7 +35,7 @@ func CheckChoice(choice Choice) error {
 }
 
 // numbersIn is the options that the choice names in a dialog, and which of them is the text field, or 0.
-func (c Choice) numbersIn(dialog *detector.Dialog) (numbers []int, field int, err error) {
+func (c Choice) numbersIn(dialog *verdict.Dialog) (numbers []int, field int, err error) {
 	numbers = slices.Compact(slices.Sorted(slices.Values(c.Options)))
 	for i, option := range dialog.Options {
 		if c.Role != "" && option.Role == c.Role {
@@ -50,7 +50,7 @@ func (c Choice) numbersIn(dialog *detector.Dialog) (numbers []int, field int, er
 	case len(numbers) > 1 && slices.ContainsFunc(numbers, func(n int) bool { return dialog.Options[n-1].Checked == nil }):
 		return nil, 0, invalid(theAnswer, "only options that can be ticked can be chosen together")
 	}
-	if at := slices.IndexFunc(numbers, func(n int) bool { return dialog.Options[n-1].Role == detector.RoleFreeText }); at >= 0 {
+	if at := slices.IndexFunc(numbers, func(n int) bool { return dialog.Options[n-1].Role == verdict.RoleFreeText }); at >= 0 {
 		field = numbers[at]
 	}
 	switch {

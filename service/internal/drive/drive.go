@@ -7,7 +7,7 @@
 // A context is heeded only between steps. A caller that leaves must not cut a step short, or nobody would
 // know what the pane has received.
 //
-// The package names no agent. What differs between them is in [detector.Keyboard].
+// The package names no agent. What differs between them is in [agent.Keyboard].
 package drive
 
 import (
@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 const (
@@ -28,7 +30,7 @@ const (
 
 // View is one look at a pane.
 type View struct {
-	*detector.Observation
+	*verdict.Observation
 	// DialogID names this opening of the dialog, and DialogAge is how long it is known to have been open.
 	DialogID  string
 	DialogAge time.Duration
@@ -46,7 +48,7 @@ type Pane struct {
 	Press func(ctx context.Context, keys ...string) error
 
 	// habits are those of the agent that the first look showed.
-	habits *detector.Habits
+	habits *agent.Habits
 	// left is what Submit could not take back.
 	left *Leftover
 }
@@ -58,13 +60,13 @@ func (p *Pane) Begin(ctx context.Context) (View, error) {
 	case err != nil:
 		return view, sourceFailure(StepWait, err)
 	case !drawn:
-		return view, refusal(detector.ReasonNotClaude, "the pane shows no live agent")
+		return view, refusal(verdict.ReasonNoAgent, "the pane shows no live agent")
 	}
 	p.habits = detector.HabitsOf(view.Verdict.Agent)
 	return view, nil
 }
 
-func (p *Pane) keyboard() *detector.Keyboard { return &p.habits.Keyboard }
+func (p *Pane) keyboard() *agent.Keyboard { return &p.habits.Keyboard }
 
 // lasting is the context of one call to the pane, which the caller's leaving does not end.
 func lasting(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -98,7 +100,7 @@ func (p *Pane) await(ctx context.Context, step Step, what string, shows func(Vie
 
 // watch is await for a given time. The error is the last look's.
 func (p *Pane) watch(ctx context.Context, limit time.Duration, shows func(View) bool) (last View, held bool, err error) {
-	last.Observation = new(detector.Observation)
+	last.Observation = new(verdict.Observation)
 	deadline := time.Now().Add(limit)
 	for pause := shortestPause; ; pause = min(pause+pause/4, longestPause) {
 		lookCtx, cancel := lasting(ctx)
@@ -118,11 +120,11 @@ func (p *Pane) watch(ctx context.Context, limit time.Duration, shows func(View) 
 }
 
 // isDrawn is false for half a repaint, which shows neither a box nor a dialog.
-func (v View) isDrawn() bool { return v.Verdict.Agent != detector.AgentUnknown }
+func (v View) isDrawn() bool { return v.Verdict.Agent != verdict.AgentUnknown }
 
 // showsBox reports whether the box is in view.
 func (v View) showsBox() bool {
-	return v.isDrawn() && v.Verdict.Input.Kind != detector.InputAbsent
+	return v.isDrawn() && v.Verdict.Input.Kind != verdict.InputAbsent
 }
 
 // editsBox reports whether editing keys would reach the box.

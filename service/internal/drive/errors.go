@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // Step is a part of an act.
@@ -25,12 +25,12 @@ const (
 
 // The reasons that only input gives. Any reason why a prompt cannot be sent can stop it, too.
 const (
-	ReasonDialogChanged detector.Reason = "dialog_changed"
-	ReasonNotRunning    detector.Reason = "not_running"
-	ReasonKeysUnknown   detector.Reason = "keys_unknown"
-	ReasonNotSeen       detector.Reason = "not_seen"
-	ReasonMixedPrompt   detector.Reason = "mixed_prompt"
-	ReasonPaneChanged   detector.Reason = "pane_changed"
+	ReasonDialogChanged verdict.Reason = "dialog_changed"
+	ReasonNotRunning    verdict.Reason = "not_running"
+	ReasonKeysUnknown   verdict.Reason = "keys_unknown"
+	ReasonNotSeen       verdict.Reason = "not_seen"
+	ReasonMixedPrompt   verdict.Reason = "mixed_prompt"
+	ReasonPaneChanged   verdict.Reason = "pane_changed"
 )
 
 var (
@@ -45,7 +45,7 @@ var (
 // Error is an act that was refused or stopped. It never holds a prompt, or text from the pane.
 type Error struct {
 	Step   Step
-	Reason detector.Reason
+	Reason verdict.Reason
 	// TextLeft says that some of what was typed could not be taken back, and may still be in the pane.
 	TextLeft bool
 
@@ -66,9 +66,9 @@ func Mixed() *Error {
 }
 
 // refusal is the error for a pane in which an act cannot start.
-func refusal(reason detector.Reason, what string) *Error { return failure(StepWait, reason, what) }
+func refusal(reason verdict.Reason, what string) *Error { return failure(StepWait, reason, what) }
 
-func failure(step Step, reason detector.Reason, what string) *Error {
+func failure(step Step, reason verdict.Reason, what string) *Error {
 	return &Error{Step: step, Reason: reason, what: what}
 }
 
@@ -81,11 +81,11 @@ func sourceFailure(step Step, err error) error {
 	case err == nil:
 		return nil
 	case isGone(err):
-		return failure(step, detector.ReasonNotClaude, ErrGone.Error())
+		return failure(step, verdict.ReasonNoAgent, ErrGone.Error())
 	case errors.Is(err, ErrDiverted):
-		return failure(step, detector.ReasonOverlay, ErrDiverted.Error())
+		return failure(step, verdict.ReasonOverlay, ErrDiverted.Error())
 	}
-	return failure(step, detector.ReasonStale, "the pane's source failed: "+err.Error())
+	return failure(step, verdict.ReasonStale, "the pane's source failed: "+err.Error())
 }
 
 func dialogChanged(step Step) *Error {
@@ -96,7 +96,7 @@ func keysUnknown(step Step, to string) *Error {
 	return failure(step, ReasonKeysUnknown, "it is not sure which keys "+to)
 }
 
-func hasReason(err error, reasons ...detector.Reason) bool {
+func hasReason(err error, reasons ...verdict.Reason) bool {
 	stopped, ok := errors.AsType[*Error](err)
 	return ok && slices.Contains(reasons, stopped.Reason)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // write answers with text.
@@ -15,7 +15,7 @@ func (o *opening) write(ctx context.Context, field int, text string) error {
 	}
 	key, err := o.approach(ctx, field)
 	if err == nil {
-		err = o.act(ctx, key, "the pointer on the text field", func(d *detector.Dialog) bool { return d.Selected == field })
+		err = o.act(ctx, key, "the pointer on the text field", func(d *verdict.Dialog) bool { return d.Selected == field })
 	}
 	if err == nil {
 		err = o.fill(ctx, field, text)
@@ -37,7 +37,7 @@ func (o *opening) fill(ctx context.Context, field int, text string) error {
 	}
 	time.Sleep(o.keyboard().PasteRest)
 	var drawn View
-	err := o.see(ctx, StepType, "the text in its field", func(d *detector.Dialog) (holds bool) {
+	err := o.see(ctx, StepType, "the text in its field", func(d *verdict.Dialog) (holds bool) {
 		if field <= len(d.Options) {
 			drawn, holds = o.fieldOf(ours, &d.Options[field-1], &empty)
 		}
@@ -49,14 +49,14 @@ func (o *opening) fill(ctx context.Context, field int, text string) error {
 	case o.dialog().Selected != field:
 		return leaving(failure(StepType, ReasonPaneChanged, "someone else moved the pointer"), true)
 	case !o.isAlone(ours, drawn):
-		return leaving(failure(StepType, detector.ReasonDraft, "the field holds someone else's text, too"), !o.unfill(ctx, field, ours, drawn))
+		return leaving(failure(StepType, verdict.ReasonDraft, "the field holds someone else's text, too"), !o.unfill(ctx, field, ours, drawn))
 	}
 	return nil
 }
 
 // fieldOf gives a text field as if it were a box, if it holds what was typed. That can be drawn as its label,
 // as its description, or across both.
-func (o *opening) fieldOf(ours typed, option, empty *detector.Option) (View, bool) {
+func (o *opening) fieldOf(ours typed, option, empty *verdict.Option) (View, bool) {
 	texts := []string{option.Label + " " + option.Description}
 	switch {
 	case option.Label == empty.Label && option.Description == empty.Description:
@@ -70,7 +70,7 @@ func (o *opening) fieldOf(ours typed, option, empty *detector.Option) (View, boo
 	}
 	var holder View
 	for _, text := range texts {
-		view := View{Observation: &detector.Observation{BoxText: text}}
+		view := View{Observation: &verdict.Observation{BoxText: text}}
 		if o.isAlone(ours, view) {
 			return view, true
 		}
@@ -85,7 +85,7 @@ func (o *opening) fieldOf(ours typed, option, empty *detector.Option) (View, boo
 func (o *opening) unfill(ctx context.Context, field int, ours typed, drawn View) bool {
 	keys, _, found := o.keysToErase(ours, drawn.BoxText)
 	before := *o.option(field)
-	return found && o.press(ctx, StepClear, keys...) == nil && o.see(ctx, StepClear, "", func(d *detector.Dialog) bool {
+	return found && o.press(ctx, StepClear, keys...) == nil && o.see(ctx, StepClear, "", func(d *verdict.Dialog) bool {
 		return field > len(d.Options) || d.Options[field-1].Label != before.Label || d.Options[field-1].Description != before.Description
 	}) == nil
 }
@@ -124,10 +124,10 @@ func (o *opening) toggle(ctx context.Context, number int) error {
 		return err
 	}
 	was := isTicked(o.dialog(), number)
-	return o.act(ctx, key, "the tick", func(d *detector.Dialog) bool { return isTicked(d, number) != was })
+	return o.act(ctx, key, "the tick", func(d *verdict.Dialog) bool { return isTicked(d, number) != was })
 }
 
-func isTicked(dialog *detector.Dialog, number int) bool {
+func isTicked(dialog *verdict.Dialog, number int) bool {
 	return number <= len(dialog.Options) && dialog.Options[number-1].Checked != nil && *dialog.Options[number-1].Checked
 }
 
@@ -135,7 +135,7 @@ func isTicked(dialog *detector.Dialog, number int) bool {
 func (o *opening) tickField(ctx context.Context, field int, text string) error {
 	key, err := o.approach(ctx, field)
 	if err == nil && !isTicked(o.dialog(), field) {
-		err = o.act(ctx, key, "the text field", func(d *detector.Dialog) bool { return d.Selected == field || isTicked(d, field) })
+		err = o.act(ctx, key, "the text field", func(d *verdict.Dialog) bool { return d.Selected == field || isTicked(d, field) })
 	}
 	for range o.dialog().Options {
 		if err == nil && o.dialog().Selected < field {
@@ -149,7 +149,7 @@ func (o *opening) tickField(ctx context.Context, field int, text string) error {
 		err = o.fill(ctx, field, text)
 	}
 	if keep := o.keyboard().KeepField; err == nil && keep != "" {
-		err = o.act(ctx, keep, "the tick", func(d *detector.Dialog) bool { return isTicked(d, field) })
+		err = o.act(ctx, keep, "the tick", func(d *verdict.Dialog) bool { return isTicked(d, field) })
 	}
 	return err
 }

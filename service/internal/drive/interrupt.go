@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // Asked is a prompt that Submit has sent, and the turn that it became.
@@ -21,8 +21,8 @@ func (p *Pane) Interrupt(ctx context.Context, asked Asked) error {
 		return refusal(ReasonNotRunning, "no turn is running")
 	case before.Verdict.Dialog != nil:
 		return p.dismiss(ctx, before)
-	case before.Verdict.Surface.Overlay != detector.OverlayNone:
-		return refusal(detector.ReasonOverlay, "a menu or a viewer is open, and would take the key")
+	case before.Verdict.Surface.Overlay != verdict.OverlayNone:
+		return refusal(verdict.ReasonOverlay, "a menu or a viewer is open, and would take the key")
 	case len(p.keyboard().Interrupt) == 0, before.VimInsert && p.keyboard().VimInsert == "":
 		return keysUnknown(StepWait, "interrupt "+p.habits.Title)
 	case ctx.Err() != nil:
@@ -42,9 +42,9 @@ func (p *Pane) Interrupt(ctx context.Context, asked Asked) error {
 // runs reports a turn that works, or waits for an answer. Other dialogs open between turns.
 func (v View) runs() bool {
 	if dialog := v.Verdict.Dialog; dialog != nil {
-		return dialog.Kind == detector.DialogPermission || dialog.Kind == detector.DialogQuestion || dialog.Kind == detector.DialogPlanApproval
+		return dialog.Kind == verdict.DialogPermission || dialog.Kind == verdict.DialogQuestion || dialog.Kind == verdict.DialogPlanApproval
 	}
-	return v.Verdict.Turn.Phase == detector.PhaseActive
+	return v.Verdict.Turn.Phase == verdict.PhaseActive
 }
 
 // stop presses the keys that interrupt. Each follows a look at a running turn, since on an idle box the same
@@ -53,7 +53,7 @@ func (p *Pane) stop(ctx context.Context, before View) error {
 	keyboard := p.keyboard()
 	// A queued prompt can start the next turn at once.
 	stopped := func(v View) bool {
-		return v.Turn != before.Turn || v.showsBox() && v.Verdict.Turn.Phase != detector.PhaseActive
+		return v.Turn != before.Turn || v.showsBox() && v.Verdict.Turn.Phase != verdict.PhaseActive
 	}
 	ready := View.isDrawn
 	keys := keyboard.Interrupt
@@ -69,7 +69,7 @@ func (p *Pane) stop(ctx context.Context, before View) error {
 				return err
 			}
 			if view.Verdict.Dialog != nil {
-				return failure(StepInterrupt, detector.ReasonDialog, "a dialog opened")
+				return failure(StepInterrupt, verdict.ReasonDialog, "a dialog opened")
 			}
 		}
 		if err := p.press(ctx, StepInterrupt, key); err != nil {
@@ -114,7 +114,7 @@ func (p *Pane) clearPutBack(ctx context.Context, prompt string, before View) err
 	const putBackWithin = 500 * time.Millisecond
 	// A turn that stays in the transcript has given nothing back, so any text in the box is a person's.
 	stays := func(v View) bool {
-		return v.Verdict.LastTurn.Result == detector.ResultInterrupted && v.Verdict.Turn.Prompt == before.Verdict.Turn.Prompt
+		return v.Verdict.LastTurn.Result == verdict.ResultInterrupted && v.Verdict.Turn.Prompt == before.Verdict.Turn.Prompt
 	}
 	view, _, _ := p.watch(ctx, putBackWithin, func(v View) bool { return v.BoxText != "" || stays(v) && !v.Running })
 	ours := newTyped(p.padded(prompt))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // start asks, and leaves the turn running.
@@ -59,7 +60,7 @@ func TestAnIdleBoxGetsNoEscape(t *testing.T) {
 		r.mustAsk("hello")
 		r.with(func() { r.inputs = nil })
 		_, err := r.Interrupt(r.t.Context(), id)
-		r.expectStop(err, service.ReasonNotRunning)
+		r.expectStop(err, registry.ReasonNotRunning)
 		r.expectInputs()
 	})
 }
@@ -69,7 +70,7 @@ func TestAnEscapeThatIsIgnoredIsNotRepeated(t *testing.T) {
 		r.start("hello")
 		r.set(func() { r.ignoresEsc = true })
 		_, err := r.Interrupt(r.t.Context(), id)
-		r.expectStop(err, service.ReasonNotSeen)
+		r.expectStop(err, registry.ReasonNotSeen)
 		r.expectInputs("Escape")
 	})
 }

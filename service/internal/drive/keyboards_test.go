@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // scripted is a pane of OpenCode's, whose keys differ most from those of the model's Claude Code. It starts
@@ -31,32 +32,32 @@ func scripted(t *testing.T, act func(*Pane) error, views ...View) (inputs []stri
 	return inputs, err
 }
 
-func boxView(phase detector.Phase, text string) View {
-	v := detector.Verdict{Agent: detector.AgentOpenCode, Turn: detector.Turn{Phase: phase}, Surface: detector.Surface{Overlay: detector.OverlayNone}}
-	return View{Observation: &detector.Observation{Verdict: v, BoxText: text}}
+func boxView(phase verdict.Phase, text string) View {
+	v := verdict.Verdict{Agent: verdict.AgentOpenCode, Turn: verdict.Turn{Phase: phase}, Surface: verdict.Surface{Overlay: verdict.OverlayNone}}
+	return View{Observation: &verdict.Observation{Verdict: v, BoxText: text}}
 }
 
-func dialogView(selected int, options ...detector.Option) View {
-	view := boxView(detector.PhaseBlocked, "")
-	view.Verdict.Input.Kind = detector.InputAbsent
-	view.Verdict.Dialog = &detector.Dialog{Selected: selected, Options: options}
+func dialogView(selected int, options ...verdict.Option) View {
+	view := boxView(verdict.PhaseBlocked, "")
+	view.Verdict.Input.Kind = verdict.InputAbsent
+	view.Verdict.Dialog = &verdict.Dialog{Selected: selected, Options: options}
 	view.DialogID = "d"
 	view.DialogAge = time.Minute
 	return view
 }
 
-func chosenBy(keys ...string) detector.Option { return detector.Option{Keys: keys} }
+func chosenBy(keys ...string) verdict.Option { return verdict.Option{Keys: keys} }
 
 func TestOtherAgentsKeys(t *testing.T) {
-	idle, busy := boxView(detector.PhaseReady, ""), boxView(detector.PhaseActive, "")
-	holding := func(text string) View { return boxView(detector.PhaseReady, text) }
+	idle, busy := boxView(verdict.PhaseReady, ""), boxView(verdict.PhaseActive, "")
+	holding := func(text string) View { return boxView(verdict.PhaseReady, text) }
 	started, popup := busy, holding("see @src")
 	started.Turn = "t"
-	popup.Verdict.Surface.Overlay = detector.OverlayFileMenu
-	field := func(text string, ticked bool) detector.Option {
-		return detector.Option{Label: "Your own", Description: text, Role: detector.RoleFreeText, Checked: &ticked, Keys: []string{"2"}}
+	popup.Verdict.Surface.Overlay = verdict.OverlayFileMenu
+	field := func(text string, ticked bool) verdict.Option {
+		return verdict.Option{Label: "Your own", Description: text, Role: verdict.RoleFreeText, Checked: &ticked, Keys: []string{"2"}}
 	}
-	tickable := detector.Option{Checked: new(false), Keys: []string{"1"}}
+	tickable := verdict.Option{Checked: new(false), Keys: []string{"1"}}
 
 	submit := func(prompt string) func(*Pane) error {
 		return func(p *Pane) error {
@@ -77,23 +78,23 @@ func TestOtherAgentsKeys(t *testing.T) {
 		act    func(*Pane) error
 		views  []View
 		inputs []string
-		reason detector.Reason
+		reason verdict.Reason
 	}{
 		"a plain prompt":             {submit("hi"), []View{idle, holding("hi"), started}, []string{"hi", "Enter"}, ""},
 		"a space closes a popup":     {submit("see @src"), []View{idle, holding("see @src"), started}, []string{"see @src ", "Enter"}, ""},
 		"a fold needs no space":      {submit(folded), []View{idle, holding(chip), started}, []string{folded, "Enter"}, ""},
 		"a chip of another size":     {submit(folded), []View{idle, holding("[Pasted ~9 lines]")}, []string{folded}, ReasonNotSeen},
 		"a paste that is not drawn":  {submit("hi"), []View{idle}, []string{"hi"}, ReasonNotSeen},
-		"a dialog opens":             {submit("hi"), []View{idle, dialogView(1, chosenBy("Enter"))}, []string{"hi"}, detector.ReasonDialog},
-		"a popup stays":              {submit("see @src"), []View{idle, popup, idle}, []string{"see @src ", "Left DC C-e End"}, detector.ReasonOverlay},
-		"the space after a chip":     {submit(folded), []View{idle, holding(chip + " x"), holding("x")}, []string{folded, "Left DC Right C-e End"}, detector.ReasonDraft},
+		"a dialog opens":             {submit("hi"), []View{idle, dialogView(1, chosenBy("Enter"))}, []string{"hi"}, verdict.ReasonDialog},
+		"a popup stays":              {submit("see @src"), []View{idle, popup, idle}, []string{"see @src ", "Left DC C-e End"}, verdict.ReasonOverlay},
+		"the space after a chip":     {submit(folded), []View{idle, holding(chip + " x"), holding("x")}, []string{folded, "Left DC Right C-e End"}, verdict.ReasonDraft},
 		"someone else presses Enter": {submit("hi"), []View{idle, started}, []string{"hi"}, ReasonMixedPrompt},
 
 		"two Escs":               {interrupt, []View{busy, busy, idle}, []string{"Escape", "Escape"}, ""},
 		"the first is forgotten": {interrupt, []View{busy, busy, busy, idle}, []string{"Escape", "Escape", "Escape"}, ""},
 		"the turn ends between":  {interrupt, []View{busy, idle}, []string{"Escape"}, ""},
-		"a dialog opens between": {interrupt, []View{busy, dialogView(1)}, []string{"Escape"}, detector.ReasonDialog},
-		"a popup would take it":  {interrupt, []View{withPhase(popup, detector.PhaseActive)}, nil, detector.ReasonOverlay},
+		"a dialog opens between": {interrupt, []View{busy, dialogView(1)}, []string{"Escape"}, verdict.ReasonDialog},
+		"a popup would take it":  {interrupt, []View{withPhase(popup, verdict.PhaseActive)}, nil, verdict.ReasonOverlay},
 
 		"arrows and Enter": {answer(2, ""), []View{
 			dialogView(1, chosenBy("Enter"), chosenBy("Right", "Enter")), dialogView(2, chosenBy("Left", "Enter"), chosenBy("Enter")), busy,
@@ -115,26 +116,26 @@ func TestAnAgentThatIsBusyWithNoTurnIsGivenAMoment(t *testing.T) {
 	for busyFor, want := range map[time.Duration][]string{time.Second: {"Enter"}, time.Minute: {"Left", "DC", "C-e", "End"}} {
 		synctest.Test(t, func(t *testing.T) {
 			var pressed []string
-			view, free := boxView(detector.PhaseReady, ""), time.Now().Add(busyFor)
+			view, free := boxView(verdict.PhaseReady, ""), time.Now().Add(busyFor)
 			p := &Pane{
 				Look: func(context.Context) (View, error) {
 					if view.BoxText != "" && time.Now().Before(free) {
-						return withPhase(view, detector.PhaseActive), nil
+						return withPhase(view, verdict.PhaseActive), nil
 					}
 					return view, nil
 				},
 				Paste: func(_ context.Context, text string) error {
-					view = boxView(detector.PhaseReady, text)
+					view = boxView(verdict.PhaseReady, text)
 					return nil
 				},
 				Press: func(_ context.Context, keys ...string) error {
-					pressed, view = append(pressed, slices.Compact(keys)...), boxView(detector.PhaseReady, "")
+					pressed, view = append(pressed, slices.Compact(keys)...), boxView(verdict.PhaseReady, "")
 					return nil
 				},
 			}
 			before, _ := p.Begin(t.Context())
 			_, err := p.Submit(t.Context(), before, "hi")
-			if !slices.Equal(pressed, want) || hasReason(err, detector.ReasonActive) != (busyFor > startUp) {
+			if !slices.Equal(pressed, want) || hasReason(err, verdict.ReasonActive) != (busyFor > startUp) {
 				t.Errorf("busy for %s: pressed %q with %v, want %q", busyFor, pressed, err, want)
 			}
 		})
@@ -142,14 +143,14 @@ func TestAnAgentThatIsBusyWithNoTurnIsGivenAMoment(t *testing.T) {
 }
 
 func TestAPasteIsNotPartedInAQuotation(t *testing.T) {
-	p := &Pane{habits: detector.HabitsOf(detector.AgentCodex)}
+	p := &Pane{habits: detector.HabitsOf(verdict.AgentCodex)}
 	quotation := "> " + strings.Repeat("word ", 40) + "\n"
 	if got := p.pieces(quotation + "Is that so?"); !slices.Equal(got, []string{quotation, "Is that so?"}) {
 		t.Errorf("got %q", got)
 	}
 }
 
-func withPhase(view View, phase detector.Phase) View {
+func withPhase(view View, phase verdict.Phase) View {
 	view.Observation = new(*view.Observation)
 	view.Verdict.Turn.Phase = phase
 	return view

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/panesense/panesense/detector"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/registry"
 )
 
 func numberedWords(count int) string {
@@ -43,7 +43,7 @@ func TestAPersonWhoTypesAtAnyMomentKeepsTheirDraft(t *testing.T) {
 			if err == nil {
 				r.expect(draft, strings.TrimSpace(strings.ReplaceAll(prompt, "\t", "    ")))
 			} else {
-				r.expectStop(err, detector.ReasonDraft)
+				r.expectStop(err, verdict.ReasonDraft)
 				r.expect(draft)
 			}
 			outcomes[fmt.Sprint(err)]++
@@ -86,7 +86,7 @@ func TestOnlyOurOwnCharactersAreTakenBack(t *testing.T) {
 					time.AfterFunc(time.Nanosecond, func() { r.with(func() { r.keys(each.keys...) }) })
 				})
 				_, err := r.ask(each.prompt, time.Minute)
-				r.expectStop(err, detector.ReasonDraft)
+				r.expectStop(err, verdict.ReasonDraft)
 				r.expect(each.left)
 			})
 		})
@@ -106,8 +106,8 @@ func TestAMixedPromptIsReportedAndNotRepeated(t *testing.T) {
 	run(t, func(r rig) {
 		r.justBefore("Enter", func() { r.types(" too") })
 		for range 2 {
-			_, _, err := r.Ask(r.t.Context(), id, service.Prompt{Text: "/review it", Command: true, Key: "k"}, time.Minute)
-			r.expectStop(err, service.ReasonMixedPrompt)
+			_, _, err := r.Ask(r.t.Context(), id, registry.Prompt{Text: "/review it", Command: true, Key: "k"}, time.Minute)
+			r.expectStop(err, registry.ReasonMixedPrompt)
 		}
 		r.expect("", "/review it too")
 	})
@@ -119,7 +119,7 @@ func TestAnAskLetsSomeoneWhoHasJustErasedGoOn(t *testing.T) {
 		var caller sync.WaitGroup
 		caller.Go(func() {
 			_, err := r.ask("hello", 5*time.Second)
-			r.expectStop(err, detector.ReasonDraft)
+			r.expectStop(err, verdict.ReasonDraft)
 		})
 		time.Sleep(time.Second)
 		r.with(func() { r.keys("C-u") })

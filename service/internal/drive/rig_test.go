@@ -8,15 +8,16 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 const id = "tmux:1"
 
 // rig is a registry that watches the model, and may type into it.
 type rig struct {
-	*service.Registry
+	*registry.Registry
 	*model
 	t *testing.T
 }
@@ -24,16 +25,16 @@ type rig struct {
 // run gives a test a rig whose pane is free, in a bubble of fake time.
 func run(t *testing.T, test func(r rig)) {
 	t.Helper()
-	runWith(t, service.Config{AllowInput: true}, test)
+	runWith(t, registry.Config{AllowInput: true}, test)
 }
 
-func runWith(t *testing.T, config service.Config, test func(r rig)) {
+func runWith(t *testing.T, config registry.Config, test func(r rig)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		r := rig{service.NewRegistry(config), new(model), t}
+		r := rig{registry.NewRegistry(config), new(model), t}
 		defer time.Sleep(time.Second)
 		defer r.Close()
-		go r.Watch(t.Context(), r.model, service.WatchOptions{})
+		go r.Watch(t.Context(), r.model, registry.WatchOptions{})
 		r.set(func() {})
 		test(r)
 	})
@@ -63,7 +64,7 @@ func (r rig) justBefore(words string, happen func()) {
 }
 
 func (r rig) ask(prompt string, wait time.Duration) (service.Turn, error) {
-	turn, _, err := r.Ask(r.t.Context(), id, service.Prompt{Text: prompt}, wait)
+	turn, _, err := r.Ask(r.t.Context(), id, registry.Prompt{Text: prompt}, wait)
 	return turn, err
 }
 
@@ -114,10 +115,10 @@ func (r rig) expectInputs(want ...string) {
 }
 
 // expectStop checks the reason of an error, and that nothing typed is said to be left.
-func (r rig) expectStop(err error, reason detector.Reason) {
+func (r rig) expectStop(err error, reason verdict.Reason) {
 	r.t.Helper()
-	stopped, isStopped := errors.AsType[*service.InputError](err)
-	busy, isBusy := errors.AsType[*service.CannotSendError](err)
+	stopped, isStopped := errors.AsType[*registry.InputError](err)
+	busy, isBusy := errors.AsType[*registry.CannotSendError](err)
 	if (!isStopped || stopped.Reason != reason || stopped.TextLeft) && (!isBusy || busy.Reason != reason) {
 		r.t.Errorf("got %v, want %s", err, reason)
 	}

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/panesense/panesense/detector"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/registry"
 )
 
 func TestLeavingAtAnyMomentLeavesNothingHalfTyped(t *testing.T) {
@@ -20,7 +20,7 @@ func TestLeavingAtAnyMomentLeavesNothingHalfTyped(t *testing.T) {
 				ctx, leave := context.WithCancel(r.t.Context())
 				defer leave()
 				var caller sync.WaitGroup
-				caller.Go(func() { _, _, _ = r.Ask(ctx, id, service.Prompt{Text: "two\nlines"}, time.Minute) })
+				caller.Go(func() { _, _, _ = r.Ask(ctx, id, registry.Prompt{Text: "two\nlines"}, time.Minute) })
 				time.Sleep(after)
 				if shutsDown {
 					r.Close() // the process may exit as soon as this returns
@@ -50,7 +50,7 @@ func TestAPromptThatIsNotTakenIsTakenBack(t *testing.T) {
 	run(t, func(r rig) {
 		r.set(func() { r.ignoresEnter = true })
 		_, err := r.ask("hello", time.Minute)
-		r.expectStop(err, service.ReasonNotSeen)
+		r.expectStop(err, registry.ReasonNotSeen)
 		r.expect("")
 	})
 }
@@ -59,7 +59,7 @@ func TestATurnThatStartsMeanwhileStopsTheAsk(t *testing.T) {
 	run(t, func(r rig) {
 		r.justBefore("paste", func() { r.with(func() { r.running = []rune("a task has finished") }) })
 		_, err := r.ask("hello", time.Minute)
-		r.expectStop(err, detector.ReasonActive)
+		r.expectStop(err, verdict.ReasonActive)
 		r.expect("")
 	})
 }
@@ -69,7 +69,7 @@ func TestTextThatCannotBeTakenBackIsOwnedUpToAndClearedLater(t *testing.T) {
 		run(t, func(r rig) {
 			r.justBefore("C-j", func() { r.with(func() { r.diverted = true }) })
 			_, err := r.ask("hello", time.Minute)
-			if stopped, ok := errors.AsType[*service.InputError](err); !ok || !stopped.TextLeft || stopped.Reason != detector.ReasonOverlay {
+			if stopped, ok := errors.AsType[*registry.InputError](err); !ok || !stopped.TextLeft || stopped.Reason != verdict.ReasonOverlay {
 				r.t.Errorf("got %v", err)
 			}
 			r.expect("hello")
@@ -82,7 +82,7 @@ func TestTextThatCannotBeTakenBackIsOwnedUpToAndClearedLater(t *testing.T) {
 			if _, err := r.ask("again", time.Minute); added == "" {
 				r.expect("", "again")
 			} else {
-				r.expectStop(err, detector.ReasonDraft)
+				r.expectStop(err, verdict.ReasonDraft)
 				r.expect("hello" + added)
 			}
 		})

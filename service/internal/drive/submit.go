@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // startUp is how long an agent may look busy with no turn. Codex does, a moment after it has drawn its first box.
@@ -57,7 +57,7 @@ func (p *Pane) pasteAlone(ctx context.Context, prompt string, before View) (ours
 	}
 	for _, piece := range pieces {
 		err := p.paste(ctx, StepPaste, piece)
-		if hasReason(err, detector.ReasonOverlay, detector.ReasonNotClaude) { // the source has typed nothing
+		if hasReason(err, verdict.ReasonOverlay, verdict.ReasonNoAgent) { // the source has typed nothing
 			return ours, err
 		}
 		ours.paste += piece
@@ -84,7 +84,7 @@ func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View)
 	// Another turn may have taken the text with it, or the text may only be late.
 	still, began := stillFor(repaint), time.Now()
 	view, err := p.await(ctx, step, "the prompt in the box", func(v View) bool {
-		mayPass := v.Verdict.Turn.Phase == detector.PhaseActive && v.Turn == before.Turn && time.Since(began) < startUp && ctx.Err() == nil
+		mayPass := v.Verdict.Turn.Phase == verdict.PhaseActive && v.Turn == before.Turn && time.Since(began) < startUp && ctx.Err() == nil
 		return v.Verdict.Dialog != nil || v.showsBox() && p.holds(ours, v) && !mayPass || still(v) && v.Turn != before.Turn
 	})
 	switch {
@@ -93,22 +93,22 @@ func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View)
 	case err != nil:
 		return err
 	case view.Verdict.Dialog != nil:
-		return failure(step, detector.ReasonDialog, "a dialog opened")
+		return failure(step, verdict.ReasonDialog, "a dialog opened")
 	case view.Turn != before.Turn && !p.holds(ours, view):
 		return Mixed()
-	case view.Turn != before.Turn, view.Verdict.Turn.Phase == detector.PhaseActive:
-		return failure(step, detector.ReasonActive, "another turn started")
+	case view.Turn != before.Turn, view.Verdict.Turn.Phase == verdict.PhaseActive:
+		return failure(step, verdict.ReasonActive, "another turn started")
 	case !p.isAlone(ours, view):
-		return failure(step, detector.ReasonDraft, "someone else typed into the box")
+		return failure(step, verdict.ReasonDraft, "someone else typed into the box")
 	case p.takesSubmit(view.Verdict.Surface.Overlay, ours):
-		return failure(step, detector.ReasonOverlay, "something opened that would take the key that submits")
+		return failure(step, verdict.ReasonOverlay, "something opened that would take the key that submits")
 	}
 	return nil
 }
 
 // takesSubmit is false for the menu that stays open under a whole command.
-func (p *Pane) takesSubmit(overlay detector.Overlay, ours typed) bool {
-	return overlay != detector.OverlayNone && (overlay != detector.OverlaySlashMenu || !p.isCommand(ours.paste))
+func (p *Pane) takesSubmit(overlay verdict.Overlay, ours typed) bool {
+	return overlay != verdict.OverlayNone && (overlay != verdict.OverlaySlashMenu || !p.isCommand(ours.paste))
 }
 
 // seeTaken waits for a turn to start. A hook can delay that for long, so a prompt that has left the box is

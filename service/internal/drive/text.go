@@ -11,7 +11,7 @@ import (
 	"github.com/clipperhouse/uax29/v2/graphemes"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
 )
 
 // CheckPrompt refuses a prompt that would not stay text in any agent.
@@ -46,7 +46,7 @@ func hasCommandMark(prompt string) bool { return strings.IndexAny(trimToInk(prom
 // isCommand reports whether the agent might run a prompt itself.
 func (p *Pane) isCommand(prompt string) bool {
 	prompt = trimToInk(prompt)
-	return hasCommandMark(prompt) || p.habits.Command(prompt) != detector.NoCommand || slices.Contains(p.keyboard().Quits, prompt)
+	return hasCommandMark(prompt) || p.habits.Command(prompt) != agent.NoCommand || slices.Contains(p.keyboard().Quits, prompt)
 }
 
 // padded adds a space to a text whose end would take Submit for itself: a backslash makes it a newline, and

@@ -13,17 +13,17 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
 )
 
 // Typed reports whether an input box holds a text and nothing else. A box draws no Markdown. If cut is set,
 // the top of the text may have scrolled out of it. A chip counts if the size that it states is right.
-func Typed(text, box string, cut bool, habits *detector.Habits) bool {
+func Typed(text, box string, cut bool, habits *agent.Habits) bool {
 	return matches(literal(text), isInk, text, box, cut, habits)
 }
 
 // Prompt reports whether a prompt in the transcript is the given text. If cut is set, it is only the end.
-func Prompt(text, drawn string, cut bool, habits *detector.Habits) bool {
+func Prompt(text, drawn string, cut bool, habits *agent.Habits) bool {
 	if Typed(text, drawn, cut, habits) {
 		return true
 	}
@@ -33,7 +33,7 @@ func Prompt(text, drawn string, cut bool, habits *detector.Habits) bool {
 
 // Resembles reports whether most words of a drawn prompt are the text's. It allows for any rendering, and so
 // it only bears out what something else has shown.
-func Resembles(text, drawn string, habits *detector.Habits) bool {
+func Resembles(text, drawn string, habits *agent.Habits) bool {
 	for _, fold := range slices.Backward(habits.Folds(drawn)) {
 		drawn = drawn[:fold.From] + " " + drawn[fold.To:]
 	}
@@ -51,7 +51,7 @@ func Resembles(text, drawn string, habits *detector.Habits) bool {
 
 const mostWordsCompared = 200
 
-func matches(p pattern, keeps func(rune) bool, text, drawn string, cut bool, habits *detector.Habits) bool {
+func matches(p pattern, keeps func(rune) bool, text, drawn string, cut bool, habits *agent.Habits) bool {
 	ink := squeeze(drawn, keeps)
 	if len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink)) {
 		return true
@@ -69,8 +69,8 @@ func matches(p pattern, keeps func(rune) bool, text, drawn string, cut bool, hab
 
 // foldsHide reports whether the folds are the size of what is not drawn. Folds that state no size need
 // some text beside them, or they would match anything.
-func foldsHide(text, drawn string, folds []detector.Fold) bool {
-	var total detector.Fold
+func foldsHide(text, drawn string, folds []agent.Fold) bool {
+	var total agent.Fold
 	var visible strings.Builder
 	from, countsLines, countsChars := 0, true, true
 	for _, fold := range folds {

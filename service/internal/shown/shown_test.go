@@ -5,10 +5,11 @@ import (
 	"testing"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/internal/shown"
 )
 
-var claude = detector.HabitsOf(detector.AgentClaude)
+var claude = detector.HabitsOf(verdict.AgentClaude)
 
 func TestPromptsAndDrafts(t *testing.T) {
 	log, line := "one\ntwo\nthree", strings.Repeat("word ", 200)
@@ -88,7 +89,7 @@ func TestAPromptResemblesTheTextWhoseWordsItHas(t *testing.T) {
 }
 
 func TestAChipThatCountsCharacters(t *testing.T) {
-	codex := detector.HabitsOf(detector.AgentCodex)
+	codex := detector.HabitsOf(verdict.AgentCodex)
 	for count, want := range map[int]bool{1200: true, 1100: false, 1300: false} {
 		if got := shown.Typed(strings.Repeat("é", count), "[Pasted Content 1200 chars]", false, codex); got != want {
 			t.Errorf("%d characters: got %v", count, got)

@@ -3,7 +3,7 @@ package track
 import (
 	"slices"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // alignment places a frame's turns against the known ones.
@@ -21,13 +21,13 @@ type alignment struct {
 type comparison struct {
 	hints
 	known  []knownTurn
-	frame  []detector.SeenTurn
+	frame  []verdict.SeenTurn
 	starts []start // of the frame's turns
 }
 
 // align works out where a frame lies. Turns can repeat word for word, so a turn is known by its neighbours
 // too: the best placing is the one that the most turns bear out.
-func align(known []knownTurn, frame []detector.SeenTurn, h hints) alignment {
+func align(known []knownTurn, frame []verdict.SeenTurn, h hints) alignment {
 	if len(frame) == 0 {
 		return alignment{shift: -len(known), lastMayBeGone: true}
 	}
@@ -162,6 +162,6 @@ func (c *comparison) isRepeat() bool {
 // couldBeLastPrompt reports whether a text from the box or the queue can be the last known prompt again.
 // What is folded can be any prompt.
 func (c *comparison) couldBeLastPrompt(text string) bool {
-	can, _ := c.known[len(c.known)-1].startsAs(startOf(&detector.SeenTurn{Prompt: text}))
+	can, _ := c.known[len(c.known)-1].startsAs(startOf(&verdict.SeenTurn{Prompt: text}))
 	return can || len(c.folds(text)) > 0
 }

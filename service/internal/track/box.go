@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // box follows the text on its way into the transcript: typed, perhaps queued, and then gone from both.
@@ -30,8 +30,8 @@ const mostWaiting = 32
 
 // see is given the mark with which a caller can guard its prompt. That is back in the box for a moment after the
 // prompt has gone, and is no text of its own.
-func (b *box) see(seen *detector.Observation, at time.Time, guardMark string) {
-	if seen.Verdict.Input.Kind == detector.InputAbsent || isForeign(seen.Verdict.Surface.Overlay) {
+func (b *box) see(seen *verdict.Observation, at time.Time, guardMark string) {
+	if seen.Verdict.Input.Kind == verdict.InputAbsent || isForeign(seen.Verdict.Surface.Overlay) {
 		b.stillSince = time.Time{}
 		return
 	}
@@ -59,8 +59,8 @@ func (b *box) see(seen *detector.Observation, at time.Time, guardMark string) {
 }
 
 // isForeign reports a view whose box belongs to another conversation.
-func isForeign(overlay detector.Overlay) bool {
-	return overlay == detector.OverlayAgents || overlay == detector.OverlaySubagent
+func isForeign(overlay verdict.Overlay) bool {
+	return overlay == verdict.OverlayAgents || overlay == verdict.OverlaySubagent
 }
 
 // isEdit tells a text that is being worked on from one that has given way to another.

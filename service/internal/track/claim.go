@@ -5,7 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/shown"
 )
 
@@ -15,7 +17,7 @@ const notSubmittedAfter = 3 * time.Second
 // claim is the armed turn, whose prompt is about to be submitted. It lives beside anyone else's turn. Its
 // ID is empty when there is none.
 type claim struct {
-	Turn
+	service.Turn
 	// wanted is the only prompt that takes it; any does if this is empty.
 	wanted string
 	// mayWake says that background work was running, which can wake the agent with no prompt.
@@ -33,9 +35,9 @@ const (
 )
 
 // Arm claims the turn of a prompt that is about to be submitted, or of any prompt if that is empty.
-func (t Tracker) Arm(prompt string, backgroundWork bool) (Tracker, Turn) {
-	turn := t.newTurn(detector.SourceExplicitInput)
-	turn.State = TurnArmed
+func (t Tracker) Arm(prompt string, backgroundWork bool) (Tracker, service.Turn) {
+	turn := t.newTurn(verdict.SourceExplicitInput)
+	turn.State = service.TurnArmed
 	turn.Prompt = Head(strings.ToValidUTF8(prompt, "\ufffd"), LongestText)
 	t.claim = claim{Turn: turn, wanted: strings.TrimSpace(prompt), mayWake: backgroundWork}
 	t.box.forgetSent()
@@ -50,8 +52,8 @@ func (t Tracker) Disarm() Tracker {
 }
 
 // Expire finishes the claim as expired.
-func (t Tracker) Expire(at time.Time) (Tracker, Turn) {
-	return t.Disarm(), finished(t.claim.Turn, ResultExpired, at)
+func (t Tracker) Expire(at time.Time) (Tracker, service.Turn) {
+	return t.Disarm(), finished(t.claim.Turn, service.ResultExpired, at)
 }
 
 // Armed reports whether there is a claim.
@@ -68,8 +70,8 @@ func (t *Tracker) NotSubmitted() bool {
 	return !t.box.stillSince.IsZero() && t.lastAt.Sub(t.box.stillSince) >= notSubmittedAfter
 }
 
-func (c *claim) acceptsCommand(habits *detector.Habits) bool {
-	return c.ID != "" && (c.wanted == "" || habits.Command(c.wanted) != detector.NoCommand)
+func (c *claim) acceptsCommand(habits *agent.Habits) bool {
+	return c.ID != "" && (c.wanted == "" || habits.Command(c.wanted) != agent.NoCommand)
 }
 
 // whoseBehindDialog judges a turn of which only a dialog shows. That hides the box, which is a witness only if
@@ -86,7 +88,7 @@ func (s *step) whoseBehindDialog() owner {
 
 // whose judges a turn that is new on screen by the best evidence that there is: its prompt, then the agent's
 // report of that, then the box.
-func (s *step) whose(seen *detector.SeenTurn) owner {
+func (s *step) whose(seen *verdict.SeenTurn) owner {
 	switch {
 	case !s.Armed() || s.contradicts(s.claim.wanted, s.box.sent, seen):
 		return theirs
@@ -102,7 +104,7 @@ func (s *step) whose(seen *detector.SeenTurn) owner {
 }
 
 // contradicts reports a turn that is shown not to be the wanted prompt's. sent is what has left the box.
-func (s *step) contradicts(wanted, sent string, seen *detector.SeenTurn) bool {
+func (s *step) contradicts(wanted, sent string, seen *verdict.SeenTurn) bool {
 	prompt, cut := promptOf(seen)
 	if wanted == "" || prompt == "" {
 		return seen.Woken
@@ -160,7 +162,7 @@ func (s *step) isWanted(boxText string, cut bool) bool {
 }
 
 // reconsider judges an undecided turn again, now that more of it shows or the claim is gone.
-func (s *step) reconsider(seen *detector.SeenTurn) {
+func (s *step) reconsider(seen *verdict.SeenTurn) {
 	if s.turn.owner == undecided {
 		s.turn.owner = s.whose(seen)
 		s.turn.notePrompt(seen)

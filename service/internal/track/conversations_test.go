@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/track"
 )
 
@@ -27,7 +29,7 @@ type conversation struct {
 	ticks      int
 	blindUntil int
 	canSend    bool
-	finished   []track.Turn
+	finished   []service.Turn
 }
 
 const tick = 100 * time.Millisecond
@@ -64,7 +66,7 @@ func (c *conversation) maybeType() {
 			c.tracker = c.tracker.Disarm()
 		}
 		c.typing = c.newJob("caller")
-		var turn track.Turn
+		var turn service.Turn
 		c.tracker, turn = c.tracker.Arm(c.typing.prompt, false)
 		c.typing.armedAs = turn.ID
 		c.ticksToEnter = 1 + c.random.IntN(3)
@@ -93,14 +95,14 @@ func (c *conversation) look() {
 	c.take(seen, at)
 }
 
-func (c *conversation) take(seen *detector.Observation, at time.Time) {
-	var changed []track.Turn
+func (c *conversation) take(seen *verdict.Observation, at time.Time) {
+	var changed []service.Turn
 	c.tracker, changed = c.tracker.Step(track.Frame{Seen: seen, At: at, Close: c.tears})
-	c.finished = append(c.finished, slices.DeleteFunc(changed, func(turn track.Turn) bool { return turn.State != track.TurnFinished })...)
+	c.finished = append(c.finished, slices.DeleteFunc(changed, func(turn service.Turn) bool { return turn.State != service.TurnFinished })...)
 	c.canSend = c.tracker.Verdict(seen).CanSend
 }
 
-func (c *conversation) observe(screen []byte, withHistory bool) *detector.Observation {
+func (c *conversation) observe(screen []byte, withHistory bool) *verdict.Observation {
 	seen, err := detector.Observe(screen, detector.Options{History: withHistory})
 	if err != nil {
 		c.t.Fatal(err)
@@ -109,7 +111,7 @@ func (c *conversation) observe(screen []byte, withHistory bool) *detector.Observ
 }
 
 // isTrueOf reports whether a successful record is true of a job: its texts are the job's, and whole if they say so.
-func isTrueOf(turn *track.Turn, j *job) bool {
+func isTrueOf(turn *service.Turn, j *job) bool {
 	return (turn.Prompt == "" || turn.Prompt == j.prompt) &&
 		(turn.Response == j.reply() || turn.ResponseTruncated && strings.HasSuffix(j.reply(), turn.Response)) &&
 		(turn.FullResponseTruncated || turn.FullResponse == strings.Join(j.blocks, "\n\n"))
@@ -122,16 +124,16 @@ func TestNoSuccessHasAnotherTurnsReplyOrAHiddenGap(t *testing.T) {
 		c.play(300)
 		kind := fmt.Sprintf("history %v, lossy %v", c.hasHistory, c.lossy)
 		for _, turn := range c.finished {
-			if turn.Result != track.ResultSuccess {
+			if turn.Result != service.ResultSuccess {
 				continue
 			}
 			if !slices.ContainsFunc(c.jobs, func(j *job) bool {
-				return (turn.Source != detector.SourceExplicitInput || j.armedAs == turn.ID) && isTrueOf(&turn, j)
+				return (turn.Source != verdict.SourceExplicitInput || j.armedAs == turn.ID) && isTrueOf(&turn, j)
 			}) {
 				t.Errorf("seed %d (%s): %s at %s is not true: prompt %.40q, response %.40q…(%d, cut %v), full (%d, cut %v)", seed, kind, turn.ID,
 					turn.FinishedAt.Sub(epoch), turn.Prompt, turn.Response, len(turn.Response), turn.ResponseTruncated, len(turn.FullResponse), turn.FullResponseTruncated)
 			}
-			if turn.Source == detector.SourceExplicitInput && !turn.ResponseTruncated {
+			if turn.Source == verdict.SourceExplicitInput && !turn.ResponseTruncated {
 				whole[kind]++
 			}
 		}
@@ -159,11 +161,11 @@ func TestArmedTurnsKeepTheirRepliesThroughTornFrames(t *testing.T) {
 		c.lossy, c.tears = false, true
 		c.play(300)
 		for _, j := range c.jobs {
-			at := slices.IndexFunc(c.finished, func(turn track.Turn) bool { return turn.ID == j.armedAs })
+			at := slices.IndexFunc(c.finished, func(turn service.Turn) bool { return turn.ID == j.armedAs })
 			if j.armedAs != "" {
 				asked++
 			}
-			if at < 0 || c.finished[at].Result != track.ResultSuccess {
+			if at < 0 || c.finished[at].Result != service.ResultSuccess {
 				continue
 			}
 			answered++

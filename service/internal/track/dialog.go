@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/internal/shown"
 )
 
@@ -50,7 +51,7 @@ func (s *step) watchDialog() {
 
 // hearCall takes in the report of a call that needs permission. Two equal calls can be drawn just alike, with no
 // frame between them, and then a second report is the only sign that the second has opened.
-func (t *Tracker) hearCall(call *detector.Report, dialog *detector.Dialog) {
+func (t *Tracker) hearCall(call *agent.Report, dialog *verdict.Dialog) {
 	switch {
 	case dialog == nil || !isDrawnAs(call, dialog):
 		t.reports.hasUnseenCall = true
@@ -62,7 +63,7 @@ func (t *Tracker) hearCall(call *detector.Report, dialog *detector.Dialog) {
 }
 
 // inputFor is the input of the reported calls that agree with a dialog. If those differ, it is nil.
-func (r reports) inputFor(dialog *detector.Dialog) json.RawMessage {
+func (r reports) inputFor(dialog *verdict.Dialog) json.RawMessage {
 	var found json.RawMessage
 	for i := range r.list {
 		if call := &r.list[i].Report; call.Input != nil && isDrawnAs(call, dialog) {
@@ -77,7 +78,7 @@ func (r reports) inputFor(dialog *detector.Dialog) json.RawMessage {
 
 // isDrawnAs reports whether a dialog shows a call: its subject is one of the arguments or all of them, and
 // the rest of it has the lines that it should, or some of them if it is cut.
-func isDrawnAs(call *detector.Report, dialog *detector.Dialog) bool {
+func isDrawnAs(call *agent.Report, dialog *verdict.Dialog) bool {
 	if dialog.Subject != "" && !hasSubject(call.Input, dialog) {
 		return false
 	}
@@ -96,7 +97,7 @@ func isDrawnAs(call *detector.Report, dialog *detector.Dialog) bool {
 	return present > 0 || dialog.Subject != ""
 }
 
-func hasSubject(input json.RawMessage, dialog *detector.Dialog) bool {
+func hasSubject(input json.RawMessage, dialog *verdict.Dialog) bool {
 	var arguments map[string]any
 	_ = json.Unmarshal(input, &arguments) // what is no object has none
 	subject := strings.Trim(shown.Squeeze(dialog.Subject), "…")

@@ -3,7 +3,8 @@ package track
 import (
 	"slices"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/internal/shown"
 )
 
@@ -74,14 +75,14 @@ func (s *step) mayBeALaterTurn(c change) bool {
 
 // mayBeWaiting reports prompts with no answer under a turn that is still at work. They may only be in its
 // queue, so each frame judges them anew.
-func (s *step) mayBeWaiting(prompts []detector.SeenTurn) bool {
+func (s *step) mayBeWaiting(prompts []verdict.SeenTurn) bool {
 	return s.isPlaced() && s.isAtWork() &&
-		!slices.ContainsFunc(prompts, func(next detector.SeenTurn) bool { return next.Content != 0 || !s.joins(&next) })
+		!slices.ContainsFunc(prompts, func(next verdict.SeenTurn) bool { return next.Content != 0 || !s.joins(&next) })
 }
 
 // isWakeUp reports whether a finished turn that has grown is the agent at work again.
 func (s *step) isWakeUp(c change) bool {
-	if s.habits.Command(c.last.Prompt) == detector.ShellCommand && c.wasUnanswered {
+	if s.habits.Command(c.last.Prompt) == agent.ShellCommand && c.wasUnanswered {
 		return false // the agent's word on a shell command belongs to that command
 	}
 	return c.grownByAReply || len(c.added) == 0 && (s.state == unplaced || s.isAtWork())

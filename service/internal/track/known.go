@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/internal/shown"
 )
 
@@ -40,7 +40,7 @@ type knownTurn struct {
 
 var promptSeed = maphash.MakeSeed()
 
-func startOf(seen *detector.SeenTurn) start {
+func startOf(seen *verdict.SeenTurn) start {
 	s := start{banner: seen.Banner, woken: seen.Woken}
 	if drawn, cut := promptOf(seen); drawn != "" {
 		words := shown.Words(drawn)
@@ -71,13 +71,13 @@ func (s start) startsAs(other start) (can, proven bool) {
 
 func eitherEndsTheOther(a, b string) bool { return strings.HasSuffix(a, b) || strings.HasSuffix(b, a) }
 
-func replyEndOf(seen *detector.SeenTurn) string {
+func replyEndOf(seen *verdict.SeenTurn) string {
 	const longest = 64
 	return shown.Words(Tail(seen.Response, longest))
 }
 
 // see takes a further look at the turn. What has scrolled off it is not forgotten.
-func (k *knownTurn) see(seen *detector.SeenTurn) {
+func (k *knownTurn) see(seen *verdict.SeenTurn) {
 	if k.prompt == 0 && showsStart(seen) || seen.Banner {
 		k.start = startOf(seen)
 	}
@@ -93,7 +93,7 @@ func (k *knownTurn) see(seen *detector.SeenTurn) {
 }
 
 // endsIn reports whether a turn on screen has this one's last marks.
-func (k *knownTurn) endsIn(seen *detector.SeenTurn) bool {
+func (k *knownTurn) endsIn(seen *verdict.SeenTurn) bool {
 	for i, mark := range seen.Marks {
 		switch {
 		case mark != k.marks[1]:
@@ -108,24 +108,24 @@ func (k *knownTurn) endsIn(seen *detector.SeenTurn) bool {
 }
 
 // sharesEndRow reports a turn on screen whose end-of-turn row reads just as this one's.
-func (k *knownTurn) sharesEndRow(seen *detector.SeenTurn) bool {
+func (k *knownTurn) sharesEndRow(seen *verdict.SeenTurn) bool {
 	return seen.EndVerb == k.endVerb && len(seen.Marks) > 0 && seen.Marks[len(seen.Marks)-1] == k.marks[1]
 }
 
 // isCopiedIn reports a turn on screen that ends in this one's last rows, and has no reply of its own there.
-func (k *knownTurn) isCopiedIn(seen *detector.SeenTurn) bool {
+func (k *knownTurn) isCopiedIn(seen *verdict.SeenTurn) bool {
 	return k.sharesEndRow(seen) && eitherEndsTheOther(k.replyEnd, replyEndOf(seen))
 }
 
 // isFollowedIn reports whether the turn on screen has this one's end, and a mark after it.
-func (k *knownTurn) isFollowedIn(seen *detector.SeenTurn) bool {
+func (k *knownTurn) isFollowedIn(seen *verdict.SeenTurn) bool {
 	at := slices.Index(seen.Marks, k.marks[1])
 	return k.marks[1] == 0 || at >= 0 && at < len(seen.Marks)-1
 }
 
 // isRedrawnAs reports a screenful of reply that differs from this one, and ends no differently. A resize
 // does that, and taking it for a turn would return the old answer.
-func (k *knownTurn) isRedrawnAs(seen *detector.SeenTurn) bool {
+func (k *knownTurn) isRedrawnAs(seen *verdict.SeenTurn) bool {
 	newEnd := seen.Ended && k.ended && len(seen.Marks) > 0 && seen.Marks[len(seen.Marks)-1] != k.marks[1]
 	return !showsStart(seen) && k.cut && !k.banner && !newEnd
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/shown"
 )
 
@@ -43,7 +45,7 @@ func (s *step) move() {
 }
 
 // read takes in a frame that shows the end of the transcript.
-func (s *step) read(frame []detector.SeenTurn) {
+func (s *step) read(frame []verdict.SeenTurn) {
 	c := s.transcript.compare(frame, s.hints())
 	s.wantsHistory = c.kind != carriedOn && c.kind != firstSight
 	switch {
@@ -53,7 +55,7 @@ func (s *step) read(frame []detector.SeenTurn) {
 	case c.kind == firstSight:
 		s.adopt(frame)
 	case s.isWithdrawn(c):
-		s.finish(ResultInterrupted)
+		s.finish(service.ResultInterrupted)
 		s.adopt(frame)
 	case c.kind == scrolled: // as with a viewer
 		s.stillness.interrupt()
@@ -91,7 +93,7 @@ func (s *step) passesOver(c change) bool {
 func (s *step) mayBeTorn(c change) bool {
 	if s.state == idle {
 		// A new turn stands above a box into which the armed prompt is still going, or above the last turn's end.
-		overBox := s.Armed() && s.phase() == detector.PhaseReady && s.Seen.BoxText != "" && s.box.sent == ""
+		overBox := s.Armed() && s.phase() == verdict.PhaseReady && s.Seen.BoxText != "" && s.box.sent == ""
 		return len(c.added) > 0 && (overBox || s.Close && s.transcript.endIsCopiedIn(&c.added[len(c.added)-1]))
 	}
 	// The open turn seems gone, and another look will come soon.
@@ -110,7 +112,7 @@ func (s *step) repeatsOpenPrompt(c change) bool {
 func (s *step) hints() hints {
 	return hints{
 		lastIsOpen:    s.isPlaced(),
-		carriesOn:     func(seen *detector.SeenTurn) bool { return s.turn.reply.overlaps(seen) },
+		carriesOn:     func(seen *verdict.SeenTurn) bool { return s.turn.reply.overlaps(seen) },
 		sent:          s.sentTexts(),
 		folds:         s.habits.Folds,
 		busy:          s.state != idle || s.isAtWork() || s.reports.hasPrompt(),
@@ -132,16 +134,16 @@ func (s *step) sentTexts() []string {
 
 // isAtWork reports a frame that shows the transcript, and that no turn is known to have ended in.
 func (s *step) isAtWork() bool {
-	return s.phase() == detector.PhaseActive || s.phase() == detector.PhaseUnknown && !s.Seen.OnlyEndInDoubt
+	return s.phase() == verdict.PhaseActive || s.phase() == verdict.PhaseUnknown && !s.Seen.OnlyEndInDoubt
 }
 
 func (s *step) isPlaced() bool { return s.state == running || s.state == settling }
 
 // adopt accepts a transcript as it stands. Only a turn that is still under way gets a record, or the armed one.
-func (s *step) adopt(frame []detector.SeenTurn) {
+func (s *step) adopt(frame []verdict.SeenTurn) {
 	s.transcript = newTranscript(frame)
 	if s.state == picking {
-		s.finish(ResultCommand)
+		s.finish(service.ResultCommand)
 	}
 	if last := len(frame) - 1; last >= 0 && !frame[last].Banner && (s.state == unplaced || s.isAtWork()) {
 		s.appear(&frame[last])
@@ -170,21 +172,21 @@ func (s *step) staysGone() bool {
 func (s *step) acceptLoss(c change) {
 	if s.state == idle && c.kind == cleared && s.claim.acceptsCommand(s.habits) {
 		s.beginUnplaced(mine, s.box.sent)
-		s.finish(ResultCommand)
+		s.finish(service.ResultCommand)
 	} else if s.state != idle {
 		s.finishUnseen()
 	}
-	s.lastSource = detector.SourceSurfaceInference
+	s.lastSource = verdict.SourceSurfaceInference
 }
 
 // meetDialog takes in a frame whose transcript may be covered.
-func (s *step) meetDialog(kind detector.DialogKind) {
+func (s *step) meetDialog(kind verdict.DialogKind) {
 	switch {
 	case s.isPlaced():
 		s.setState(running)
-	case kind == detector.DialogMenu || kind == detector.DialogSetup:
-		s.meetPicker(kind == detector.DialogMenu)
-	case s.state == idle && kind != detector.DialogUsageLimit && kind != detector.DialogOther:
+	case kind == verdict.DialogMenu || kind == verdict.DialogSetup:
+		s.meetPicker(kind == verdict.DialogMenu)
+	case s.state == idle && kind != verdict.DialogUsageLimit && kind != verdict.DialogOther:
 		// Only a running turn raises the other kinds.
 		asker := s.transcript.newTurnAbove(turnsOf(s.Seen))
 		if asker == nil {
@@ -209,4 +211,4 @@ func (s *step) meetPicker(byCommand bool) {
 	}
 }
 
-func (s *step) isCommand(prompt string) bool { return s.habits.Command(prompt) != detector.NoCommand }
+func (s *step) isCommand(prompt string) bool { return s.habits.Command(prompt) != agent.NoCommand }

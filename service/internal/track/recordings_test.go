@@ -11,6 +11,7 @@ import (
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/internal/corpus"
+	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/shown"
 	"github.com/panesense/panesense/service/internal/track"
 )
@@ -55,19 +56,19 @@ func framesOf(t *testing.T, samples []corpus.Sample) []track.Frame {
 	return frames
 }
 
-func finishedTurns(frames []track.Frame) (finished []track.Turn) {
+func finishedTurns(frames []track.Frame) (finished []service.Turn) {
 	tracker := track.New("t", time.Second)
 	for _, frame := range frames {
-		var changed []track.Turn
+		var changed []service.Turn
 		tracker, changed = tracker.Step(frame)
-		finished = append(finished, slices.DeleteFunc(changed, func(turn track.Turn) bool { return turn.State != track.TurnFinished })...)
+		finished = append(finished, slices.DeleteFunc(changed, func(turn service.Turn) bool { return turn.State != service.TurnFinished })...)
 	}
 	return finished
 }
 
 // fault says why a turn is not the one that ended so, or is empty. A reply must be all that was sent, unless
 // it says that it is cut; then it must be the end, and no less than the last line.
-func fault(end corpus.TurnEnd, turn *track.Turn) string {
+func fault(end corpus.TurnEnd, turn *service.Turn) string {
 	lastLine := shown.Squeeze(end.Response[strings.LastIndexByte(strings.TrimSpace(end.Response), '\n')+1:])
 	sent, got := shown.Squeeze(end.Response), shown.Squeeze(turn.Response)
 	switch {
@@ -124,7 +125,7 @@ func TestDroppedAndRepeatedFramesNeverAnnounceEarlyOrTwice(t *testing.T) {
 			left := ends
 			for _, turn := range finishedTurns(kept) {
 				at := slices.IndexFunc(left, func(end corpus.TurnEnd) bool { return fault(end, &turn) == "" })
-				if at < 0 && (turn.Result != track.ResultUnknown || turn.Response != "") {
+				if at < 0 && (turn.Result != service.ResultUnknown || turn.Response != "") {
 					t.Fatalf("seed %d: %+v is none of %+v", seed, turn, left)
 				}
 				left = left[at+1:]

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/internal/shown"
 )
 
@@ -37,17 +37,17 @@ type row struct {
 var rowSeed = maphash.MakeSeed()
 
 // rowsOf is the rows of a turn on screen. Their texts share the frame's memory.
-func rowsOf(seen *detector.SeenTurn) []row {
+func rowsOf(seen *verdict.SeenTurn) []row {
 	blocks := seen.Blocks
 	if len(blocks) == 0 && seen.Response != "" { // an observation that a program made by itself
-		blocks = []detector.SeenBlock{{Kind: detector.BlockReply, Text: seen.Response, Cut: seen.ResponseTruncated}}
+		blocks = []verdict.SeenBlock{{Kind: verdict.BlockReply, Text: seen.Response, Cut: seen.ResponseTruncated}}
 	}
 	var rows []row
 	for _, b := range blocks {
 		first := len(rows)
 		for line := range strings.SplitSeq(b.Text, "\n") {
 			ink := strings.TrimSpace(line)
-			next := row{key: maphash.String(rowSeed, ink), width: int32(min(len(ink), LongestText)), isWork: b.Kind != detector.BlockReply} //nolint:gosec // It is bounded.
+			next := row{key: maphash.String(rowSeed, ink), width: int32(min(len(ink), LongestText)), isWork: b.Kind != verdict.BlockReply} //nolint:gosec // It is bounded.
 			if !next.isWork {
 				next.text = line
 			}
@@ -59,12 +59,12 @@ func rowsOf(seen *detector.SeenTurn) []row {
 	return rows
 }
 
-func showsStart(seen *detector.SeenTurn) bool {
+func showsStart(seen *verdict.SeenTurn) bool {
 	return seen.Prompt != "" || seen.PromptEnd != "" || seen.Woken
 }
 
 // with is the reply after a further look at its turn.
-func (r reply) with(seen *detector.SeenTurn) reply {
+func (r reply) with(seen *verdict.SeenTurn) reply {
 	rows := rowsOf(seen)
 	switch {
 	// Some agents fold a finished turn's steps into one row, and the rows that were seen are the better record.
@@ -83,7 +83,7 @@ func (r reply) with(seen *detector.SeenTurn) reply {
 }
 
 // overlaps reports whether a turn on screen carries on the rows that are known.
-func (r reply) overlaps(seen *detector.SeenTurn) bool {
+func (r reply) overlaps(seen *verdict.SeenTurn) bool {
 	_, _, found := r.findOverlap(rowsOf(seen))
 	return found
 }

@@ -5,7 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/shown"
 )
 
@@ -37,21 +39,21 @@ const (
 
 // areExpected reports whether a reply's report is worth waiting for. Only a caller at a watched pane gets its
 // answer so soon that the first one can be late.
-func (r reports) areExpected(habits *detector.Habits, isClose bool) bool {
+func (r reports) areExpected(habits *agent.Habits, isClose bool) bool {
 	return r.hooks == hooksHeard || r.hooks == hooksUnknown && habits.ReportsLate && isClose
 }
 
 type report struct {
-	detector.Report
+	agent.Report
 	// at is the time of the last frame before it.
 	at time.Time
 }
 
 // isSubmit reports a prompt that has just been submitted. Some agents name the prompt with its reply too.
-func isSubmit(told *detector.Report) bool { return told.Prompt != "" && told.Response == "" }
+func isSubmit(told *agent.Report) bool { return told.Prompt != "" && told.Response == "" }
 
 // Report takes in what a hook of an agent has said. dialog is the one on the last frame, or nil.
-func (t Tracker) Report(agent detector.Agent, told detector.Report, dialog *detector.Dialog) Tracker {
+func (t Tracker) Report(agent verdict.Agent, told agent.Report, dialog *verdict.Dialog) Tracker {
 	if agent != t.agent {
 		return t
 	}
@@ -106,13 +108,13 @@ func (r reports) prompts() (prompts []string) {
 func (r reports) hasPrompt() bool { return len(r.prompts()) > 0 }
 
 // onlyPromptIs reports that one prompt has been submitted since the arming, and that it is the wanted one.
-func (r reports) onlyPromptIs(wanted string, habits *detector.Habits) bool {
+func (r reports) onlyPromptIs(wanted string, habits *agent.Habits) bool {
 	prompts := r.prompts()
 	return len(prompts) == 1 && shown.Typed(wanted, prompts[0], false, habits)
 }
 
 // tellApart reports that a drawn prompt, which could be the wanted one, has been reported as another.
-func (r reports) tellApart(wanted, drawn string, cut bool, habits *detector.Habits) (another bool) {
+func (r reports) tellApart(wanted, drawn string, cut bool, habits *agent.Habits) (another bool) {
 	for _, prompt := range r.prompts() {
 		if shown.Typed(wanted, prompt, false, habits) {
 			return false
@@ -130,9 +132,9 @@ type account struct {
 }
 
 // about finds a turn's reports: the first prompt that agrees with it, and then the last reply that does.
-func (r reports) about(turn *openTurn, habits *detector.Habits) account {
+func (r reports) about(turn *openTurn, habits *agent.Habits) account {
 	found := account{promptAt: r.promptOf(turn, habits), responseAt: -1}
-	var ids detector.Report
+	var ids agent.Report
 	if found.promptAt >= 0 {
 		ids = r.list[found.promptAt].Report
 		found.prompt = ids.Prompt
@@ -149,7 +151,7 @@ func (r reports) about(turn *openTurn, habits *detector.Habits) account {
 	return found
 }
 
-func (r reports) promptOf(turn *openTurn, habits *detector.Habits) int {
+func (r reports) promptOf(turn *openTurn, habits *agent.Habits) int {
 	return slices.IndexFunc(r.list, func(told report) bool {
 		if turn.drawn != "" {
 			return shown.Prompt(told.Prompt, turn.drawn, turn.drawnCut, habits)
@@ -162,7 +164,7 @@ func canBeOne(id, other string) bool { return id == "" || other == "" || id == o
 
 // replyByID is the reply of a turn whose end no frame has caught. The agent's own ids must tie it to the
 // prompt that was on screen, and if a reply had begun there, it must be the start of this one.
-func (r reports) replyByID(turn *openTurn, begun block, habits *detector.Habits) string {
+func (r reports) replyByID(turn *openTurn, begun block, habits *agent.Habits) string {
 	at := r.promptOf(turn, habits)
 	if at < 0 || r.list[at].Turn == "" {
 		return ""
@@ -180,7 +182,7 @@ func (r reports) replyByID(turn *openTurn, begun block, habits *detector.Habits)
 }
 
 // after drops what a finished turn has used, and whatever of the same kind came before that.
-func (r reports) after(used account, result TurnResult) reports {
+func (r reports) after(used account, result service.TurnResult) reports {
 	var kept []report
 	for i, told := range r.list {
 		if told.Response != "" && i > used.responseAt || isSubmit(&told.Report) && i > used.promptAt {
@@ -188,7 +190,7 @@ func (r reports) after(used account, result TurnResult) reports {
 		}
 	}
 	r.list = kept
-	if result == ResultSuccess && used.promptAt < 0 && used.responseAt < 0 {
+	if result == service.ResultSuccess && used.promptAt < 0 && used.responseAt < 0 {
 		r.hooks = hooksSilent
 	}
 	return r

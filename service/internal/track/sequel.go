@@ -4,7 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 )
 
 // lapseAfter is how long the screen must show nothing to wait for before a promise to go on counts as void.
@@ -17,13 +18,13 @@ type sequel struct {
 	// starter is the last turn to have begun any background work, or with none running the last turn.
 	starter string
 	// work is the background work when the last turn finished.
-	work       detector.Background
+	work       verdict.Background
 	quietSince time.Time
 }
 
 // note takes in a turn that has finished. One that merely ends while an earlier turn's agent is at work
 // says that it continues too, but the answer that follows is not its own.
-func (q *sequel) note(turn *Turn, work detector.Background) {
+func (q *sequel) note(turn *service.Turn, work verdict.Background) {
 	const mostPromised = 16
 	if turn.Continues && (len(q.promised) == 0 || work.Agents > q.work.Agents) {
 		q.promised = append(slices.Clip(q.promised[max(0, len(q.promised)-mostPromised):]), turn.ID)
@@ -49,7 +50,7 @@ func (q *sequel) takeOver() string {
 }
 
 // lapse takes in a frame with no turn under way.
-func (q *sequel) lapse(v *detector.Verdict, at time.Time) {
+func (q *sequel) lapse(v *verdict.Verdict, at time.Time) {
 	switch {
 	case v.Turn.Continues || v.Background.Agents > 0:
 		q.quietSince = time.Time{}

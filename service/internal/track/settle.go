@@ -3,7 +3,8 @@ package track
 import (
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 )
 
 // The parts of the settling window that are enough once the agent has drawn its end-of-turn row.
@@ -25,7 +26,7 @@ type stillness struct {
 func (s *stillness) interrupt() { s.since = time.Time{} }
 
 // hasStood notes a frame that shows a finished turn, and reports whether the window has passed.
-func (s *stillness) hasStood(view *detector.SeenTurn, at time.Time, window time.Duration) bool {
+func (s *stillness) hasStood(view *verdict.SeenTurn, at time.Time, window time.Duration) bool {
 	switch {
 	case view.Content != s.content || view.Ended != s.ended:
 		*s = stillness{content: view.Content, ended: view.Ended, since: at}
@@ -38,7 +39,7 @@ func (s *stillness) hasStood(view *detector.SeenTurn, at time.Time, window time.
 }
 
 // conclude finishes the open turn if this frame decides it.
-func (s *step) conclude(frame []detector.SeenTurn) {
+func (s *step) conclude(frame []verdict.SeenTurn) {
 	s.stillness.pending = false
 	if showsStart(&s.turn.view) || s.state != idle && !s.Armed() {
 		s.reconsider(&s.turn.view)
@@ -71,10 +72,10 @@ func (s *step) isDecided() bool {
 		window = s.Settle
 	}
 	stood := s.stillness.hasStood(view, s.At, window)
-	return stood || result == ResultInterrupted || result == ResultFailure || result == ResultCommand && view.Ended
+	return stood || result == service.ResultInterrupted || result == service.ResultFailure || result == service.ResultCommand && view.Ended
 }
 
-func (s *step) window(view *detector.SeenTurn) time.Duration {
+func (s *step) window(view *verdict.SeenTurn) time.Duration {
 	switch {
 	case !view.Ended:
 		return s.Settle
@@ -85,30 +86,30 @@ func (s *step) window(view *detector.SeenTurn) time.Duration {
 }
 
 // rest takes in a frame with no turn under way. Its last turn may have had no record, as on a first frame.
-func (s *step) rest(frame []detector.SeenTurn) {
+func (s *step) rest(frame []verdict.SeenTurn) {
 	s.sequel.lapse(&s.Seen.Verdict, s.At)
 	s.reports = s.reports.since(s.At.Add(-blindAfter))
 	if len(frame) == 0 {
 		return
 	}
 	switch last := &frame[len(frame)-1]; last.Result {
-	case detector.ResultSuccessCandidate:
+	case verdict.ResultSuccessCandidate:
 		s.stillness.pending = !s.stillness.hasStood(last, s.At, s.window(last))
-	case detector.ResultFailure:
+	case verdict.ResultFailure:
 		s.datedFailure(last.Failure)
 	default:
 	}
 }
 
 // Verdict is a frame's verdict with what the tracker knows besides. The tracker has taken that frame in.
-func (t *Tracker) Verdict(seen *detector.Observation) detector.Verdict {
+func (t *Tracker) Verdict(seen *verdict.Observation) verdict.Verdict {
 	v := seen.Verdict
 	atRest := t.state == idle && !t.stillness.pending && t.goneSince.IsZero()
 	settled := atRest && seen.Readable && t.stillness.settled
-	if settled && v.LastTurn.Result == detector.ResultSuccessCandidate {
-		v.LastTurn.Result = detector.ResultSuccess
+	if settled && v.LastTurn.Result == verdict.ResultSuccessCandidate {
+		v.LastTurn.Result = verdict.ResultSuccess
 	}
-	if v.LastTurn.Result != detector.ResultNone && t.lastSource == detector.SourceExplicitInput {
+	if v.LastTurn.Result != verdict.ResultNone && t.lastSource == verdict.SourceExplicitInput {
 		v.LastTurn.Source = t.lastSource
 	}
 	if v.LastTurn.Failure != nil && seen.Readable && t.lastFailure != nil {
@@ -116,16 +117,16 @@ func (t *Tracker) Verdict(seen *detector.Observation) detector.Verdict {
 	}
 	if settled && seen.OnlyEndInDoubt {
 		v.CanSend = true
-		v.CannotSendReason = detector.ReasonNone
+		v.CannotSendReason = verdict.ReasonNone
 	}
 	// In vim's NORMAL mode the screen looks ordinary, and keys are commands.
-	Forbid(&v, t.usesVim && !seen.VimInsert, detector.ReasonUncertain)
-	Forbid(&v, !atRest, detector.ReasonSettling)
+	Forbid(&v, t.usesVim && !seen.VimInsert, verdict.ReasonUncertain)
+	Forbid(&v, !atRest, verdict.ReasonSettling)
 	return v
 }
 
 // Forbid gives a reason not to send, unless an earlier one applies.
-func Forbid(v *detector.Verdict, applies bool, reason detector.Reason) {
+func Forbid(v *verdict.Verdict, applies bool, reason verdict.Reason) {
 	if applies && v.CanSend {
 		v.CanSend = false
 		v.CannotSendReason = reason

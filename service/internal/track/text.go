@@ -4,7 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 )
 
 // LongestText is the most bytes that a record keeps of its prompt, of its response and of its full response.
@@ -13,7 +14,7 @@ const LongestText = 1 << 20
 const longestFailure = 4 << 10
 
 // addText gives a finished record its prompt and its replies, in the agent's own words if it has reported them.
-func (s *step) addText(record *Turn) {
+func (s *step) addText(record *service.Turn) {
 	turn := &s.turn
 	told := s.reports.about(turn, s.habits)
 	s.reports = s.reports.after(told, record.Result)
@@ -22,14 +23,14 @@ func (s *step) addText(record *Turn) {
 	}
 	record.Response, record.ResponseTruncated = turn.response()
 	if record.Response != "" {
-		record.ResponseSource = ResponseFromScreen
+		record.ResponseSource = service.ResponseFromScreen
 	}
 	exact := ""
-	if told.response != "" && record.Result == ResultSuccess {
+	if told.response != "" && record.Result == service.ResultSuccess {
 		exact = told.response
 		record.Response = exact
 		record.ResponseTruncated = false
-		record.ResponseSource = ResponseFromAgent
+		record.ResponseSource = service.ResponseFromAgent
 	}
 	record.FullResponse, record.FullResponseTruncated = turn.reply.full(exact)
 	if record.FullResponseTruncated {
@@ -61,11 +62,11 @@ func (t *openTurn) response() (text string, truncated bool) {
 }
 
 // datedFailure adds resets_at. It is worked out at first sight only: later, "5am" would mean tomorrow.
-func (s *step) datedFailure(seen *detector.Failure) *detector.Failure {
+func (s *step) datedFailure(seen *verdict.Failure) *verdict.Failure {
 	if seen == nil {
 		return nil
 	}
-	failure := detector.Failure{Kind: seen.Kind, Message: Head(seen.Message, longestFailure), Resets: Head(seen.Resets, longestFailure)}
+	failure := verdict.Failure{Kind: seen.Kind, Message: Head(seen.Message, longestFailure), Resets: Head(seen.Resets, longestFailure)}
 	if s.lastFailure != nil && s.lastFailure.Resets == failure.Resets {
 		failure.ResetsAt = s.lastFailure.ResetsAt
 	} else {

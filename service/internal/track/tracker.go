@@ -28,6 +28,9 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 )
 
 // Spans of the frames' own time.
@@ -54,8 +57,8 @@ type Tracker struct {
 // conversation is what is forgotten when the agent leaves the pane.
 type conversation struct {
 	// agent is empty until one has been seen.
-	agent  detector.Agent
-	habits *detector.Habits
+	agent  verdict.Agent
+	habits *agent.Habits
 
 	state state
 	// goneSince is when the end of the transcript went missing, while it is.
@@ -75,8 +78,8 @@ type conversation struct {
 	// tornSince is the first of the frames in a row that may be half a repaint, or zero.
 	tornSince time.Time
 	// lastSource and lastFailure are those of the latest turn on screen.
-	lastSource  detector.Source
-	lastFailure *detector.Failure
+	lastSource  verdict.Source
+	lastFailure *verdict.Failure
 }
 
 // New returns a tracker whose ids start with a prefix.
@@ -86,7 +89,7 @@ func New(idPrefix string, settle time.Duration) Tracker {
 
 // Frame is one look at a pane.
 type Frame struct {
-	Seen *detector.Observation
+	Seen *verdict.Observation
 	At   time.Time
 	// Close says that it is one of a run of frames a few hundredths of a second apart.
 	Close bool
@@ -97,27 +100,27 @@ type step struct {
 	Tracker
 	Frame
 	// changed is the turns that have started or finished, in that order.
-	changed []Turn
+	changed []service.Turn
 	// wantsHistory says that the rows above the frame could fill a gap, or settle a doubt.
 	wantsHistory bool
 }
 
 // Step takes in a frame, and returns the turns that it started or finished.
-func (t Tracker) Step(frame Frame) (Tracker, []Turn) {
+func (t Tracker) Step(frame Frame) (Tracker, []service.Turn) {
 	s := step{Tracker: t, Frame: frame}
 	s.run()
 	return s.Tracker, s.changed
 }
 
 // WantsHistory reports whether a frame would be better taken in with the rows that have scrolled off it.
-func (t Tracker) WantsHistory(seen *detector.Observation, at time.Time) bool {
+func (t Tracker) WantsHistory(seen *verdict.Observation, at time.Time) bool {
 	s := step{Tracker: t, Frame: Frame{Seen: seen, At: at}}
 	s.run()
 	return s.wantsHistory
 }
 
 // Abandon finishes every open turn as lost.
-func (t Tracker) Abandon(at time.Time) (Tracker, []Turn) {
+func (t Tracker) Abandon(at time.Time) (Tracker, []service.Turn) {
 	s := step{Tracker: t, Frame: Frame{At: at}}
 	s.loseConversation()
 	return s.Tracker, s.changed
@@ -160,26 +163,26 @@ func (s *step) watchAgent() (shown bool) {
 
 func (s *step) loseConversation() {
 	if s.turn.ID != "" {
-		s.changed = append(s.changed, finished(s.turn.Turn, ResultLost, s.At))
+		s.changed = append(s.changed, finished(s.turn.Turn, service.ResultLost, s.At))
 	}
 	if s.claim.ID != "" {
-		s.changed = append(s.changed, finished(s.claim.Turn, ResultLost, s.At))
+		s.changed = append(s.changed, finished(s.claim.Turn, service.ResultLost, s.At))
 	}
 	s.conversation = conversation{}
 }
 
-func (s *step) phase() detector.Phase { return s.Seen.Verdict.Turn.Phase }
+func (s *step) phase() verdict.Phase { return s.Seen.Verdict.Turn.Phase }
 
-func (t *Tracker) newTurn(source detector.Source) Turn {
+func (t *Tracker) newTurn(source verdict.Source) service.Turn {
 	t.turns++
-	return Turn{ID: t.idPrefix + "-" + strconv.Itoa(t.turns), Source: source, Result: ResultNone}
+	return service.Turn{ID: t.idPrefix + "-" + strconv.Itoa(t.turns), Source: source, Result: service.ResultNone}
 }
 
 // Present reports whether an agent has been seen, and has not been lost since.
 func (t *Tracker) Present() bool { return t.agent != "" }
 
 // Running is the turn under way. Its ID is empty if there is none, or while it is not known whose it is.
-func (t *Tracker) Running() Turn { return t.turn.Turn }
+func (t *Tracker) Running() service.Turn { return t.turn.Turn }
 
 // Size is about how many bytes of text the tracker holds.
 func (t *Tracker) Size() int {

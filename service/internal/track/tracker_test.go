@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/track"
 )
 
@@ -14,13 +16,13 @@ const closePoll = 40 * time.Millisecond
 
 // looks is frames of one agent, as far apart as a watcher takes them for a caller who waits.
 type looks struct {
-	agent   detector.Agent
+	agent   verdict.Agent
 	isClose bool
 	frames  []track.Frame
 }
 
-func (l *looks) add(count int, phase detector.Phase, turns ...detector.SeenTurn) *looks {
-	seen := &detector.Observation{Verdict: detector.Verdict{Agent: l.agent, Turn: detector.Turn{Phase: phase}}, Readable: true, Transcript: turns}
+func (l *looks) add(count int, phase verdict.Phase, turns ...verdict.SeenTurn) *looks {
+	seen := &verdict.Observation{Verdict: verdict.Verdict{Agent: l.agent, Turn: verdict.Turn{Phase: phase}}, Readable: true, Transcript: turns}
 	for range count {
 		l.frames = append(l.frames, track.Frame{Seen: seen, At: epoch.Add(time.Duration(len(l.frames)) * closePoll), Close: l.isClose})
 	}
@@ -35,8 +37,8 @@ func (l *looks) tracker() track.Tracker {
 	return tracker
 }
 
-func answered(prompt string) detector.SeenTurn {
-	return detector.SeenTurn{Prompt: prompt, Response: "Gone.", Result: detector.ResultSuccessCandidate, Ended: true, Content: 1}
+func answered(prompt string) verdict.SeenTurn {
+	return verdict.SeenTurn{Prompt: prompt, Response: "Gone.", Result: verdict.ResultSuccessCandidate, Ended: true, Content: 1}
 }
 
 func TestCloseFramesSettleSoonerUnlessAFirstReportMayBeLate(t *testing.T) {
@@ -44,11 +46,11 @@ func TestCloseFramesSettleSoonerUnlessAFirstReportMayBeLate(t *testing.T) {
 		looks
 		want []time.Duration // for two turns with no report
 	}{
-		{looks{agent: detector.AgentClaude, isClose: true}, []time.Duration{2 * closePoll, 2 * closePoll}},
-		{looks{agent: detector.AgentCodex, isClose: true}, []time.Duration{time.Second, 2 * closePoll}},
-		{looks{agent: detector.AgentCodex}, []time.Duration{7 * closePoll, 7 * closePoll}},
+		{looks{agent: verdict.AgentClaude, isClose: true}, []time.Duration{2 * closePoll, 2 * closePoll}},
+		{looks{agent: verdict.AgentCodex, isClose: true}, []time.Duration{time.Second, 2 * closePoll}},
+		{looks{agent: verdict.AgentCodex}, []time.Duration{7 * closePoll, 7 * closePoll}},
 	} {
-		test.add(1, detector.PhaseReady).add(30, detector.PhaseReady, answered("go")).add(30, detector.PhaseReady, answered("go"), answered("on"))
+		test.add(1, verdict.PhaseReady).add(30, verdict.PhaseReady, answered("go")).add(30, verdict.PhaseReady, answered("go"), answered("on"))
 		var got []time.Duration
 		for _, turn := range finishedTurns(test.frames) {
 			got = append(got, turn.FinishedAt.Sub(turn.StartedAt))
@@ -60,17 +62,17 @@ func TestCloseFramesSettleSoonerUnlessAFirstReportMayBeLate(t *testing.T) {
 }
 
 func TestAnOpenTurnThatOneCloseFrameLacksGoesOn(t *testing.T) {
-	l := &looks{agent: detector.AgentClaude, isClose: true}
-	l.add(1, detector.PhaseActive, detector.SeenTurn{Prompt: "go"}).add(1, detector.PhaseActive, answered("torn")).add(9, detector.PhaseReady, answered("go"))
-	if turns := finishedTurns(l.frames); len(turns) != 1 || turns[0].Result != track.ResultSuccess {
+	l := &looks{agent: verdict.AgentClaude, isClose: true}
+	l.add(1, verdict.PhaseActive, verdict.SeenTurn{Prompt: "go"}).add(1, verdict.PhaseActive, answered("torn")).add(9, verdict.PhaseReady, answered("go"))
+	if turns := finishedTurns(l.frames); len(turns) != 1 || turns[0].Result != service.ResultSuccess {
 		t.Errorf("got %+v", turns)
 	}
 }
 
 func TestATurnBehindADialogTakesItsFirstCloseFrame(t *testing.T) {
-	l := &looks{agent: detector.AgentClaude, isClose: true}
-	l.add(1, detector.PhaseReady, answered("before")).add(1, detector.PhaseBlocked).add(1, detector.PhaseActive, detector.SeenTurn{Prompt: "go"})
-	l.frames[1].Seen.Readable, l.frames[1].Seen.Verdict.Dialog = false, &detector.Dialog{Kind: detector.DialogPermission}
+	l := &looks{agent: verdict.AgentClaude, isClose: true}
+	l.add(1, verdict.PhaseReady, answered("before")).add(1, verdict.PhaseBlocked).add(1, verdict.PhaseActive, verdict.SeenTurn{Prompt: "go"})
+	l.frames[1].Seen.Readable, l.frames[1].Seen.Verdict.Dialog = false, &verdict.Dialog{Kind: verdict.DialogPermission}
 	if tracker := l.tracker(); tracker.Running().Prompt != "go" {
 		t.Errorf("got %+v", tracker.Running())
 	}
@@ -80,11 +82,11 @@ func TestAShedTurnEndsWithAGap(t *testing.T) {
 	for _, reported := range []string{"", "Gone."} {
 		cut := answered("")
 		cut.ResponseTruncated = true
-		l := (&looks{agent: detector.AgentClaude}).add(1, detector.PhaseActive, cut)
-		tracker := l.tracker().Shed().Report(detector.AgentClaude, detector.Report{Response: reported}, nil)
-		var got []track.Turn
-		for _, frame := range l.add(30, detector.PhaseReady, cut).frames[1:] {
-			var changed []track.Turn
+		l := (&looks{agent: verdict.AgentClaude}).add(1, verdict.PhaseActive, cut)
+		tracker := l.tracker().Shed().Report(verdict.AgentClaude, agent.Report{Response: reported}, nil)
+		var got []service.Turn
+		for _, frame := range l.add(30, verdict.PhaseReady, cut).frames[1:] {
+			var changed []service.Turn
 			tracker, changed = tracker.Step(frame)
 			got = append(got, changed...)
 		}
@@ -97,7 +99,7 @@ func TestAShedTurnEndsWithAGap(t *testing.T) {
 func TestOneRowPastAllBoundsKeepsItsEnd(t *testing.T) {
 	huge := answered("go")
 	huge.Response = strings.Repeat("x", 5*track.LongestText)
-	l := (&looks{agent: detector.AgentClaude}).add(1, detector.PhaseReady).add(9, detector.PhaseReady, huge)
+	l := (&looks{agent: verdict.AgentClaude}).add(1, verdict.PhaseReady).add(9, verdict.PhaseReady, huge)
 	if turns := finishedTurns(l.frames); len(turns) != 1 || len(turns[0].FullResponse) != track.LongestText || !turns[0].FullResponseTruncated {
 		t.Errorf("got %d turns", len(turns))
 	}

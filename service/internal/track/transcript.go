@@ -3,7 +3,8 @@ package track
 import (
 	"slices"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // mostKnownTurns bounds the memory of a transcript. It is more than a frame shows.
@@ -20,10 +21,10 @@ type hints struct {
 	// lastIsOpen says that the last known turn is still being written, and carriesOn whether a turn on
 	// screen shares rows with it.
 	lastIsOpen bool
-	carriesOn  func(*detector.SeenTurn) bool
+	carriesOn  func(*verdict.SeenTurn) bool
 	// sent is the texts that have left the box or the queue since the last frame.
 	sent  []string
-	folds func(string) []detector.Fold
+	folds func(string) []agent.Fold
 	// busy says that something besides the transcript shows a turn.
 	busy                      bool
 	boxIsEmpty, queueHasMoved bool
@@ -34,10 +35,10 @@ type hints struct {
 // change is what has happened to the transcript between two frames.
 type change struct {
 	kind  changeKind
-	frame []detector.SeenTurn
+	frame []verdict.SeenTurn
 	// last is the last known turn as it now stands, or nil, and added is the turns after it.
-	last  *detector.SeenTurn
-	added []detector.SeenTurn
+	last  *verdict.SeenTurn
+	added []verdict.SeenTurn
 	// lastIsAtTop says that no row above that turn shows it to be the known one.
 	lastIsAtTop bool
 	// lastMayBeGone says that the frame fits as well without the last known turn.
@@ -46,7 +47,7 @@ type change struct {
 	lastHasNoOwnEnd bool
 	// grown is what has been added to that turn since it finished, if anything has. grownByAReply says that
 	// it ends in a further reply, and wasUnanswered that the turn had none before.
-	grown                        *detector.SeenTurn
+	grown                        *verdict.SeenTurn
 	grownByAReply, wasUnanswered bool
 }
 
@@ -62,12 +63,12 @@ const (
 	cleared               // the frame ends in the banner
 )
 
-func newTranscript(frame []detector.SeenTurn) transcript {
+func newTranscript(frame []verdict.SeenTurn) transcript {
 	return transcript{started: true}.after(change{kind: unrelated, frame: frame})
 }
 
 // turnsOf leaves out a scrap of a turn at the top of the screen, which would match any turn.
-func turnsOf(seen *detector.Observation) []detector.SeenTurn {
+func turnsOf(seen *verdict.Observation) []verdict.SeenTurn {
 	frame := seen.Transcript
 	if len(frame) > 1 && !frame[0].Banner && !showsStart(&frame[0]) && len(frame[0].Marks) == 0 {
 		frame = frame[1:]
@@ -76,7 +77,7 @@ func turnsOf(seen *detector.Observation) []detector.SeenTurn {
 }
 
 // compare works out what is new in a frame.
-func (t transcript) compare(frame []detector.SeenTurn, h hints) change {
+func (t transcript) compare(frame []verdict.SeenTurn, h hints) change {
 	c := change{kind: firstSight, frame: frame}
 	if !t.started {
 		return c
@@ -116,7 +117,7 @@ func (t transcript) compare(frame []detector.SeenTurn, h hints) change {
 
 // isScrolledOutOf reports a frame that is best taken for older rows: nothing else explains why the last known
 // turn is missing, and no turn like it stands in its place.
-func (k *knownTurn) isScrolledOutOf(frame []detector.SeenTurn, placing alignment, h hints) bool {
+func (k *knownTurn) isScrolledOutOf(frame []verdict.SeenTurn, placing alignment, h hints) bool {
 	if len(frame) > 0 && h.lastIsOpen {
 		if can, proven := k.startsAs(startOf(&frame[len(frame)-1])); can && proven {
 			return false
@@ -149,7 +150,7 @@ func (c *change) noteGrowth(before *knownTurn) {
 	grown.Woken = true
 	grown.Blocks = grown.Blocks[min(before.blocks, max(len(grown.Blocks)-1, 0)):]
 	c.grown = &grown
-	c.grownByAReply = c.last.Result == detector.ResultSuccessCandidate && before.isFollowedIn(c.last)
+	c.grownByAReply = c.last.Result == verdict.ResultSuccessCandidate && before.isFollowedIn(c.last)
 	c.wasUnanswered = before.marks[0] == 0
 }
 
@@ -182,13 +183,13 @@ func (t transcript) after(c change) transcript {
 	return t
 }
 
-func (t transcript) endIsCopiedIn(seen *detector.SeenTurn) bool {
+func (t transcript) endIsCopiedIn(seen *verdict.SeenTurn) bool {
 	return len(t.known) > 0 && t.known[len(t.known)-1].isCopiedIn(seen)
 }
 
 // newTurnAbove is the turn above a dialog, if it shows its start and is surely new. A dialog can cover the
 // end of an old turn, which then looks like its repeat.
-func (t transcript) newTurnAbove(frame []detector.SeenTurn) *detector.SeenTurn {
+func (t transcript) newTurnAbove(frame []verdict.SeenTurn) *verdict.SeenTurn {
 	if len(frame) == 0 || !showsStart(&frame[len(frame)-1]) {
 		return nil
 	}

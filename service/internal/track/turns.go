@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/shown"
 )
 
 // openTurn is the turn under way.
 type openTurn struct {
 	// Turn is its record, which has no ID while the owner is undecided.
-	Turn
+	service.Turn
 	owner owner
 	// wanted is the prompt that it was armed for, and sent what left the box for it. Either can be empty.
 	wanted, sent string
@@ -19,7 +21,7 @@ type openTurn struct {
 	drawn    string
 	drawnCut bool
 	// view is the turn as last seen, without its blocks. Those are in reply.
-	view  detector.SeenTurn
+	view  verdict.SeenTurn
 	reply reply
 	// earlier is what the reply was some frames ago. A frame that carries on from there needs none of those
 	// in between, one of which may have been torn and have shown some rows twice.
@@ -31,7 +33,7 @@ func (t *openTurn) size() int {
 }
 
 // see takes a further look at the turn.
-func (t *openTurn) see(seen *detector.SeenTurn) {
+func (t *openTurn) see(seen *verdict.SeenTurn) {
 	if !t.isStill(seen) {
 		if t.earlier.base != t.reply.base || !t.earlier.overlaps(seen) || !t.reply.overlaps(seen) {
 			t.earlier = t.reply
@@ -43,36 +45,36 @@ func (t *openTurn) see(seen *detector.SeenTurn) {
 }
 
 // isStill reports a look at an ended turn that adds nothing. A draft or a resize can push its top off.
-func (t *openTurn) isStill(seen *detector.SeenTurn) bool {
+func (t *openTurn) isStill(seen *verdict.SeenTurn) bool {
 	return t.view.Ended && seen.Content == t.view.Content && !showsStart(seen)
 }
 
 // isIn reports whether the box holds the turn's prompt: as it left the box, as it was armed, or as it is drawn.
-func (t *openTurn) isIn(seen *detector.Observation, habits *detector.Habits) bool {
+func (t *openTurn) isIn(seen *verdict.Observation, habits *agent.Habits) bool {
 	box := seen.BoxText
 	return box != "" && (box == t.sent || shown.Typed(t.wanted, box, seen.BoxCut, habits) || mayBeShownAs(box, t.drawn, t.drawnCut, habits))
 }
 
 // result is how the turn ended, given that it has.
-func (t *openTurn) result(habits *detector.Habits) TurnResult {
+func (t *openTurn) result(habits *agent.Habits) service.TurnResult {
 	switch command := habits.Command(t.Prompt); {
-	case t.view.Result == detector.ResultInterrupted:
-		return ResultInterrupted
-	case t.view.Result == detector.ResultFailure:
-		return ResultFailure
+	case t.view.Result == verdict.ResultInterrupted:
+		return service.ResultInterrupted
+	case t.view.Result == verdict.ResultFailure:
+		return service.ResultFailure
 	// A slash command that made the agent work is a turn like any other.
-	case command == detector.ShellCommand, command == detector.SlashCommand && t.view.Content == 0:
-		return ResultCommand
+	case command == agent.ShellCommand, command == agent.SlashCommand && t.view.Content == 0:
+		return service.ResultCommand
 	// Without its shading, the end of a tall prompt looks like that of a reply.
 	case !t.view.Ended && t.view.ResponseTruncated && shown.Prompt(t.wanted, t.view.Response, true, habits):
-	case t.view.Result == detector.ResultSuccessCandidate:
-		return ResultSuccess
+	case t.view.Result == verdict.ResultSuccessCandidate:
+		return service.ResultSuccess
 	}
-	return ResultUnknown
+	return service.ResultUnknown
 }
 
 // appear handles a turn that is new on screen.
-func (s *step) appear(seen *detector.SeenTurn) {
+func (s *step) appear(seen *verdict.SeenTurn) {
 	if s.state == unplaced && s.turn.owner == mine && (s.contradicts(s.turn.wanted, s.turn.sent, seen) || s.wasBlind && !showsStart(seen)) {
 		s.finishUnseen()
 	}
@@ -93,8 +95,8 @@ func (s *step) appear(seen *detector.SeenTurn) {
 		s.finish(s.turn.result(s.habits))
 	}
 	command := s.habits.Command(seen.Prompt)
-	if whose != mine && (command == detector.ShellCommand || command == detector.SlashCommand && seen.Content == 0) {
-		s.lastSource = detector.SourceSurfaceInference
+	if whose != mine && (command == agent.ShellCommand || command == agent.SlashCommand && seen.Content == 0) {
+		s.lastSource = verdict.SourceSurfaceInference
 		s.box.forgetSent()
 		return
 	}
@@ -103,9 +105,9 @@ func (s *step) appear(seen *detector.SeenTurn) {
 }
 
 // joins reports whether a prompt that follows the open turn was handed to it, and so starts no other.
-func (s *step) joins(next *detector.SeenTurn) bool {
+func (s *step) joins(next *verdict.SeenTurn) bool {
 	view := &s.turn.view
-	isOver := view.Ended || view.Result != detector.ResultNone || s.turn.result(s.habits) == ResultCommand
+	isOver := view.Ended || view.Result != verdict.ResultNone || s.turn.result(s.habits) == service.ResultCommand
 	return s.whose(next) != mine && (next.Joined || !isOver)
 }
 
@@ -119,7 +121,7 @@ func (s *step) beginIfSent() {
 }
 
 func (s *step) begin(whose owner) {
-	s.turn = openTurn{Turn: Turn{StartedAt: s.At}, owner: whose, sent: s.box.sent}
+	s.turn = openTurn{Turn: service.Turn{StartedAt: s.At}, owner: whose, sent: s.box.sent}
 	s.stillness = stillness{}
 	s.lastFailure = nil
 	s.box.forgetSent()
@@ -137,7 +139,7 @@ func (s *step) beginUnplaced(whose owner, prompt string) {
 }
 
 // place ties the open turn to one on screen.
-func (s *step) place(seen *detector.SeenTurn) {
+func (s *step) place(seen *verdict.SeenTurn) {
 	if s.state == unplaced {
 		s.reconsider(seen)
 	}
@@ -150,7 +152,7 @@ func (s *step) place(seen *detector.SeenTurn) {
 	s.announce()
 }
 
-func (t *openTurn) notePrompt(seen *detector.SeenTurn) {
+func (t *openTurn) notePrompt(seen *verdict.SeenTurn) {
 	t.drawn, t.drawnCut = promptOf(seen)
 	t.Prompt = cmp.Or(Head(seen.Prompt, LongestText), t.Prompt)
 }
@@ -165,9 +167,9 @@ func (s *step) announce() {
 		s.turn.wanted = s.claim.wanted
 		s.claim = claim{}
 	} else {
-		record = s.newTurn(detector.SourceSurfaceInference)
+		record = s.newTurn(verdict.SourceSurfaceInference)
 	}
-	record.State = TurnRunning
+	record.State = service.TurnRunning
 	record.StartedAt = s.turn.StartedAt
 	record.Prompt = cmp.Or(s.turn.Prompt, record.Prompt)
 	record.Follows = s.turn.Follows
@@ -180,24 +182,24 @@ func (s *step) announce() {
 // view may be half a reply, and only the agent's own report of that very turn can say more.
 func (s *step) finishUnseen() {
 	result := s.turn.result(s.habits)
-	if s.state == settling || s.turn.view.Ended || s.turn.view.Closing && !s.wasBlind || result == ResultCommand {
+	if s.state == settling || s.turn.view.Ended || s.turn.view.Closing && !s.wasBlind || result == service.ResultCommand {
 		s.finish(result)
 		return
 	}
 	seenSoFar := s.turn.reply.lastBlock()
-	s.turn.view = detector.SeenTurn{}
+	s.turn.view = verdict.SeenTurn{}
 	s.turn.reply = s.turn.reply.withGap()
 	if text := s.reports.replyByID(&s.turn, seenSoFar, s.habits); text != "" {
 		s.turn.view.Response = text
-		s.turn.reply = s.turn.reply.with(&detector.SeenTurn{Blocks: []detector.SeenBlock{{Text: text, Cut: true}}})
-		s.finish(ResultSuccess)
+		s.turn.reply = s.turn.reply.with(&verdict.SeenTurn{Blocks: []verdict.SeenBlock{{Text: text, Cut: true}}})
+		s.finish(service.ResultSuccess)
 		return
 	}
-	s.finish(ResultUnknown)
+	s.finish(service.ResultUnknown)
 }
 
 // finish closes the open turn. If it may have been the armed one, that ends too, with no reply.
-func (s *step) finish(result TurnResult) {
+func (s *step) finish(result service.TurnResult) {
 	if s.turn.ID == "" {
 		if s.turn.owner == undecided && s.Armed() && !s.claimIsWaiting() {
 			defer s.giveUpClaim()
@@ -216,19 +218,19 @@ func (s *step) finish(result TurnResult) {
 }
 
 func (s *step) giveUpClaim() {
-	s.changed = append(s.changed, finished(s.claim.Turn, ResultUnknown, s.At))
+	s.changed = append(s.changed, finished(s.claim.Turn, service.ResultUnknown, s.At))
 	s.claim = claim{}
 }
 
-func finished(turn Turn, result TurnResult, at time.Time) Turn {
-	turn.State = TurnFinished
+func finished(turn service.Turn, result service.TurnResult, at time.Time) service.Turn {
+	turn.State = service.TurnFinished
 	turn.Result = result
 	turn.FinishedAt = at
 	return turn
 }
 
 // promptOf is what a frame shows of a turn's prompt.
-func promptOf(seen *detector.SeenTurn) (drawn string, cut bool) {
+func promptOf(seen *verdict.SeenTurn) (drawn string, cut bool) {
 	if seen.Prompt != "" {
 		return seen.Prompt, false
 	}
@@ -237,6 +239,6 @@ func promptOf(seen *detector.SeenTurn) (drawn string, cut bool) {
 
 // mayBeShownAs reports whether a text from the box or the queue can be a prompt in the transcript. Either can
 // be folded, and a chip cannot be told from the end of any tall prompt.
-func mayBeShownAs(text, prompt string, cut bool, habits *detector.Habits) bool {
+func mayBeShownAs(text, prompt string, cut bool, habits *agent.Habits) bool {
 	return shown.Prompt(text, prompt, cut, habits) || shown.Typed(prompt, text, false, habits) || prompt != "" && cut && len(habits.Folds(text)) > 0
 }

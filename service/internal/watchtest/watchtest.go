@@ -11,8 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // Panes is how many a benchmark watches.
@@ -38,25 +39,25 @@ func SocketPath(tb testing.TB) string {
 }
 
 // Watch runs a watcher until the test ends.
-func Watch(tb testing.TB, source service.Source, opts service.WatchOptions) *service.Registry {
+func Watch(tb testing.TB, source service.Source, opts registry.WatchOptions) *registry.Registry {
 	tb.Helper()
-	registry := service.NewRegistry(service.Config{Settle: 40 * time.Millisecond})
+	sessions := registry.NewRegistry(registry.Config{Settle: 40 * time.Millisecond})
 	var watcher sync.WaitGroup
-	watcher.Go(func() { registry.Watch(tb.Context(), source, opts) })
+	watcher.Go(func() { sessions.Watch(tb.Context(), source, opts) })
 	tb.Cleanup(func() {
-		registry.Close()
+		sessions.Close()
 		watcher.Wait()
 	})
-	return registry
+	return sessions
 }
 
 // Expect waits until the sessions, as entries such as "tmux:0=the reply" or "tmux:0=(stale)", are the wanted ones.
-func Expect(tb testing.TB, registry *service.Registry, want ...string) {
+func Expect(tb testing.TB, sessions *registry.Registry, want ...string) {
 	tb.Helper()
 	var got []string
 	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
 		got = got[:0]
-		for _, session := range registry.List() {
+		for _, session := range sessions.List() {
 			shown := session.Verdict.Turn.Response
 			if !session.Verdict.CanSend {
 				shown = "(" + string(session.Verdict.CannotSendReason) + ")"
@@ -67,7 +68,7 @@ func Expect(tb testing.TB, registry *service.Registry, want ...string) {
 			return
 		}
 	}
-	tb.Fatalf("the sessions are %q, want %q; the source is %+v", got, want, registry.Sources())
+	tb.Fatalf("the sessions are %q, want %q; the source is %+v", got, want, sessions.Sources())
 }
 
 // Measure reports the share of one core that this process, and the ones that it starts, take to watch
@@ -75,7 +76,7 @@ func Expect(tb testing.TB, registry *service.Registry, want ...string) {
 func Measure(b *testing.B, source service.Source, change func()) {
 	b.Helper()
 	var readings atomic.Int64
-	registry := Watch(b, source, service.WatchOptions{Classified: func(*detector.Verdict) { readings.Add(1) }})
+	sessions := Watch(b, source, registry.WatchOptions{Classified: func(*verdict.Verdict) { readings.Add(1) }})
 	time.Sleep(2 * time.Second)
 	used := func(who int) float64 {
 		var usage syscall.Rusage
@@ -88,10 +89,10 @@ func Measure(b *testing.B, source service.Source, change func()) {
 	self, children := used(syscall.RUSAGE_SELF), used(syscall.RUSAGE_CHILDREN)
 	for b.Loop() {
 		change()
-		time.Sleep(service.DefaultPoll)
+		time.Sleep(registry.DefaultPoll)
 	}
-	if sessions, status := len(registry.List()), registry.Sources()[0]; sessions != Panes || status.Errors > 0 {
-		b.Fatalf("%d sessions, from %+v", sessions, status)
+	if count, status := len(sessions.List()), sessions.Sources()[0]; count != Panes || status.Errors > 0 {
+		b.Fatalf("%d sessions, from %+v", count, status)
 	}
 	seconds := b.Elapsed().Seconds()
 	b.ReportMetric(0, "ns/op")

@@ -1,0 +1,73 @@
+//go:build live
+
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/panesense/panesense/internal/e2e/live"
+)
+
+// typingLoop is how a caller asks when it types by itself.
+const typingLoop = `S=$1/sessions/$2; A="Authorization: Bearer $PANESENSE_TOKEN"
+T=$(curl -fsS -H "$A" -X POST "$S/turns?wait=60s" | jq -r .id); [ -n "$T" ] || exit 1
+tmux send-keys -t "$3" -l "$4"; sleep 0.3; tmux send-keys -t "$3" Enter
+curl -fsS -H "$A" "$S/turns/$T?wait=10m" | jq -er 'select(.result == "success").response'`
+
+// BenchmarkLiveAskAgainstTheLoop times the command and the loop by turns, on one pane with an instant reply.
+// LIVE_RELEASE can name another panesense program to serve the loop, such as that of an earlier release.
+func BenchmarkLiveAskAgainstTheLoop(b *testing.B) {
+	for _, renderer := range []live.Renderer{live.Inline, live.Fullscreen} {
+		b.Run(fmt.Sprint(renderer), func(b *testing.B) {
+			pane := echoing(live.Start(b, live.Options{Renderer: renderer}, "--allow-input"))
+			fleet, asked := pane.Fleet, 0
+			loopURL := fleet.URL()
+			if release := os.Getenv("LIVE_RELEASE"); release != "" {
+				loopURL = serveRelease(b, fleet, release)
+			}
+			timed := func(program string, args ...string) time.Duration {
+				asked++
+				prompt := fmt.Sprint("question ", asked)
+				// A loop's server may be slower to see that the pane is free, which is not its time to count.
+				pane.WaitCanSend()
+				time.Sleep(600*time.Millisecond + time.Duration(asked*37%250)*time.Millisecond)
+				began := time.Now()
+				if exit := fleet.Exec(fleet.Command(program, append(args, prompt)...)); exit.Stdout != receiptFor(prompt)+"\n" {
+					b.Fatalf("%s gave %+v", program, exit)
+				}
+				return time.Since(began)
+			}
+			timed(fleet.Binary, "ask", pane.ID) // an agent's first turn is slow
+			var ask, loop time.Duration
+			for b.Loop() {
+				ask += timed(fleet.Binary, "ask", pane.ID)
+				loop += timed("sh", "-c", typingLoop, "sh", loopURL, pane.SessionID, pane.ID)
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(ask.Milliseconds())/float64(b.N), "ask-ms")
+			b.ReportMetric(float64(loop.Milliseconds())/float64(b.N), "loop-ms")
+			b.ReportMetric(ask.Seconds()/loop.Seconds(), "ask/loop")
+		})
+	}
+}
+
+func serveRelease(b *testing.B, fleet *live.Fleet, program string) (url string) {
+	b.Helper()
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		b.Fatal(err)
+	}
+	address := free.Addr().String()
+	server := fleet.Command(program, "serve", "--listen", address, "--tmux-socket", fleet.Socket)
+	if err := errors.Join(free.Close(), server.Start()); err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { _ = errors.Join(server.Process.Kill(), server.Wait()) })
+	fleet.WaitFor("that program to listen", func() bool { return fleet.Exec(fleet.Command("curl", "-s", address+"/healthz")).Code == 0 })
+	return "http://" + address
+}

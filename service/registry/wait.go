@@ -1,0 +1,183 @@
+package registry
+
+import (
+	"context"
+	"time"
+
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
+)
+
+// waiter is a long poll. The session asks it after every change, under its lock, so that no state is
+// missed however briefly it holds.
+type waiter struct {
+	isOver func(*session) bool
+	done   chan struct{}
+	// eager says that it waits for a turn to start or end, for which a watcher looks more often.
+	eager bool
+}
+
+// WaitSession returns a session once the condition holds in a state whose Seq is above after, or sooner
+// with the reason. With UntilChange, an after of nil stands for the current Seq.
+func (r *Registry) WaitSession(ctx context.Context, id string, until service.Condition, after *uint64, wait time.Duration) (service.Session, service.WaitEnd, error) {
+	s, err := r.lock(id)
+	if err != nil {
+		return service.Session{}, "", err
+	}
+	defer s.mu.Unlock()
+	var seen uint64
+	if after != nil {
+		seen = *after
+	} else if until == service.UntilChange {
+		seen = s.state.Seq
+	}
+	var state service.Session
+	var end service.WaitEnd
+	isOver := func(s *session) bool {
+		state = s.state
+		end = s.sessionWaitEnd(until, seen)
+		return end != ""
+	}
+	if !r.hold(ctx, s, wait, &waiter{isOver: isOver, eager: until == service.UntilCanSend}) {
+		return s.state, r.gaveUp(), ctx.Err()
+	}
+	return state, end, ctx.Err()
+}
+
+func (s *session) sessionWaitEnd(until service.Condition, seen uint64) service.WaitEnd {
+	v := &s.state.Verdict
+	// Half a repaint shows no dialog, although one may be open.
+	passing := v.Agent == verdict.AgentUnknown && s.tracker.Present()
+	switch {
+	case s.closed:
+		return service.WaitClosed
+	case s.state.Stale:
+		return service.WaitStale
+	case s.state.Seq <= seen:
+	case until == service.UntilChange, until == service.UntilCanSend && v.CanSend,
+		until == service.UntilDialog && v.Dialog != nil, until == service.UntilNoDialog && v.Dialog == nil && !passing:
+		return service.WaitMatched
+	case until == service.UntilCanSend && v.Dialog != nil:
+		return service.WaitDialog
+	}
+	return ""
+}
+
+// WaitTurn returns a turn once it has finished, or sooner with the reason.
+func (r *Registry) WaitTurn(ctx context.Context, id, turnID string, wait time.Duration) (service.Turn, service.WaitEnd, error) {
+	return r.waitTurn(ctx, id, turnID, wait, false)
+}
+
+// FollowTurn is [Registry.WaitTurn] for a turn that the agent may carry on by itself. It waits through each
+// turn that follows one which continues, and returns the last.
+func (r *Registry) FollowTurn(ctx context.Context, id, turnID string, wait time.Duration) (service.Turn, service.WaitEnd, error) {
+	return r.waitTurn(ctx, id, turnID, wait, true)
+}
+
+func (r *Registry) waitTurn(ctx context.Context, id, turnID string, wait time.Duration, follow bool) (service.Turn, service.WaitEnd, error) {
+	s, err := r.lock(id)
+	if err != nil {
+		return service.Turn{}, "", err
+	}
+	defer s.mu.Unlock()
+	note := s.notes[turnID]
+	if note == nil {
+		return service.Turn{}, "", ErrNoTurn
+	}
+	note.waits++
+	defer func() { note.waits-- }()
+	turn, end := service.Turn{ID: turnID}, service.WaitEnd("")
+	if !r.await(ctx, s, wait, func(s *session) bool {
+		end = service.WaitClosed // a disarmed turn is gone
+		if at := s.turnIndex(turn.ID); at >= 0 {
+			turn = s.turns[s.lastInChain(at, follow)]
+			end = s.turnWaitEnd(&turn, follow)
+		}
+		return end != ""
+	}) {
+		end = r.gaveUp()
+	}
+	if fetched := s.notes[turn.ID]; fetched != nil && end == service.WaitMatched {
+		fetched.delivered = true
+	}
+	return turn, end, ctx.Err()
+}
+
+func (s *session) lastInChain(at int, follow bool) int {
+	for next := at + 1; follow && next < len(s.turns); next++ {
+		if s.turns[at].Continues && s.turns[next].Follows == s.turns[at].ID {
+			at = next
+		}
+	}
+	return at
+}
+
+func (s *session) turnWaitEnd(turn *service.Turn, follow bool) service.WaitEnd {
+	switch {
+	case s.closed:
+		return service.WaitClosed
+	case turn.State == service.TurnFinished && (!follow || !s.tracker.Awaits(turn.ID)):
+		return service.WaitMatched
+	case s.feed == feedHeld:
+	case s.state.Stale:
+		return service.WaitStale
+	case s.state.Verdict.Dialog != nil:
+		return service.WaitDialog
+	case turn.State == service.TurnArmed && s.tracker.NotSubmitted():
+		return service.WaitNotSubmitted
+	}
+	return ""
+}
+
+// await reports whether isOver held before the time ran out. The caller holds the session's lock, which
+// await lets go of meanwhile.
+func (r *Registry) await(ctx context.Context, s *session, wait time.Duration, isOver func(*session) bool) bool {
+	return r.hold(ctx, s, wait, &waiter{isOver: isOver, eager: true})
+}
+
+func (r *Registry) hold(ctx context.Context, s *session, wait time.Duration, w *waiter) bool {
+	if over := w.isOver(s); over || wait <= 0 {
+		return over
+	}
+	w.done = make(chan struct{})
+	if s.waiters == nil {
+		s.waiters = map[*waiter]struct{}{}
+	}
+	s.waiters[w] = struct{}{}
+	s.noteAudience()
+	s.mu.Unlock()
+	r.sleep(ctx, w.done, wait)
+	s.mu.Lock()
+	_, stillWaiting := s.waiters[w]
+	delete(s.waiters, w)
+	return !stillWaiting
+}
+
+func (s *session) hasEagerWaiter() bool {
+	for w := range s.waiters {
+		if w.eager {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Registry) sleep(ctx context.Context, wake <-chan struct{}, wait time.Duration) {
+	r.waiters.Add(1)
+	defer r.waiters.Add(-1)
+	timer := time.NewTimer(wait)
+	defer timer.Stop()
+	select {
+	case <-wake:
+	case <-timer.C:
+	case <-ctx.Done():
+	case <-r.Done():
+	}
+}
+
+func (r *Registry) gaveUp() service.WaitEnd {
+	if r.shutdown.Err() != nil {
+		return service.WaitShutdown
+	}
+	return service.WaitTimeout
+}
