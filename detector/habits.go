@@ -12,13 +12,3 @@ func HabitsOf(name verdict.Agent) *agent.Habits {
 	}
 	return nil
 }
-
-// ReadReport reads the JSON that a hook of any agent sends. The agent is unknown if it is none's.
-func ReadReport(sent []byte) (verdict.Agent, agent.Report) {
-	for _, each := range known {
-		if report, ok := each.Habits.ReadReport(sent); ok {
-			return each.Name, report
-		}
-	}
-	return verdict.AgentUnknown, agent.Report{}
-}

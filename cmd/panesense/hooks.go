@@ -14,6 +14,7 @@ import (
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/record"
 )
 
 const (
@@ -47,10 +48,6 @@ func printHooks(_ context.Context, args []string, p *process) error {
 	if err != nil {
 		return err
 	}
-	habits := detector.HabitsOf(verdict.Agent(strings.Join(names, "")))
-	if habits == nil || habits.Hooks == nil {
-		return misuse("name the agent: one of %s", detector.AllAgents())
-	}
 	// The hook runs in the agent's directory, and with its PATH.
 	program, err := os.Executable()
 	if err != nil {
@@ -63,7 +60,11 @@ func printHooks(_ context.Context, args []string, p *process) error {
 	if _, err := (&remote{url: server.url}).client(unset); err != nil {
 		return err // the hook itself would never say
 	}
-	_, err = io.WriteString(p.stdout, habits.Hooks(append([]string{program, "report"}, server.flags()...)))
+	settings, ok := record.Hooks(verdict.Agent(strings.Join(names, "")), append([]string{program, "report"}, server.flags()...))
+	if !ok {
+		return misuse("name the agent: one of %s", detector.AllAgents())
+	}
+	_, err = io.WriteString(p.stdout, settings)
 	return err
 }
 

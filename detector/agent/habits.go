@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"encoding/json"
 	"strings"
 )
 
@@ -14,10 +13,6 @@ type Habits struct {
 	Command func(prompt string) Command
 	// Folds finds the places in a drawn prompt or draft that stand for text which is not drawn, in order.
 	Folds func(shown string) []Fold
-	// Hooks is the file that makes the agent run a command, given as its arguments, with each report.
-	Hooks func(command []string) string
-	// ReadReport reads what such a hook sends. It is false for JSON that is not this agent's.
-	ReadReport func(sent []byte) (Report, bool)
 	// Tears says that it repaints in several writes, so that a capture can be half of one screen and half of the next.
 	Tears bool
 	// ReportsLate says that its first report can come after the screen has shown the reply.
@@ -58,18 +53,4 @@ type Fold struct {
 	LineEnds, Chars int
 	// FewestChars is the least that the agent would fold in this way, if that is known.
 	FewestChars int
-}
-
-// Report is the agent's own word on a turn, from one of its hooks. A hook that says nothing of use gives
-// one with no text.
-type Report struct {
-	// Conversation and Turn are the agent's ids, which tie reports together. Either can be empty.
-	Conversation, Turn string
-	// Prompt is what was submitted, and Response the last reply block, both byte for byte.
-	Prompt, Response string
-	// Tool and Input are the call for which the agent asks leave.
-	Tool  string
-	Input json.RawMessage
-	// Drawn is the parts of that input which its dialog shows besides the subject, such as an edit's new text.
-	Drawn []string
 }

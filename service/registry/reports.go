@@ -3,8 +3,8 @@ package registry
 import (
 	"errors"
 
-	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/record"
 )
 
 // ErrNotAReport is for a body that no agent's hook sends.
@@ -13,7 +13,7 @@ var ErrNotAReport = errors.New("this is not the JSON that an agent's hook sends"
 // Report takes in the JSON that a hook of the session's agent has sent. It can supply a turn's exact prompt
 // and reply, and a dialog's input, where those agree with the screen. It never starts or ends a turn.
 func (r *Registry) Report(id string, sent []byte) error {
-	agent, told := detector.ReadReport(sent)
+	agent, told := record.ReadReport(sent)
 	if agent == verdict.AgentUnknown {
 		return ErrNotAReport
 	}

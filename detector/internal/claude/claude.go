@@ -22,12 +22,10 @@ var Agent = agent.Agent{
 	Table:      table{},
 	NewReader:  func() agent.Reader { return new(reader) },
 	Habits: agent.Habits{
-		Title:      "Claude Code",
-		Command:    agent.CommandByMark,
-		Folds:      folds,
-		Hooks:      hookSettings,
-		ReadReport: readReport,
-		Keyboard:   keyboard,
+		Title:    "Claude Code",
+		Command:  agent.CommandByMark,
+		Folds:    folds,
+		Keyboard: keyboard,
 	},
 }
 

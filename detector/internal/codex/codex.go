@@ -27,8 +27,6 @@ var Agent = agent.Agent{
 		Title:       "Codex",
 		Command:     agent.CommandByMark,
 		Folds:       folds,
-		Hooks:       notifySetting,
-		ReadReport:  readReport,
 		ReportsLate: true,
 		Tears:       true,
 		Keyboard:    keyboard,

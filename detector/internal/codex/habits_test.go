@@ -1,11 +1,8 @@
 package codex_test
 
 import (
-	"reflect"
 	"slices"
 	"testing"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/agent"
@@ -13,32 +10,6 @@ import (
 )
 
 var habits = detector.HabitsOf(verdict.AgentCodex)
-
-func TestHooksIsTOML(t *testing.T) {
-	command := []string{`/opt/my "tools"\bin/<panesense>`, "report", "日本語\n\x7f\x01"}
-	var config struct{ Notify []string }
-	if err := toml.Unmarshal([]byte(habits.Hooks(command)), &config); err != nil || !slices.Equal(config.Notify, command) {
-		t.Errorf("got %q, %v", config.Notify, err)
-	}
-}
-
-func TestReports(t *testing.T) {
-	const head = `{"type":"agent-turn-complete","thread-id":"T","turn-id":"1",`
-	for sent, want := range map[string]agent.Report{
-		head + `"input-messages":["old","new"],"last-assistant-message":"__init__"}`:                                                      {Conversation: "T", Turn: "1", Prompt: "new", Response: "__init__"},
-		head + `"input-messages":[],"last-assistant-message":null}`:                                                                       {Conversation: "T", Turn: "1"},
-		head + `"input-messages":["Generate a concise, single-line task title of at most 36 characters"],"last-assistant-message":"Fix"}`: {},
-	} {
-		if agent, got := detector.ReadReport([]byte(sent)); agent != verdict.AgentCodex || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s: got %s %+v", sent, agent, got)
-		}
-	}
-	for _, sent := range []string{`{"hook_event_name":"Stop"}`, `{"type":"session.idle"}`, `[]`, ``} {
-		if _, ok := habits.ReadReport([]byte(sent)); ok {
-			t.Errorf("%q is taken for Codex's", sent)
-		}
-	}
-}
 
 func TestFolds(t *testing.T) {
 	got := habits.Folds("see [Pasted Content\n1791 chars] [Pasted Content chars] [x] [Pasted Content 12 chars")

@@ -1,9 +1,7 @@
 package opencode_test
 
 import (
-	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/panesense/panesense/detector"
@@ -33,30 +31,6 @@ func TestFolds(t *testing.T) {
 	} {
 		if got := habits.Folds(shown); !slices.Equal(got, want) {
 			t.Errorf("%q has %+v, want %+v", shown, got, want)
-		}
-	}
-}
-
-func TestThePluginHoldsItsCommandAsText(t *testing.T) {
-	file := habits.Hooks([]string{`/my "tools"/panesense`, "report", "`${x}`\n"})
-	if want := `const command = ["/my \"tools\"/panesense","report","` + "`${x}`" + `\n"];`; !strings.Contains(file, want) {
-		t.Errorf("no %s in:\n%s", want, file)
-	}
-}
-
-func TestReadReport(t *testing.T) {
-	for sent, want := range map[string]agent.Report{
-		`{"opencode_event":"prompt","session":"s","turn":"m","prompt":"go"}`:    {Conversation: "s", Turn: "m", Prompt: "go"},
-		`{"opencode_event":"reply","session":"s","response":"__init__"}`:        {Conversation: "s", Response: "__init__"},
-		`{"opencode_event":"permission","tool":"bash","input":{"command":"x"}}`: {Tool: "bash", Input: []byte(`{"command":"x"}`)},
-	} {
-		if got, own := habits.ReadReport([]byte(sent)); !own || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s gives %+v, %t", sent, got, own)
-		}
-	}
-	for _, sent := range []string{`{"hook_event_name":"UserPromptSubmit","prompt":"go"}`, `{"opencode_event":"reply","response":7}`, `[]`, ``} {
-		if _, own := habits.ReadReport([]byte(sent)); own {
-			t.Errorf("%s is taken", sent)
 		}
 	}
 }

@@ -39,8 +39,6 @@ var Agent = agent.Agent{
 		Title:       "OpenCode",
 		Command:     command,
 		Folds:       folds,
-		Hooks:       plugin,
-		ReadReport:  readReport,
 		ReportsLate: true,
 		Tears:       true,
 		Keyboard:    keyboard,

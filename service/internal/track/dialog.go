@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/internal/shown"
 )
@@ -51,7 +50,7 @@ func (s *step) watchDialog() {
 
 // hearCall takes in the report of a call that needs permission. Two equal calls can be drawn just alike, with no
 // frame between them, and then a second report is the only sign that the second has opened.
-func (t *Tracker) hearCall(call *agent.Report, dialog *verdict.Dialog) {
+func (t *Tracker) hearCall(call *Report, dialog *verdict.Dialog) {
 	switch {
 	case dialog == nil || !isDrawnAs(call, dialog):
 		t.reports.hasUnseenCall = true
@@ -78,7 +77,7 @@ func (r reports) inputFor(dialog *verdict.Dialog) json.RawMessage {
 
 // isDrawnAs reports whether a dialog shows a call: its subject is one of the arguments or all of them, and
 // the rest of it has the lines that it should, or some of them if it is cut.
-func isDrawnAs(call *agent.Report, dialog *verdict.Dialog) bool {
+func isDrawnAs(call *Report, dialog *verdict.Dialog) bool {
 	if dialog.Subject != "" && !hasSubject(call.Input, dialog) {
 		return false
 	}

@@ -44,16 +44,16 @@ func (r reports) areExpected(habits *agent.Habits, isClose bool) bool {
 }
 
 type report struct {
-	agent.Report
+	Report
 	// at is the time of the last frame before it.
 	at time.Time
 }
 
 // isSubmit reports a prompt that has just been submitted. Some agents name the prompt with its reply too.
-func isSubmit(told *agent.Report) bool { return told.Prompt != "" && told.Response == "" }
+func isSubmit(told *Report) bool { return told.Prompt != "" && told.Response == "" }
 
 // Report takes in what a hook of an agent has said. dialog is the one on the last frame, or nil.
-func (t Tracker) Report(agent verdict.Agent, told agent.Report, dialog *verdict.Dialog) Tracker {
+func (t Tracker) Report(agent verdict.Agent, told Report, dialog *verdict.Dialog) Tracker {
 	if agent != t.agent {
 		return t
 	}
@@ -134,7 +134,7 @@ type account struct {
 // about finds a turn's reports: the first prompt that agrees with it, and then the last reply that does.
 func (r reports) about(turn *openTurn, habits *agent.Habits) account {
 	found := account{promptAt: r.promptOf(turn, habits), responseAt: -1}
-	var ids agent.Report
+	var ids Report
 	if found.promptAt >= 0 {
 		ids = r.list[found.promptAt].Report
 		found.prompt = ids.Prompt

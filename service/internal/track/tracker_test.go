@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/track"
@@ -83,7 +82,7 @@ func TestAShedTurnEndsWithAGap(t *testing.T) {
 		cut := answered("")
 		cut.ResponseTruncated = true
 		l := (&looks{agent: verdict.AgentClaude}).add(1, verdict.PhaseActive, cut)
-		tracker := l.tracker().Shed().Report(verdict.AgentClaude, agent.Report{Response: reported}, nil)
+		tracker := l.tracker().Shed().Report(verdict.AgentClaude, track.Report{Response: reported}, nil)
 		var got []service.Turn
 		for _, frame := range l.add(30, verdict.PhaseReady, cut).frames[1:] {
 			var changed []service.Turn

@@ -1,10 +1,10 @@
-package codex
+package record
 
 import (
 	"encoding/json"
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/service/internal/track"
 )
 
 const (
@@ -13,9 +13,9 @@ const (
 	namingPrompt = "Generate a concise, single-line task title"
 )
 
-// notifySetting is a line for config.toml, or for codex -c. Codex runs the command with no shell, and adds
+// codexHooks is a line for config.toml, or for codex -c. Codex runs the command with no shell, and adds
 // the report as its last argument.
-func notifySetting(command []string) string {
+func codexHooks(command []string) string {
 	quoted := make([]string, len(command))
 	for i, word := range command {
 		asJSON, _ := json.Marshal(word) // a string never fails
@@ -25,7 +25,7 @@ func notifySetting(command []string) string {
 	return "notify = [" + strings.Join(quoted, ", ") + "]\n"
 }
 
-func readReport(sent []byte) (agent.Report, bool) {
+func codexReport(sent []byte) (track.Report, bool) {
 	var notice struct {
 		Type     string   `json:"type"`
 		Thread   string   `json:"thread-id"`
@@ -34,15 +34,15 @@ func readReport(sent []byte) (agent.Report, bool) {
 		Response string   `json:"last-assistant-message"`
 	}
 	if json.Unmarshal(sent, &notice) != nil || notice.Type != turnComplete {
-		return agent.Report{}, false
+		return track.Report{}, false
 	}
-	report := agent.Report{Conversation: notice.Thread, Turn: notice.Turn, Response: notice.Response}
+	report := track.Report{Conversation: notice.Thread, Turn: notice.Turn, Response: notice.Response}
 	// The list can hold the prompts of the whole thread.
 	if count := len(notice.Prompts); count > 0 {
 		report.Prompt = notice.Prompts[count-1]
 	}
 	if strings.HasPrefix(report.Prompt, namingPrompt) {
-		return agent.Report{}, true
+		return track.Report{}, true
 	}
 	return report, true
 }

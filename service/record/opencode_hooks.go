@@ -1,24 +1,24 @@
-package opencode
+package record
 
 import (
 	_ "embed"
 	"encoding/json"
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/service/internal/track"
 )
 
-//go:embed plugin.js
+//go:embed opencode_plugin.js
 var pluginSource string
 
-// plugin is the file for OpenCode's plugins folder. JSON is JavaScript, so any argument stays text.
-func plugin(command []string) string {
+// opencodeHooks is the file for OpenCode's plugins folder. JSON is JavaScript, so any argument stays text.
+func opencodeHooks(command []string) string {
 	arguments, _ := json.Marshal(command) // strings never fail
 	return strings.Replace(pluginSource, `["panesense", "report"]`, string(arguments), 1)
 }
 
-// readReport reads what plugin.js sends.
-func readReport(sent []byte) (agent.Report, bool) {
+// opencodeReport reads what opencode_plugin.js sends.
+func opencodeReport(sent []byte) (track.Report, bool) {
 	var report struct {
 		Event    string          `json:"opencode_event"`
 		Session  string          `json:"session"`
@@ -29,9 +29,9 @@ func readReport(sent []byte) (agent.Report, bool) {
 		Response string          `json:"response"`
 	}
 	if json.Unmarshal(sent, &report) != nil || report.Event == "" {
-		return agent.Report{}, false
+		return track.Report{}, false
 	}
-	return agent.Report{
+	return track.Report{
 		Conversation: report.Session, Turn: report.Turn,
 		Prompt: report.Prompt, Response: report.Response, Tool: report.Tool, Input: report.Input,
 	}, true

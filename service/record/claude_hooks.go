@@ -1,10 +1,10 @@
-package claude
+package record
 
 import (
 	"encoding/json"
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/service/internal/track"
 )
 
 // The hooks that carry a turn's text.
@@ -14,8 +14,8 @@ const (
 	stopHook       = "Stop"
 )
 
-// hookSettings is a file for claude --settings. Claude Code gives the command to a shell.
-func hookSettings(command []string) string {
+// claudeHooks is a file for claude --settings. Claude Code gives the command to a shell.
+func claudeHooks(command []string) string {
 	const timeoutSeconds = 5
 	quoted := make([]string, len(command))
 	for i, word := range command {
@@ -29,7 +29,7 @@ func hookSettings(command []string) string {
 	return string(file) + "\n"
 }
 
-func readReport(sent []byte) (agent.Report, bool) {
+func claudeReport(sent []byte) (track.Report, bool) {
 	var hook struct {
 		Event    string          `json:"hook_event_name"`
 		Session  string          `json:"session_id"`
@@ -40,9 +40,9 @@ func readReport(sent []byte) (agent.Report, bool) {
 		Response string          `json:"last_assistant_message"`
 	}
 	if json.Unmarshal(sent, &hook) != nil || hook.Event == "" {
-		return agent.Report{}, false
+		return track.Report{}, false
 	}
-	report := agent.Report{Conversation: hook.Session, Turn: hook.PromptID}
+	report := track.Report{Conversation: hook.Session, Turn: hook.PromptID}
 	switch hook.Event {
 	case promptHook:
 		report.Prompt = unwrapPastes(hook.Prompt)

@@ -1,0 +1,43 @@
+// Package record gets an agent's own words: from the record that it keeps of its conversation, and from its hooks.
+package record
+
+import (
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/internal/track"
+)
+
+// format is how one agent gives its own words.
+type format struct {
+	agent verdict.Agent
+	// hooks is the file that makes the agent run a command, given as its arguments, with each report.
+	hooks func(command []string) string
+	// report reads what such a hook sends. It is false for JSON that is not this agent's.
+	report func(sent []byte) (track.Report, bool)
+}
+
+var formats = []format{
+	{verdict.AgentClaude, claudeHooks, claudeReport},
+	{verdict.AgentCodex, codexHooks, codexReport},
+	{verdict.AgentOpenCode, opencodeHooks, opencodeReport},
+}
+
+// Hooks is the file that makes an agent run a command, given as its arguments, with each report.
+// It is false for an agent that has none.
+func Hooks(agent verdict.Agent, command []string) (string, bool) {
+	for _, each := range formats {
+		if each.agent == agent && each.hooks != nil {
+			return each.hooks(command), true
+		}
+	}
+	return "", false
+}
+
+// ReadReport reads the JSON that a hook of any agent sends. The agent is unknown if it is none's.
+func ReadReport(sent []byte) (verdict.Agent, track.Report) {
+	for _, each := range formats {
+		if report, ok := each.report(sent); ok {
+			return each.agent, report
+		}
+	}
+	return verdict.AgentUnknown, track.Report{}
+}
