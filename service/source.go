@@ -61,8 +61,12 @@ type Pane struct {
 	Title string
 	// HasHistory says that rows have scrolled off its top, and that the source keeps them.
 	HasHistory bool
-	// IsClaude says that the source knows it for Claude Code's. Otherwise the screen must show an agent.
-	IsClaude bool
+	// HalfPainted says that its program was in the middle of a repaint. Only tmux knows that, from 3.7.
+	HalfPainted bool
+	// PID is its first process, usually a shell, and TTY its terminal, such as "/dev/pts/3". Either is zero if
+	// the source does not say. A new PID is a pane that was started afresh.
+	PID int
+	TTY string
 	// KeysDiverted says that keys would not reach the program, or not it alone: tmux's copy mode, for
 	// one, and its synchronized panes.
 	KeysDiverted bool

@@ -47,6 +47,7 @@ type Double struct {
 type backend interface {
 	list() []Pane
 	read(id string, p params) (text string, found bool)
+	processes(id string) (info object, found bool)
 	// write gives a pane a paste and then bytes, in one go.
 	write(id, paste, keys string) (found bool)
 }

@@ -73,6 +73,10 @@ func (panes fixedPanes) read(id string, p params) (text string, found bool) {
 	return strings.ReplaceAll(text, "\n", "\r\n"), true
 }
 
+func (panes fixedPanes) processes(id string) (info object, found bool) {
+	return object{"pane_id": id}, panes.find(id) >= 0
+}
+
 func (panes fixedPanes) write(id, _, _ string) bool { return panes.find(id) >= 0 }
 
 func lastLines(text string, count int) string {

@@ -48,6 +48,12 @@ func (d *Double) answer(asked request) (result object, refusal string) {
 			"pane_id": p.PaneID, "workspace_id": "w1", "tab_id": "w1:t1", "source": p.Source, "format": p.Format,
 			"text": text, "revision": 0, "truncated": false,
 		}}, ""
+	case "pane.process_info":
+		info, found := panes.processes(p.PaneID)
+		if !found {
+			return nil, "pane_not_found"
+		}
+		return object{"type": "pane_process_info", "process_info": info}, ""
 	case "pane.send_input", "pane.send_keys":
 		keys, known := encodeKeys(p.Keys)
 		if !known {

@@ -57,6 +57,17 @@ func (socket tmuxPanes) read(id string, p params) (text string, found bool) {
 	return text, found
 }
 
+// processes lists only the leader of the foreground group, as tmux knows no other.
+func (socket tmuxPanes) processes(id string) (info object, found bool) {
+	out, found := socket.run("", "display-message", "-p", "-t", targetOf(id), "#{pane_pid}\t#{pane_tty}\t#{pane_current_command}")
+	fields := strings.Split(strings.TrimSuffix(out, "\n"), "\t")
+	if !found || len(fields) != 3 {
+		return nil, false
+	}
+	pid, _ := strconv.Atoi(fields[0])
+	return object{"pane_id": id, "shell_pid": pid, "tty": fields[1], "foreground_processes": []object{{"pid": pid, "name": fields[2]}}}, true
+}
+
 // write passes keys on as bytes, so that they arrive in one go.
 func (socket tmuxPanes) write(id, paste, keys string) (found bool) {
 	for _, part := range []struct{ text, flags string }{{paste, "-drp"}, {keys, "-dr"}} {

@@ -1,6 +1,6 @@
 // Package herdr reads the panes of a herdr server over its socket, and can type into them. To read, it sends
-// only ping, pane.list and pane.read in the ANSI format, which has no side effect. It was written from herdr's
-// source and schema, and has not met a live herdr.
+// only ping, pane.list, pane.process_info and pane.read in the ANSI format, which has no side effect. It was written
+// from herdr's source and schema, and has not met a live herdr.
 package herdr
 
 import (
@@ -31,6 +31,8 @@ type Source struct {
 	mu sync.Mutex
 	// overdue has the terminals whose reads herdr keeps back.
 	overdue map[string]*overdueRead
+	// shells has the first process of each terminal, which never changes.
+	shells map[string]processInfo
 }
 
 var (
@@ -118,7 +120,7 @@ func (s *Source) look(ctx context.Context, ids []string, rows int) ([]service.Pa
 func (pane *listedPane) unread() service.Pane {
 	return service.Pane{
 		ID: pane.ID, Instance: pane.TerminalID, Terminal: pane.TerminalID, Unread: true,
-		IsClaude: pane.Agent == "claude", Title: pane.Title, HasHistory: pane.Scroll.HistoryRows > 0,
+		Title: pane.Title, HasHistory: pane.Scroll.HistoryRows > 0,
 		Location: service.Location{Name: cmp.Or(pane.Label, pane.ID), Directory: cmp.Or(pane.Directory, pane.ShellDirectory)},
 	}
 }

@@ -48,7 +48,7 @@ func TestEachTrap(t *testing.T) {
 	wrapped.Agent = ""
 	d, source := start(t, labelled, scrolled, large, blank, closed, shell, wrapped)
 	registry := watch(t, source)
-	watchtest.Expect(t, registry, "herdr:w1:p1=One.", "herdr:w1:p2=Two.", "herdr:w1:p3=Three.", "herdr:w1:p4=(not_claude)", "herdr:w1:p8=Wrapped.")
+	watchtest.Expect(t, registry, "herdr:w1:p1=One.", "herdr:w1:p2=Two.", "herdr:w1:p3=Three.", "herdr:w1:p8=Wrapped.")
 	list := registry.List()
 	if *list[0].Pane != (service.Location{Name: "api", Directory: "/srv/shop"}) || *list[1].Pane != (service.Location{Name: "w1:p2", Directory: "/home"}) {
 		t.Errorf("they are at %+v and %+v", list[0].Pane, list[1].Pane)
@@ -79,7 +79,7 @@ func TestOnePaneAndItsHistoryAreReadWithNoSideEffect(t *testing.T) {
 	if _, err := source.ReadHistory(t.Context(), "w1:p9"); err == nil {
 		t.Error("a pane that is gone has a history")
 	}
-	if got := d.Methods(); !slices.Equal(got, []string{"pane.list", "pane.read", "ping"}) {
+	if got := d.Methods(); !slices.Equal(got, []string{"pane.list", "pane.process_info", "pane.read", "ping"}) {
 		t.Errorf("herdr got %q", got)
 	}
 }

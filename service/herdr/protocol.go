@@ -38,11 +38,12 @@ type inputParams struct {
 
 // result holds the fields of every result. Those that herdr adds are ignored.
 type result struct {
-	Type     string       `json:"type"`
-	Version  string       `json:"version"`
-	Protocol int          `json:"protocol"`
-	Panes    []listedPane `json:"panes"`
-	Read     struct {
+	Type      string       `json:"type"`
+	Version   string       `json:"version"`
+	Protocol  int          `json:"protocol"`
+	Panes     []listedPane `json:"panes"`
+	Processes processInfo  `json:"process_info"`
+	Read      struct {
 		Text string `json:"text"`
 	} `json:"read"`
 }
@@ -51,7 +52,6 @@ type listedPane struct {
 	ID string `json:"pane_id"`
 	// TerminalID stays when a pane moves, while ID changes.
 	TerminalID string `json:"terminal_id"`
-	Agent      string `json:"agent"`
 	Label      string `json:"label"`
 	Title      string `json:"terminal_title"`
 	// ShellDirectory does not follow a program that was started elsewhere.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -36,6 +35,7 @@ type overdueRead struct {
 
 type reading struct {
 	screen []byte
+	shell  processInfo
 	err    error
 }
 
@@ -47,6 +47,9 @@ func (s *Source) readAll(ctx context.Context, listed []listedPane, rows int, pat
 	for i := range listed {
 		reads.Go(func() error {
 			readings[i] = s.read(ctx, &listed[i], rows, patience)
+			if readings[i].err == nil {
+				readings[i].shell = s.shellOf(ctx, &listed[i], patience)
+			}
 			return nil
 		})
 	}
@@ -59,6 +62,7 @@ func (s *Source) readAll(ctx context.Context, listed []listedPane, rows int, pat
 		switch refusal, refused := errors.AsType[*refusalError](read.err); {
 		case read.err == nil:
 			panes[i].Screen = read.screen
+			panes[i].PID, panes[i].TTY = read.shell.PID, read.shell.TTY
 			panes[i].Unread = false
 			answers = true
 		case errors.Is(read.err, errHeld):
@@ -88,7 +92,7 @@ func (s *Source) read(ctx context.Context, pane *listedPane, rows int, patience 
 		if err != nil && ctx.Err() != nil {
 			err = errHung
 		}
-		outcome <- reading{[]byte(result.Read.Text), err}
+		outcome <- reading{screen: []byte(result.Read.Text), err: err}
 	}()
 	select {
 	case read := <-outcome:
@@ -136,9 +140,12 @@ func unanswered(since time.Time) reading {
 func (s *Source) forgetAllBut(listed []listedPane) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.overdue, func(terminal string, _ *overdueRead) bool {
-		return !slices.ContainsFunc(listed, func(pane listedPane) bool { return pane.TerminalID == terminal })
-	})
+	stays := make(map[string]bool, len(listed))
+	for i := range listed {
+		stays[listed[i].TerminalID] = true
+	}
+	maps.DeleteFunc(s.overdue, func(terminal string, _ *overdueRead) bool { return !stays[terminal] })
+	maps.DeleteFunc(s.shells, func(terminal string, _ processInfo) bool { return !stays[terminal] })
 }
 
 func (pane *listedPane) readParams(rows int) readParams {

@@ -151,7 +151,7 @@ func (p *watchedPane) readIfChanged(pane *service.Pane) {
 	seen := w.read(pane, false)
 	// A shell that prints a few of an agent's rows reads as an excerpt.
 	isExcerpt := slices.ContainsFunc(seen.Verdict.Warnings, func(w verdict.Warning) bool { return w.Code == verdict.WarningExcerpt })
-	if p.seen == nil && !pane.IsClaude && (seen.Verdict.Agent == verdict.AgentUnknown || isExcerpt) {
+	if p.seen == nil && (seen.Verdict.Agent == verdict.AgentUnknown || isExcerpt) {
 		return
 	}
 	p.seen = seen

@@ -13,11 +13,11 @@ import (
 // query is what a process asks about each of its panes. tmux answers a pane's commands in one go, and the
 // user's hooks can print after each:
 //
-//	MARK fields MARK                        the description, if it is asked for
-//	(after-display-message)                 so this is how many lines that hook prints
-//	MARK%3 height history fullscreen title  the header
+//	MARK fields MARK                                 the description, if it is asked for
+//	(after-display-message)                          so this is how many lines that hook prints
+//	MARK%3 height history fullscreen painting title  the header
 //	(after-display-message)
-//	the rows                                counted and never searched, so they cannot pose as another pane's
+//	the rows                                         counted and never searched, so they cannot pose as another pane's
 //	(after-capture-pane)
 //
 // A query with no description is the cheaper one, but cannot tell a hook's lines from the rows.
@@ -32,9 +32,9 @@ var errHookOutput = errors.New("tmux: a hook has printed among the screens")
 // panesPerProcess keeps a command line under the 16 KiB and 1,000 words that tmux accepts.
 func (q query) panesPerProcess() int {
 	if q.describe {
-		return 25
+		return 20
 	}
-	return 100
+	return 80
 }
 
 func (q query) commands(id string) (commands []string) {
@@ -42,7 +42,7 @@ func (q query) commands(id string) (commands []string) {
 		commands = []string{"display-message", "-pt%" + id, descriptionFormat(q.mark), ";"}
 	}
 	commands = append(commands,
-		"display-message", "-pt%"+id, q.mark+"#{pane_id} #{pane_height} #{history_size} #{alternate_on} #{pane_title}", ";",
+		"display-message", "-pt%"+id, q.mark+"#{pane_id} #{pane_height} #{history_size} #{alternate_on} #{synchronized_output_flag} #{pane_title}", ";",
 		"capture-pane", "-ept%"+id)
 	if q.historyRows > 0 {
 		commands = append(commands, "-S", strconv.Itoa(-q.historyRows))
@@ -92,6 +92,7 @@ func (q query) cutPanes(out []byte, panes []*service.Pane, began time.Time) (rea
 			pane.Screen = out[end-answer.screenSize : end : end]
 			pane.Title = strings.Clone(answer.title)
 			pane.HasHistory = answer.hasHistory
+			pane.HalfPainted = answer.halfPainted
 		}
 		pane.Unread = false
 		pane.At = began
@@ -101,11 +102,12 @@ func (q query) cutPanes(out []byte, panes []*service.Pane, began time.Time) (rea
 
 // answer is what tmux printed for one pane. Its screen is the screenSize bytes before rest.
 type answer struct {
-	fields     []string
-	title      string
-	hasHistory bool
-	screenSize int
-	rest       string
+	fields      []string
+	title       string
+	hasHistory  bool
+	halfPainted bool
+	screenSize  int
+	rest        string
 }
 
 func (q query) cutAnswer(out, id string) (a answer, found bool) {
@@ -121,8 +123,8 @@ func (q query) cutAnswer(out, id string) (a answer, found bool) {
 		return a, false
 	}
 	header, out, _ := strings.Cut(out, "\n")
-	words := strings.SplitN(header, " ", 5)
-	if len(words) < 5 || words[0] != "%"+id {
+	words := strings.SplitN(header, " ", 6)
+	if len(words) < 6 || words[0] != "%"+id {
 		return a, false
 	}
 	height, badHeight := strconv.Atoi(words[1])
@@ -130,7 +132,7 @@ func (q query) cutAnswer(out, id string) (a answer, found bool) {
 	if badHeight != nil || badHistory != nil {
 		return a, false
 	}
-	a.title = words[4]
+	a.halfPainted, a.title = words[4] == "1", words[5]
 	a.hasHistory = history > 0 && words[3] != "1"
 	screen, _ := skipLines(out, hookLines)
 	a.rest, found = skipLines(screen, height+min(history, q.historyRows))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"strconv"
 	"strings"
 
 	"github.com/panesense/panesense/service"
@@ -15,6 +16,8 @@ const (
 	fieldInstance
 	fieldDead
 	fieldDiverted
+	fieldPID
+	fieldTTY
 	fieldName
 	fieldDirectory
 	fieldCount
@@ -28,6 +31,8 @@ var formats = [fieldCount]string{
 	fieldInstance:  "#{pid}-#{start_time}", // a new server numbers its panes from 0 again
 	fieldDead:      "#{pane_dead}",
 	fieldDiverted:  divertedFormat,
+	fieldPID:       "#{pane_pid}",
+	fieldTTY:       "#{pane_tty}",
 	fieldName:      "#{session_name}:#{window_index}.#{pane_index} #{window_name}",
 	fieldDirectory: "#{pane_current_path}",
 }
@@ -52,6 +57,8 @@ func cutMarked(out, mark string, count int) (fields []string, rest string, found
 func describe(pane *service.Pane, fields []string) (alive bool) {
 	pane.Instance = fields[fieldInstance]
 	pane.KeysDiverted = fields[fieldDiverted] == "1"
+	pane.PID, _ = strconv.Atoi(fields[fieldPID]) // a pane with no process has none
+	pane.TTY = fields[fieldTTY]
 	pane.Location = service.Location{Name: fields[fieldName], Directory: fields[fieldDirectory]}
 	return fields[fieldDead] != "1"
 }

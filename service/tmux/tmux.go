@@ -26,7 +26,7 @@ var (
 // Origin is tmux.
 func (*Source) Origin() service.Origin { return service.OriginTmux }
 
-// Poll reads every pane, with one process for the list and one for each 100 screens.
+// Poll reads every pane, with one process for the list and one for each 80 screens.
 func (s *Source) Poll(ctx context.Context) ([]service.Pane, error) {
 	panes, err := s.poll(ctx)
 	if says(err, hungUp) && s.reached.Load() { // it may have exited in mid-poll
@@ -63,7 +63,7 @@ func (s *Source) poll(ctx context.Context) ([]service.Pane, error) {
 	return panes, nil
 }
 
-// ReadPanes reads up to 25 panes with one process.
+// ReadPanes reads up to 20 panes with one process.
 func (s *Source) ReadPanes(ctx context.Context, ids []string) ([]service.Pane, error) {
 	return s.read(ctx, ids, 0)
 }
