@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"time"
@@ -31,6 +32,12 @@ func (t *Turn) IsWholeSuccess() bool {
 }
 
 func sessionPath(id string) string { return "/sessions/" + url.PathEscape(id) }
+
+// Health returns the JSON of /healthz. It needs no token.
+func (c *Client) Health(ctx context.Context) (health json.RawMessage, err error) {
+	err = c.call(ctx, request{method: http.MethodGet, path: "/healthz"}, &health)
+	return health, err
+}
 
 // Sources returns the state of each watched source. It needs no token.
 func (c *Client) Sources(ctx context.Context) ([]service.SourceStatus, error) {

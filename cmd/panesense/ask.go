@@ -11,35 +11,33 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/spf13/cobra"
+
 	"github.com/panesense/panesense/api/client"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
-const askHelp = `Usage: panesense ask [flags] PANE [PROMPT]
-
-Submits a prompt once the pane is free, waits for the agent, and prints its reply. With no PROMPT, it reads one
+func askCommand(p *process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "ask PANE [PROMPT]", Args: takes(1, 2),
+		Short: "Submit a prompt, and print the reply",
+		Long: `Submits a prompt once the pane is free, waits for the agent, and prints its reply. With no PROMPT, it reads one
 from standard input. A PANE is %3, tmux:3 or herdr:w1:p2. The server needs --allow-input.
-
-Examples:
-  panesense ask %3 'run the tests'
+` + exitCodesHelp,
+		Example: `  panesense ask %3 'run the tests'
   git diff | panesense ask %3
-  panesense ask %3 -- '-v is ignored: find out why'
-` + exitCodesHelp
-
-func ask(ctx context.Context, args []string, p *process) error {
+  panesense ask %3 -- '-v is ignored: find out why'`,
+	}
 	var prompt client.Prompt
-	flags := newFlagSet("ask", askHelp)
-	w := flags.waiterFlags(p)
-	flags.BoolVar(&prompt.Command, "command", false, "allow a leading / or !, which the agent runs as a command")
-	flags.StringVar(&prompt.Key, "idempotency-key", "", "a `KEY` with which a repeated ask gives the first one's turn, and types nothing (default: a random one)")
-	rest, err := flags.parse(args, p, 2)
-	if err != nil {
-		return err
-	}
-	if len(rest) == 0 {
-		return misuse("name a pane, as in \"panesense ask %%3 'run the tests'\"; \"panesense ls\" lists them")
-	}
-	if prompt.Text, err = readPrompt(rest[1:], p.stdin); err != nil {
+	cmd.Flags().BoolVar(&prompt.Command, "command", false, "allow a leading / or !, which the agent runs as a command")
+	cmd.Flags().StringVar(&prompt.Key, "idempotency-key", "", "a `KEY` whose repeat gives the first ask's turn, and types nothing (default: a random one)")
+	w := newWaiter(p, cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return w.ask(cmd.Context(), args[0], args[1:], prompt) }
+	return cmd
+}
+
+func (w *waiter) ask(ctx context.Context, pane string, words []string, prompt client.Prompt) (err error) {
+	if prompt.Text, err = readPrompt(words, w.stdin); err != nil {
 		return err
 	}
 	if prompt.Key == "" {
@@ -47,7 +45,7 @@ func ask(ctx context.Context, args []string, p *process) error {
 	}
 	ctx, stop := untilSignal(ctx)
 	defer stop()
-	id := sessionID(rest[0])
+	id := sessionID(pane)
 	if err := w.connect(ctx, id); err != nil {
 		return err
 	}
@@ -90,7 +88,7 @@ func (w *waiter) explainRefusal(ctx context.Context, id, key string, err error) 
 		return fmt.Errorf("%w; if the prompt was submitted, its turn goes on. To get that turn without typing the prompt twice, "+
 			"ask again with --idempotency-key %s", err, key)
 	}
-	if *w.asJSON {
+	if w.asJSON {
 		_ = printJSON(w.stdout, problem) // the refusal is the error that matters
 	}
 	switch {

@@ -117,8 +117,8 @@ func TestWhatTheCommandsSend(t *testing.T) {
 	}
 	expect(t, at+" ask %3", "\xff", 1, "not UTF-8")
 	for line, want := range map[string]string{
-		"ask": "name a pane", "ask %3": "no prompt", "ask %3 run the tests": "unexpected argument", "ask %3 -v": "put -- before",
-		"answer %3 d1": "a choice", "answer %3 d1 deny 2": "one role", "interrupt": "name a pane",
+		"ask": "argument is missing", "ask %3": "no prompt", "ask %3 run the tests": "unexpected argument", "ask %3 -v": "put -- before",
+		"answer %3 d1": "a choice", "answer %3 d1 deny 2": "one role", "interrupt": "argument is missing",
 		"wait --turn t-1": "one pane", "wait --until done": "dialog, can_send or change", "ls --url 127.0.0.1:1": "http://HOST:PORT",
 	} {
 		expect(t, at+" "+line, "", exitUsage, want)

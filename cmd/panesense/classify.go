@@ -1,45 +1,48 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 
 	"github.com/mattn/go-isatty"
 
+	"github.com/spf13/cobra"
+
 	"github.com/panesense/panesense/api"
 	"github.com/panesense/panesense/detector"
 )
 
-const classifyHelp = `Usage: panesense classify [flags] [FILE]
-
-Reads one capture from FILE or standard input, and prints its verdict as JSON.
-
-Examples:
-  tmux capture-pane -e -p -t %3 | panesense classify | jq .can_send
+func classifyCommand(p *process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "classify [FILE]", Args: takes(0, 1),
+		Short: "Read one capture, with no server",
+		Long:  "Reads one capture from FILE or standard input, and prints its verdict as JSON.",
+		Example: `  tmux capture-pane -e -p -t %3 | panesense classify | jq .can_send
   panesense classify --explain capture.ansi
-  panesense classify --cols 120 --rows 40 pty.raw
-`
-
-func classify(_ context.Context, args []string, p *process) error {
+  panesense classify --cols 120 --rows 40 pty.raw`,
+	}
 	var opts detector.Options
 	var maxBody int64
-	flags := newFlagSet("classify", classifyHelp)
+	var vocabulary string
+	flags := cmd.Flags()
 	flags.BoolVar(&opts.Explain, "explain", false, "add evidence, regions and the decoded screen")
 	flags.IntVar(&opts.Cols, "cols", 0, "the input is a raw PTY stream for a terminal `N` columns wide")
 	flags.IntVar(&opts.Rows, "rows", 0, "and `N` rows tall")
-	flags.agentsVar(&opts.Agents)
 	flags.StringVar(&opts.Title, "title", "", "the pane's `TITLE`, which can show that a turn runs")
-	flags.maxBodyVar(&maxBody)
-	vocabulary := flags.vocabularyFlag()
-	files, err := flags.parse(args, p, 1)
-	if err != nil {
-		return err
+	agentsFlag(flags, &opts.Agents)
+	maxBodyFlag(flags, &maxBody)
+	vocabularyFlag(flags, &vocabulary)
+	cmd.RunE = func(_ *cobra.Command, files []string) (err error) {
+		if opts.Vocabulary, err = loadVocabulary(vocabulary); err != nil {
+			return err
+		}
+		return classify(p, files, maxBody, opts)
 	}
-	if opts.Vocabulary, err = loadVocabulary(*vocabulary); err != nil {
-		return err
-	}
+	return cmd
+}
+
+func classify(p *process, files []string, maxBody int64, opts detector.Options) error {
 	input := p.stdin
 	if len(files) == 1 && files[0] != "-" {
 		file, err := os.Open(files[0]) //nolint:gosec // The user names the file.

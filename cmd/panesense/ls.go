@@ -5,24 +5,25 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/spf13/cobra"
+
 	"github.com/panesense/panesense/api/client"
 )
 
-const lsHelp = `Usage: panesense ls [flags]
-
-Lists the panes that a server knows: each one's agent, state and directory, and the dialog that is open in it.
-It exits with 1 if tmux or herdr cannot be read, as the list may then be out of date.
-`
-
-func (f flagSet) jsonFlag() *bool { return f.Bool("json", false, "print the server's reply as JSON") }
-
-func ls(ctx context.Context, args []string, p *process) error {
-	flags := newFlagSet("ls", lsHelp)
-	to, asJSON := flags.remoteFlags(), flags.jsonFlag()
-	if _, err := flags.parse(args, p, 0); err != nil {
-		return err
+func lsCommand(p *process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "ls", Args: takes(0, 0),
+		Short: "List the panes, and what each is doing",
+		Long: `Lists the panes that a server knows: each one's agent, state and directory, and the dialog that is open in it.
+It exits with 1 if tmux or herdr cannot be read, as the list may then be out of date.`,
 	}
-	server, err := to.connect(ctx, p.getenv)
+	c := newCaller(p, cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return c.ls(cmd.Context()) }
+	return cmd
+}
+
+func (c *caller) ls(ctx context.Context) error {
+	server, err := c.connect(ctx, c.getenv)
 	if err != nil {
 		return err
 	}
@@ -30,10 +31,10 @@ func ls(ctx context.Context, args []string, p *process) error {
 	if err != nil {
 		return err
 	}
-	if *asJSON {
-		err = printJSON(p.stdout, list)
+	if c.asJSON {
+		err = printJSON(c.stdout, list)
 	} else {
-		err = printTable(p.stdout, list.Sessions)
+		err = printTable(c.stdout, list.Sessions)
 	}
 	return errors.Join(err, sourceErrors(list))
 }

@@ -4,44 +4,14 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/spf13/cobra"
 )
-
-const usage = `panesense reads the screens of coding agents in tmux and herdr panes. It types only under serve --allow-input.
-
-Usage:
-  panesense serve         run the HTTP service
-  panesense classify      read one capture, with no server
-
-With a server running:
-  panesense ls            list the panes, and what each is doing
-  panesense ask           submit a prompt, and print the reply
-  panesense wait          wait for a dialog, a free pane or a turn's reply
-  panesense answer        answer a dialog
-  panesense interrupt     stop a running turn
-  panesense healthcheck   ask whether the server is up
-
-For exact replies:
-  panesense hooks         print the settings that make an agent report its text
-  panesense report        the command that those settings run
-
-About this build:
-  panesense vocabulary    print the built-in glyphs and phrases
-  panesense openapi       print the OpenAPI document
-  panesense version       print the version
-
-Examples:
-  tmux capture-pane -e -p -t %3 | panesense classify
-  panesense serve --tmux --allow-input &
-  panesense ask %3 'run the tests'
-
-Run "panesense COMMAND --help" for a command's flags.
-`
 
 // The exit codes besides 0.
 const (
@@ -63,6 +33,9 @@ func exit(code int, format string, args ...any) error {
 	return exitError{fmt.Errorf(format, args...), code}
 }
 
+// misuse is a mistake in the command line or its variables.
+func misuse(format string, args ...any) error { return exit(exitUsage, format, args...) }
+
 // process is what a command gets from the system, so that a test can run it.
 type process struct {
 	getenv         func(string) string
@@ -70,59 +43,70 @@ type process struct {
 	stdout, stderr io.Writer
 }
 
-var commands = map[string]func(context.Context, []string, *process) error{
-	"serve":       serve,
-	"classify":    classify,
-	"ls":          ls,
-	"ask":         ask,
-	"wait":        wait,
-	"answer":      answer,
-	"interrupt":   interrupt,
-	"hooks":       printHooks,
-	"report":      report,
-	"vocabulary":  printVocabulary,
-	"openapi":     printOpenAPI,
-	"healthcheck": healthcheck,
-	"version":     printVersion,
-	"--version":   printVersion,
-}
-
 func main() {
-	os.Exit(run(context.Background(), os.Args[1:], os.Getenv, os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(run(context.Background(), os.Args[1:], &process{os.Getenv, os.Stdin, os.Stdout, os.Stderr}))
 }
 
-func run(ctx context.Context, args []string, getenv func(string) string, stdin io.Reader, stdout, stderr io.Writer) int {
+func run(ctx context.Context, args []string, p *process) int {
+	root := rootCommand(p)
 	if len(args) == 0 {
-		fmt.Fprint(stderr, usage)
+		fmt.Fprint(p.stderr, root.UsageString())
 		return exitUsage
 	}
-	name, args := args[0], args[1:]
-	if name == "help" && len(args) > 0 {
-		name, args = args[0], []string{"--help"}
-	}
-	if name == "help" || name == "--help" || name == "-help" || name == "-h" {
-		fmt.Fprint(stdout, usage)
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
 		return 0
 	}
-	command, known := commands[name]
-	if !known {
-		fmt.Fprintf(stderr, "panesense: there is no command %q; \"panesense --help\" lists them\n", name)
-		return exitUsage
-	}
-	err := command(ctx, args, &process{getenv, stdin, stdout, stderr})
-	if err == nil || errors.Is(err, flag.ErrHelp) {
-		return 0
-	}
-	fmt.Fprintf(stderr, "panesense %s: %s\n", name, inert(err.Error()))
+	fmt.Fprintf(p.stderr, "%s: %s\n", cmd.CommandPath(), inert(err.Error()))
 	if outcome, ok := errors.AsType[exitError](err); ok {
 		return outcome.code
+	}
+	if cmd == root { // there is no such command
+		return exitUsage
 	}
 	return exitFailure
 }
 
-// untilSignal ends the context at the first SIGTERM or SIGINT. A second one kills the process.
+func rootCommand(p *process) *cobra.Command {
+	root := &cobra.Command{
+		Use:  "panesense",
+		Long: "panesense reads the screens of coding agents in tmux and herdr panes. It types only under serve --allow-input.",
+		Example: `  tmux capture-pane -e -p -t %3 | panesense classify
+  panesense serve --tmux --allow-input &
+  panesense ask %3 'run the tests'`,
+		Version:       buildVersion(),
+		SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readVariables(cmd, p.getenv) },
+	}
+	root.SetOut(p.stdout)
+	root.SetErr(p.stderr)
+	root.SetVersionTemplate("panesense {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return misuse("%w; put -- before an argument that starts with a dash, or see \"%s --help\"", err, cmd.CommandPath())
+	})
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			describeVariables(cmd)
+			root.AddCommand(cmd)
+		}
+	}
+	group("To read panes:", serveCommand(p), classifyCommand(p))
+	group("With a server running:", lsCommand(p), askCommand(p), waitCommand(p), answerCommand(p), interruptCommand(p), healthcheckCommand(p))
+	group("For an agent's hooks:", hooksCommand(p), reportCommand(p))
+	group("About this build:", vocabularyCommand(p), openAPICommand(p), versionCommand(p))
+	return root
+}
+
+// untilSignal ends the context at the first signal to stop. A second one kills the process.
 func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, os.Interrupt)
+	signals := []os.Signal{syscall.SIGTERM, os.Interrupt}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(ctx, signals...)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }

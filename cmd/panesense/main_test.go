@@ -5,7 +5,9 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -50,7 +52,7 @@ func runLine(t *testing.T, line, stdin string) result {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	args, getenv := parseLine(line)
-	code := run(t.Context(), args, getenv, strings.NewReader(stdin), &stdout, &stderr)
+	code := run(t.Context(), args, &process{getenv, strings.NewReader(stdin), &stdout, &stderr})
 	return result{code, stdout.String(), stderr.String()}
 }
 
@@ -112,15 +114,13 @@ func TestVocabularyFile(t *testing.T) {
 }
 
 func TestHelpAndPrinting(t *testing.T) {
-	for name := range commands {
-		if !strings.HasPrefix(name, "-") {
-			expect(t, "--help", "", 0, "panesense "+name)
-			expect(t, "help "+name, "", 0, "Usage: panesense "+name)
-		}
+	for _, cmd := range rootCommand(&process{}).Commands() {
+		expect(t, "--help", "", 0, "\n  "+cmd.Name()+" ")
+		expect(t, "help "+cmd.Name(), "", 0, "Usage:\n  panesense "+cmd.Name())
 	}
+	expect(t, "--version", "", 0, expect(t, "version", "", 0, "panesense "))
 	expect(t, "", "", 2, "Examples:")
-	expect(t, "serf", "", 2, `no command "serf"`)
-	expect(t, "version", "", 0, "panesense ")
+	expect(t, "serf", "", 2, `unknown command "serf"`)
 	expect(t, "openapi", "", 0, readFile(t, "../../openapi/openapi.json"))
 	expect(t, "openapi --spec 3.0 --format yaml", "", 0, readFile(t, "../../openapi/openapi-3.0.yaml"))
 	expect(t, "openapi --format xml", "", 2, "json or yaml")
@@ -140,8 +140,27 @@ func TestTheReadmeShowsTheRealVerdict(t *testing.T) {
 func TestEveryFlagOfServeIsDocumented(t *testing.T) {
 	page := readFile(t, "../../docs/operations.md")
 	for line := range strings.Lines(expect(t, "serve --help", "", 0, "PANESENSE_LISTEN")) {
-		if strings.HasPrefix(line, "  --") && !strings.Contains(page, "`"+strings.Fields(line)[0]) {
+		if strings.HasPrefix(line, "      --") && !strings.Contains(page, "`"+strings.Fields(line)[0]) {
 			t.Errorf("docs/operations.md lacks %s", strings.Fields(line)[0])
 		}
+	}
+}
+
+func TestTheLibrariesImportNoServer(t *testing.T) {
+	const module = "github.com/panesense/panesense/"
+	imports := func(pkg string) []string {
+		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", module+pkg).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return strings.Fields(string(out))
+	}
+	for _, pkg := range imports("api/client") {
+		if name, isOurs := strings.CutPrefix(pkg, module); isOurs && !slices.Contains([]string{"api/client", "service", "detector/verdict"}, name) {
+			t.Errorf("api/client imports %s", name)
+		}
+	}
+	if slices.Contains(imports("detector"), "net/http") {
+		t.Error("detector imports net/http")
 	}
 }

@@ -14,6 +14,9 @@ import (
 	"syscall"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+
 	"github.com/panesense/panesense/api/client"
 	"github.com/panesense/panesense/service"
 )
@@ -26,22 +29,33 @@ type remote struct {
 	url, tokenFile string
 }
 
-func (f flagSet) remoteFlags() *remote {
-	var r remote
-	f.StringVar(&r.url, "url", "", "the server's `URL`, or unix:PATH (default: PANESENSE_LISTEN, or http://"+defaultAddress+")")
-	f.StringVar(&r.tokenFile, "token-file", "", "a `FILE` that holds the token, in place of "+tokenVariable+" or the server's own file")
-	return &r
+func (r *remote) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&r.url, "url", "", "the server's `URL`, or unix:PATH (default: PANESENSE_LISTEN, or http://"+defaultAddress+")")
+	cmd.Flags().StringVar(&r.tokenFile, "token-file", "", "a `FILE` that holds the token, in place of "+tokenVariable+" or the server's own file")
 }
 
 func (r *remote) address(getenv func(string) string) string {
-	if r.url != "" {
-		return r.url
-	}
-	network, address := dialTarget(cmp.Or(getenv(variableOf("listen")), defaultAddress))
+	return cmp.Or(r.url, urlOf(cmp.Or(getenv(variableOf("listen")), defaultAddress)))
+}
+
+// urlOf is where to call a server that has this --listen.
+func urlOf(listenAddress string) string {
+	network, address := dialTarget(listenAddress)
 	if network == "unix" {
 		return unixPrefix + address
 	}
 	return "http://" + address
+}
+
+// dialTarget reaches a server that listens on every address through the loopback one.
+func dialTarget(listenAddress string) (network, address string) {
+	if path, isSocket := strings.CutPrefix(listenAddress, unixPrefix); isSocket {
+		return "unix", path
+	}
+	if host, port, err := net.SplitHostPort(listenAddress); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
+		return "tcp", net.JoinHostPort("127.0.0.1", port)
+	}
+	return "tcp", listenAddress
 }
 
 // client has the token that the user gave, or else the one that the server at that address made.
@@ -125,7 +139,7 @@ func awaitSession(ctx context.Context, server *client.Client, id string, wait ti
 	})
 	if hasStatus(err, http.StatusNotFound) {
 		return fmt.Errorf("the server sees no agent in %s; \"panesense ls\" lists the panes in which it does. "+
-			"It needs --tmux or --herdr to watch panes, and --agents to read others than Claude Code", paneName(id))
+			"It needs --tmux or --herdr to watch panes", paneName(id))
 	}
 	return err
 }
@@ -160,13 +174,7 @@ func paneName(id string) string {
 
 // commandLine spells a command for the same server, to give as advice.
 func (r *remote) commandLine(words ...string) string {
-	words = append([]string{"panesense"}, append(words, r.flags()...)...)
-	for i, word := range words {
-		if strings.ContainsAny(word, " \t'\"\\$`&|;<>()*?[]{}#~!") {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return shellescape.QuoteCommand(slices.Concat([]string{"panesense"}, words, r.flags()))
 }
 
 // flags is those that name this server again.

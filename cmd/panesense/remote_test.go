@@ -162,7 +162,7 @@ func TestReportNeverHoldsUpTheAgent(t *testing.T) {
 		"TMUX_PANE=%3 report --verbose --url unix:" + dir + "/silent": "",
 		"TMUX_PANE=%3 report --verbose --url unix:" + dir + "/none":   "no answer from",
 		"report --verbose --url unix:" + dir + "/none":                "TMUX_PANE",
-		"report --verbose --unknown":                                  "not defined",
+		"report --verbose --unknown":                                  "unknown flag",
 	} {
 		if got := runLine(t, strings.Replace(line, " --verbose", "", 1), "{}"); got != (result{}) {
 			t.Errorf("%s: got %+v", line, got)
@@ -173,7 +173,7 @@ func TestReportNeverHoldsUpTheAgent(t *testing.T) {
 	}
 	endless, _ := io.Pipe()
 	defer endless.Close()
-	if code := run(t.Context(), []string{"report"}, func(string) string { return "" }, endless, nil, nil); code != 0 {
+	if code := run(t.Context(), []string{"report"}, &process{func(string) string { return "" }, endless, nil, nil}); code != 0 {
 		t.Errorf("with an input that never ends: exit %d", code)
 	}
 }

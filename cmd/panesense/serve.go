@@ -13,8 +13,9 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/spf13/cobra"
+
 	"github.com/panesense/panesense/api"
-	"github.com/panesense/panesense/cmd/panesense/internal/deadlines"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/herdr"
 	"github.com/panesense/panesense/service/registry"
@@ -24,12 +25,30 @@ import (
 // shutdownGrace is for requests that are being answered. Waits and streams end at once.
 const shutdownGrace = 2 * time.Second
 
-func serve(ctx context.Context, args []string, p *process) error {
-	settings, err := parseServe(args, p)
-	if err != nil {
+func serveCommand(p *process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "serve", Args: takes(0, 0),
+		Short: "Run the HTTP service",
+		Long: `Runs the HTTP service. The page is at /, and the API's reference at /docs.
+
+With PANESENSE_TOKEN or --token-file, requests need the header "Authorization: Bearer TOKEN". The token has no
+flag of its own, as other users can see a command line. With --allow-input and no token, the server makes
+one, in a file that only you can read and that the other commands find by themselves.`,
+		Example: `  panesense serve
+  panesense serve --tmux --herdr
+  panesense serve --tmux --allow-input
+  PANESENSE_TOKEN=$(openssl rand -hex 16) panesense serve --herdr --listen 0.0.0.0:7263`,
+	}
+	var settings serveSettings
+	settings.addFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), &settings, p) }
+	return cmd
+}
+
+func serve(ctx context.Context, settings *serveSettings, p *process) error {
+	if err := settings.load(p.getenv); err != nil {
 		return err
 	}
-	defer paceCollector(p.getenv)()
 	ctx, stop := untilSignal(ctx)
 	defer stop()
 	logger := newLogger(p.stderr, settings.logLevel)
@@ -101,7 +120,7 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		ErrorLog: log.New(logger.With().Str(zerolog.LevelFieldName, "warn").Logger(), "", 0),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(deadlines.Lazy(listener)) }()
+	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return err

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -30,7 +31,7 @@ func startServer(t *testing.T, line string) server {
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		args, getenv := parseLine(line)
-		code <- run(ctx, args, getenv, nil, io.Discard, logged)
+		code <- run(ctx, args, &process{getenv, nil, io.Discard, logged})
 		_ = logged.Close()
 	}()
 	s := server{exit: sync.OnceValue(func() int { return <-code })}
@@ -79,7 +80,16 @@ func shortDir(t *testing.T) string {
 	return dir
 }
 
-func TestSIGTERMEndsEveryWaitAndStream(t *testing.T) {
+func TestASignalEndsEveryWaitAndStream(t *testing.T) {
+	for _, stop := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(stop) {
+			stopsCleanlyOn(t, stop)
+		}
+	}
+}
+
+func stopsCleanlyOn(t *testing.T, stop syscall.Signal) {
+	t.Helper()
 	s := startServer(t, "PANESENSE_LISTEN=127.0.0.1:0 serve")
 	s.call(t, "POST /sessions/a/frames", readFile(t, samplePath))
 	wait, stream := make(chan string), make(chan string)
@@ -88,13 +98,13 @@ func TestSIGTERMEndsEveryWaitAndStream(t *testing.T) {
 	s.await(t, "GET /metrics", "panesense_waiters 1")
 	s.await(t, "GET /metrics", "panesense_subscribers 1")
 	expect(t, "healthcheck --listen "+s.address, "", 0, `"status":"ok"`)
-	if err := syscall.Kill(os.Getpid(), syscall.SIGTERM); err != nil {
+	if err := syscall.Kill(os.Getpid(), stop); err != nil {
 		t.Fatal(err)
 	}
 	if waited, streamed, code := <-wait, <-stream, s.exit(); !strings.Contains(waited, `"wait":"shutdown"`) || !strings.HasPrefix(streamed, "event: state") || code != 0 {
 		t.Errorf("exit %d, after %s and %s", code, waited, streamed)
 	}
-	expect(t, "healthcheck --listen "+s.address, "", 1, "no server answers")
+	expect(t, "healthcheck --listen "+s.address, "", 1, "no answer from")
 }
 
 func TestAUnixSocketIsPrivateAndReplacesOnlyADeadOne(t *testing.T) {

@@ -5,38 +5,38 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/panesense/panesense/api/client"
 	"github.com/panesense/panesense/service"
 )
 
-const waitHelp = `Usage: panesense wait [flags] [PANE...]
-
-Waits until a condition holds in one of the panes, or in any if none is named, and lists those in which it does.
+func waitCommand(p *process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "wait [PANE...]",
+		Short: "Wait for a dialog, a free pane or a turn's reply",
+		Long: `Waits until a condition holds in one of the panes, or in any if none is named, and lists those in which it does.
 With --turn, it waits for that turn of one pane, and prints its reply as ask does.
-
-Examples:
-  panesense wait --until dialog
+` + exitCodesHelp,
+		Example: `  panesense wait --until dialog
   panesense wait --until can_send %3 %4
-  panesense wait %3 --turn k3xq7rmw2b5ndy4h-1
-` + exitCodesHelp
-
-func wait(ctx context.Context, args []string, p *process) error {
-	flags := newFlagSet("wait", waitHelp)
-	w := flags.waiterFlags(p)
-	until := flags.String("until", "", "the `CONDITION`: dialog, can_send or change (default can_send)")
-	turnID := flags.String("turn", "", "the `ID` of a turn to wait for, such as one that ask left at a dialog")
-	ids, err := flags.parse(args, p, math.MaxInt)
-	if err != nil {
-		return err
+  panesense wait %3 --turn k3xq7rmw2b5ndy4h-1`,
 	}
+	until := cmd.Flags().String("until", "", "the `CONDITION`: dialog, can_send or change (default can_send)")
+	turnID := cmd.Flags().String("turn", "", "the `ID` of a turn to wait for, such as one that ask left at a dialog")
+	w := newWaiter(p, cmd)
+	cmd.RunE = func(cmd *cobra.Command, panes []string) error { return w.wait(cmd.Context(), panes, *until, *turnID) }
+	return cmd
+}
+
+func (w *waiter) wait(ctx context.Context, ids []string, until, turnID string) error {
 	for i, pane := range ids {
 		ids[i] = sessionID(pane)
 	}
-	condition := cmp.Or(service.Condition(*until), service.UntilCanSend)
-	if *turnID != "" && (len(ids) != 1 || *until != "") {
+	condition := cmp.Or(service.Condition(until), service.UntilCanSend)
+	if turnID != "" && (len(ids) != 1 || until != "") {
 		return misuse("--turn takes one pane, and no --until")
 	}
 	if condition != service.UntilDialog && condition != service.UntilCanSend && condition != service.UntilChange {
@@ -45,11 +45,11 @@ func wait(ctx context.Context, args []string, p *process) error {
 	if err := w.connect(ctx, ids...); err != nil {
 		return err
 	}
-	if *turnID == "" {
+	if turnID == "" {
 		return w.waitAny(ctx, condition, ids)
 	}
 	hide := w.showProgress(ctx, ids[0])
-	turn, err := w.server.WaitTurn(ctx, ids[0], *turnID, w.nextWait())
+	turn, err := w.server.WaitTurn(ctx, ids[0], turnID, w.nextWait())
 	hide()
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (w *waiter) waitAny(ctx context.Context, until service.Condition, ids []str
 			return err
 		}
 	}
-	if *w.asJSON {
+	if w.asJSON {
 		err = printJSON(w.stdout, list)
 	} else if list.Wait == service.WaitMatched {
 		err = printTable(w.stdout, list.Sessions)

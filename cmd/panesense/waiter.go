@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/panesense/panesense/api/client"
 	"github.com/panesense/panesense/service"
 )
@@ -17,22 +19,19 @@ Exit codes:
   0  a whole reply, or the condition holds
   1  an error, such as no server        2  a mistake in the command line
   3  a dialog waits for an answer       4  the reply is printed, but some of it is missing
-  5  the turn ended without success     6  the time ran out
-`
+  5  the turn ended without success     6  the time ran out`
 
 // waiter is what ask and wait share: a server, a deadline, and the way from a turn to output and an exit code.
 type waiter struct {
-	*process
-	remote   *remote
-	asJSON   *bool
+	*caller
 	timeout  time.Duration
-	server   *client.Client
 	deadline time.Time
 }
 
-func (f flagSet) waiterFlags(p *process) *waiter {
-	w := &waiter{process: p, remote: f.remoteFlags(), asJSON: f.jsonFlag()}
-	f.durationVar(&w.timeout, "timeout", 30*time.Minute, "the `DURATION` after which to stop waiting; the agent goes on")
+func newWaiter(p *process, cmd *cobra.Command) *waiter {
+	w := &waiter{}
+	durationFlag(cmd.Flags(), &w.timeout, "timeout", 30*time.Minute, "the `DURATION` after which to stop waiting; the agent goes on")
+	w.caller = newCaller(p, cmd)
 	return w
 }
 
@@ -67,7 +66,7 @@ func (w *waiter) finish(ctx context.Context, id string, turn client.Turn) error 
 		turn = later
 	}
 	var err error
-	if *w.asJSON {
+	if w.asJSON {
 		err = printJSON(w.stdout, turn)
 	} else if hasAnswer(&turn) {
 		err = printReply(w.stdout, turn.Response)

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// reportLimit leaves the rest of a second for the process to start and end.
+const reportLimit = 700 * time.Millisecond
+
+// reportCommand never fails: Claude Code takes a hook's output for context, and its exit code 2 for a refusal.
+func reportCommand(p *process) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report [JSON]",
+		Short: "The command that those settings run",
+		Long: `Posts what an agent's hook sends, from the last argument or standard input, to the session of the pane in which
+it runs. It must never hold up the agent, so it prints nothing, and exits with 0 within a second whatever happens.
+"panesense hooks" prints the settings that run it.`,
+		PersistentPreRun: func(*cobra.Command, []string) {}, // a bad variable must not fail it either
+	}
+	var server remote
+	server.addFlags(cmd)
+	verbose := cmd.Flags().Bool("verbose", false, "say on standard error why a report was not taken")
+	forgive := func(_ *cobra.Command, err error) error {
+		if *verbose && err != nil {
+			fmt.Fprintln(p.stderr, "panesense report:", inert(err.Error()))
+		}
+		return nil
+	}
+	cmd.SetFlagErrorFunc(forgive)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := readVariables(cmd, p.getenv); err != nil {
+			return forgive(cmd, err)
+		}
+		ctx, cancel := context.WithTimeoutCause(cmd.Context(), reportLimit, fmt.Errorf("gave up after %s", reportLimit))
+		defer cancel()
+		return forgive(cmd, postReport(ctx, &server, args, p))
+	}
+	return cmd
+}
+
+func postReport(ctx context.Context, to *remote, args []string, p *process) (err error) {
+	const longest = 64 << 20
+	var sent []byte
+	if len(args) > 0 {
+		sent = []byte(args[len(args)-1])
+	} else if sent, err = readUntilDone(ctx, io.LimitReader(p.stdin, longest)); err != nil {
+		return err
+	}
+	ids := ownSessions(p.getenv)
+	if len(ids) == 0 {
+		return errors.New("neither TMUX_PANE nor HERDR_PANE_ID is set")
+	}
+	server, err := to.client(p.getenv)
+	if err != nil {
+		return err
+	}
+	posted := make(chan error, len(ids))
+	for _, id := range ids {
+		go func() { posted <- server.Report(ctx, id, sent) }()
+	}
+	for range ids {
+		err = errors.Join(err, <-posted)
+	}
+	return err
+}
+
+// ownSessions is those that can show this process's pane. One multiplexer can run inside the other.
+func ownSessions(getenv func(string) string) (ids []string) {
+	if pane := getenv("TMUX_PANE"); pane != "" {
+		ids = append(ids, sessionID(pane))
+	}
+	if pane := getenv("HERDR_PANE_ID"); pane != "" {
+		ids = append(ids, "herdr:"+pane)
+	}
+	return ids
+}
+
+// readUntilDone gives up on an input that stays open. The read itself cannot be cancelled, and ends with the process.
+func readUntilDone(ctx context.Context, input io.Reader) ([]byte, error) {
+	var read []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		read, err = io.ReadAll(input)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return read, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
