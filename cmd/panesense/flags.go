@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"strings"
 	"time"
 
@@ -84,4 +86,18 @@ func agentsFlag(flags *pflag.FlagSet, target *detector.Agents) {
 		*target, err = detector.ParseAgents(names)
 		return err
 	})
+}
+
+// readSmallFile reads a file that a flag names, which can be a pipe or a device with no end.
+func readSmallFile(path string, largest uint64) ([]byte, error) {
+	file, err := os.Open(path) //nolint:gosec // The user names the file.
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, int64(largest)+1)) //nolint:gosec // It is a small constant.
+	if uint64(len(content)) > largest {
+		return nil, fmt.Errorf("%s is over the limit of %s", path, humanize.IBytes(largest))
+	}
+	return content, err
 }

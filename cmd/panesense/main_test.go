@@ -108,6 +108,7 @@ func TestVocabularyFile(t *testing.T) {
 	expect(t, "classify --vocabulary "+printed+" "+samplePath, "", 0, `"can_send": true`)
 	added := writeFile(t, "[phrases]\nplaceholder = [\"run the\"]\n")
 	expect(t, "classify --vocabulary "+added+" "+samplePath, "", 0, `"kind": "placeholder"`)
+	expect(t, "serve --listen 127.0.0.1:0 --vocabulary /dev/zero", "", 1, "over the limit of 1.0 MiB")
 	bad := writeFile(t, "[phrases]\n\nplaceholders = []\n")
 	expect(t, "classify --vocabulary "+bad, "", 1, bad+": line 3")
 	expect(t, "serve --listen 127.0.0.1:0 --vocabulary "+bad, "", 1, bad+": line 3")

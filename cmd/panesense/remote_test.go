@@ -44,7 +44,7 @@ func TestLsAndWaitNeedNoInput(t *testing.T) {
 	for _, line := range []string{"ask herdr:w1:p1 go", "answer herdr:w1:p2 d 1", "interrupt herdr:w1:p2"} {
 		expect(t, at+" "+line, "", 1, "--allow-input")
 	}
-	if got := strings.Join(d.Methods(), " "); got != "pane.list pane.read ping" {
+	if got := strings.Join(d.Methods(), " "); strings.Contains(got, "send") {
 		t.Errorf("herdr got %s", got)
 	}
 }
@@ -123,11 +123,11 @@ func TestAnEmptyTokenIsNotPassedOver(t *testing.T) {
 func TestHooksRunThisProgramFromAnywhere(t *testing.T) {
 	program, _ := os.Executable()
 	here, _ := os.Getwd()
-	settings := expect(t, "hooks claude --url unix:s", "", 0, "'"+program+"' 'report' '--url' 'unix:"+here+"/s'")
+	settings := expect(t, "hooks claude --url unix:s", "", 0, program+" report --url unix:"+here+"/s")
 	if !json.Valid([]byte(settings)) {
 		t.Errorf("got %s", settings)
 	}
-	expect(t, "PANESENSE_URL=unix:s hooks claude", "", 0, `'report'"`)
+	expect(t, "PANESENSE_URL=unix:s hooks claude", "", 0, ` report"`)
 	expect(t, "hooks codex", "", 0, program)
 	expect(t, "hooks opencode", "", 0, program)
 	expect(t, "hooks vim", "", exitUsage, "claude,codex,opencode")

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -31,7 +30,8 @@ func loadVocabulary(path string) (*detector.Vocabulary, error) {
 	if path == "" {
 		return new(detector.Vocabulary), nil
 	}
-	file, err := os.ReadFile(path) //nolint:gosec // The user names the file.
+	const largest = 1 << 20
+	file, err := readSmallFile(path, largest)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the vocabulary: %w", err)
 	}

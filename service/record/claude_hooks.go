@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/panesense/panesense/service/internal/track"
 )
 
@@ -17,12 +19,8 @@ const (
 // claudeHooks is a file for claude --settings. Claude Code gives the command to a shell.
 func claudeHooks(command []string) string {
 	const timeoutSeconds = 5
-	quoted := make([]string, len(command))
-	for i, word := range command {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
 	run := []any{map[string]any{"hooks": []any{
-		map[string]any{"type": "command", "command": strings.Join(quoted, " "), "timeout": timeoutSeconds},
+		map[string]any{"type": "command", "command": shellescape.QuoteCommand(command), "timeout": timeoutSeconds},
 	}}}
 	settings := map[string]any{"hooks": map[string]any{promptHook: run, permissionHook: run, stopHook: run}}
 	file, _ := json.MarshalIndent(settings, "", "  ") // strings and numbers never fail
