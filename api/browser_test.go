@@ -21,6 +21,7 @@ import (
 	"github.com/panesense/panesense/internal/browser"
 	"github.com/panesense/panesense/internal/corpus"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to save what the browser tests see")
@@ -33,6 +34,7 @@ func TestMain(m *testing.M) {
 // site is a server, and a tab in which to visit it.
 type site struct {
 	client
+	watcher *watch.Watcher
 	browser.Tab
 	address, token string
 	// frames has the last frame posted to each session, which is sent again so that none goes stale.
@@ -44,8 +46,9 @@ type site struct {
 
 func newSite(t *testing.T, config api.Config) *site {
 	t.Helper()
-	sessions := registry.NewRegistry(registry.Config{AllowInput: config.AllowInput})
-	s := &site{client: client{t, api.New(sessions, config), sessions}, token: config.Token, frames: map[string]string{}}
+	sessions := registry.NewRegistry(registry.Config{})
+	config.Watcher = watch.New(sessions)
+	s := &site{client: client{t, api.New(sessions, config), sessions}, watcher: config.Watcher, token: config.Token, frames: map[string]string{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if intercept := s.intercept.Load(); intercept == nil || !(*intercept)(w, r) {
 			s.server.ServeHTTP(w, r)

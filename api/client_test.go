@@ -70,7 +70,7 @@ type client struct {
 
 func newClient(t *testing.T, config api.Config) client {
 	t.Helper()
-	sessions := registry.NewRegistry(registry.Config{MaxSessions: mostSessions, AllowInput: config.AllowInput})
+	sessions := registry.NewRegistry(registry.Config{MaxSessions: mostSessions})
 	t.Cleanup(sessions.Close)
 	return client{t, api.New(sessions, config), sessions}
 }

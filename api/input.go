@@ -16,7 +16,7 @@ import (
 	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
-	"github.com/panesense/panesense/service/registry"
+	typist "github.com/panesense/panesense/service/input"
 )
 
 const (
@@ -89,7 +89,7 @@ func (s *Server) addInput() {
 		http.StatusBadRequest: "The id is not valid.", http.StatusNotFound: noSession, http.StatusServiceUnavailable: shuttingDown,
 		http.StatusConflict: "No turn is running, or a step failed. The problem has the reason and the step.",
 	}, func(ctx context.Context, in *input.SessionPath) (*reply[service.Session], error) {
-		session, err := s.sessions.Interrupt(s.config.Log.WithContext(ctx), in.ID)
+		session, err := s.typist.Interrupt(s.config.Log.WithContext(ctx), in.ID)
 		return &reply[service.Session]{session}, inputProblem(err)
 	})
 }
@@ -107,8 +107,8 @@ func (s *Server) ask(ctx context.Context, in *askRequest) (*reply[turnReply], er
 	if _, err := s.sessions.Get(in.ID); err != nil && in.Wait == "" {
 		wait = 0
 	}
-	prompt := registry.Prompt{Text: body.Prompt, Command: body.Command || in.Command, Key: in.Key}
-	turn, end, err := s.sessions.Ask(s.config.Log.WithContext(ctx), in.ID, prompt, wait)
+	prompt := typist.Prompt{Text: body.Prompt, Command: body.Command || in.Command, Key: in.Key}
+	turn, end, err := s.typist.Ask(s.config.Log.WithContext(ctx), in.ID, prompt, wait)
 	return &reply[turnReply]{turnReply{turn, end}}, inputProblem(err)
 }
 
@@ -122,7 +122,7 @@ func (s *Server) answer(ctx context.Context, in *answerRequest) (*reply[service.
 		return nil, newProblem(http.StatusBadRequest,
 			`the body is not an answer: send JSON such as {"dialog_id": "...", "role": "allow_once"} or {"dialog_id": "...", "options": [2]}`)
 	}
-	session, err := s.sessions.Answer(s.config.Log.WithContext(ctx), in.ID, registry.Choice(answer))
+	session, err := s.typist.Answer(s.config.Log.WithContext(ctx), in.ID, typist.Choice(answer))
 	return &reply[service.Session]{session}, inputProblem(err)
 }
 

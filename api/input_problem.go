@@ -6,22 +6,24 @@ import (
 	"net/http"
 
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/input"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 // inputAdvice is what to do about a reason, where that differs from what a caller who arms a turn should do.
 var inputAdvice = map[verdict.Reason]string{
-	verdict.ReasonActive:         "ask again with a longer wait, or interrupt that turn",
-	verdict.ReasonSettling:       "ask again with a longer wait",
-	verdict.ReasonArmed:          "ask again with a longer wait",
-	verdict.ReasonDraft:          "try again once that text has been submitted or erased",
-	verdict.ReasonStale:          "check the pane's source at /healthz",
-	registry.ReasonDialogChanged: "get the session, and judge the dialog that is open now",
-	registry.ReasonNotRunning:    "there is nothing to interrupt",
-	registry.ReasonKeysUnknown:   "do it in the pane itself",
-	registry.ReasonNotSeen:       "look at the pane before you try again",
-	registry.ReasonMixedPrompt:   "the agent may be acting on both texts, so look at the pane, and interrupt it if need be",
-	registry.ReasonPaneChanged:   "try again when nobody else is using the pane",
+	verdict.ReasonActive:      "ask again with a longer wait, or interrupt that turn",
+	verdict.ReasonSettling:    "ask again with a longer wait",
+	verdict.ReasonArmed:       "ask again with a longer wait",
+	verdict.ReasonDraft:       "try again once that text has been submitted or erased",
+	verdict.ReasonStale:       "check the pane's source at /healthz",
+	input.ReasonDialogChanged: "get the session, and judge the dialog that is open now",
+	input.ReasonNotRunning:    "there is nothing to interrupt",
+	input.ReasonKeysUnknown:   "do it in the pane itself",
+	input.ReasonNotSeen:       "look at the pane before you try again",
+	input.ReasonMixedPrompt:   "the agent may be acting on both texts, so look at the pane, and interrupt it if need be",
+	input.ReasonPaneChanged:   "try again when nobody else is using the pane",
 }
 
 // inputProblem adds the advice, the reason and the step to an error of ask, answer or interrupt.
@@ -32,18 +34,16 @@ func inputProblem(err error) error {
 		p.Step = step
 		return p
 	}
-	if stopped, ok := errors.AsType[*registry.InputError](err); ok {
+	if stopped, ok := errors.AsType[*input.Error](err); ok {
 		return conflict(stopped.Reason, string(stopped.Step))
 	}
 	if busy, ok := errors.AsType[*registry.CannotSendError](err); ok {
 		return conflict(busy.Reason, "wait")
 	}
 	switch {
-	case errors.Is(err, registry.ErrBadInput):
+	case errors.Is(err, input.ErrInvalid):
 		return advisedProblem(http.StatusUnprocessableEntity, err, "no key was sent")
-	case errors.Is(err, registry.ErrInputOff):
-		return advisedProblem(http.StatusForbidden, err, "start the server with --allow-input")
-	case errors.Is(err, registry.ErrNotWatched):
+	case errors.Is(err, watch.ErrNotWatched):
 		return advisedProblem(http.StatusConflict, err, "start the server with --tmux or --herdr, and use one of the sessions that it opens")
 	}
 	return err

@@ -13,6 +13,7 @@ import (
 	"github.com/panesense/panesense/api"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 // scriptedPane is a source whose one pane shows whatever is pasted, and answers any prompt at once.
@@ -70,34 +71,33 @@ const (
 )
 
 // withPane runs a test against a server that watches the pane.
-func withPane(t *testing.T, pane *scriptedPane, serverTypes, registryTypes bool, test func(c client)) {
+func withPane(t *testing.T, pane *scriptedPane, allowInput bool, test func(c client)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		sessions := registry.NewRegistry(registry.Config{AllowInput: registryTypes})
+		sessions := registry.NewRegistry(registry.Config{})
 		defer sessions.Close()
-		go sessions.Watch(t.Context(), pane, registry.WatchOptions{})
+		watcher := watch.New(sessions)
+		watcher.Start(t.Context(), pane, watch.Options{})
 		time.Sleep(2 * time.Second)
-		test(client{t, api.New(sessions, api.Config{Token: "t", AllowInput: serverTypes}), sessions})
+		test(client{t, api.New(sessions, api.Config{Token: "t", AllowInput: allowInput, Watcher: watcher}), sessions})
 	})
 }
 
 func TestWithInputOffTheRoutesAreForbiddenAndNoKeyIsSent(t *testing.T) {
-	for _, allowed := range [][2]bool{{false, false}, {true, false}, {false, true}} {
-		pane := new(scriptedPane)
-		withPane(t, pane, allowed[0], allowed[1], func(c client) {
-			c.do(onPane+"/ask", "hello", inputToken).has(http.StatusForbidden, "--allow-input")
-			c.do(onPane+"/answer", `{"dialog_id": "d", "options": [1]}`, inputToken).has(http.StatusForbidden, "--allow-input")
-			c.do(onPane+"/interrupt", "", inputToken).has(http.StatusForbidden, "--allow-input")
-		})
-		if len(pane.inputs) > 0 {
-			t.Errorf("with %v the pane received %q", allowed, pane.inputs)
-		}
+	pane := new(scriptedPane)
+	withPane(t, pane, false, func(c client) {
+		c.do(onPane+"/ask", "hello", inputToken).has(http.StatusForbidden, "--allow-input")
+		c.do(onPane+"/answer", `{"dialog_id": "d", "options": [1]}`, inputToken).has(http.StatusForbidden, "--allow-input")
+		c.do(onPane+"/interrupt", "", inputToken).has(http.StatusForbidden, "--allow-input")
+	})
+	if len(pane.inputs) > 0 {
+		t.Errorf("the pane received %q", pane.inputs)
 	}
 }
 
 func TestAskTakesJSONOrText(t *testing.T) {
 	const form = "Content-Type: application/x-www-form-urlencoded"
-	withPane(t, new(scriptedPane), true, true, func(c client) {
+	withPane(t, new(scriptedPane), true, func(c client) {
 		for _, each := range []struct{ query, label, body, prompt string }{
 			{"", "Content-Type: application/json", `{"prompt": "one"}`, `"one"`},
 			{"?wait=1m", form, ` {"prompt": "two"}`, `"two"`},
@@ -119,7 +119,7 @@ func TestAskTakesJSONOrText(t *testing.T) {
 
 func TestInputErrorsNameTheirCauseAndSendNoKey(t *testing.T) {
 	pane := &scriptedPane{box: "a secret draft"}
-	withPane(t, pane, true, true, func(c client) {
+	withPane(t, pane, true, func(c client) {
 		began := time.Now()
 		c.do("POST /sessions/pushed/frames", sample(c.t, "suggestion"), inputToken).has(http.StatusOK)
 		for _, each := range []struct {
@@ -159,7 +159,7 @@ func TestInputErrorsNameTheirCauseAndSendNoKey(t *testing.T) {
 
 func TestAnswerGivesTheSessionWithoutItsDialog(t *testing.T) {
 	pane := &scriptedPane{dialog: true}
-	withPane(t, pane, true, true, func(c client) {
+	withPane(t, pane, true, func(c client) {
 		open, _ := c.sessions.Get("tmux:1")
 		got := c.do(onPane+"/answer", `{"dialog_id": "`+open.DialogID+`", "role": "deny"}`, inputToken).has(http.StatusOK, `"id":"tmux:1"`)
 		if strings.Contains(got.Body.String(), "dialog_id") || !slices.Equal(pane.inputs, []string{"2"}) {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/service"
-	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 // stage is a source with one pane, tmux:1, whose screen the test sets.
@@ -22,7 +22,7 @@ type stage struct {
 
 func (s *site) watch(screen string, scenes map[string]string) *stage {
 	source := &stage{screen: screen, scenes: scenes}
-	go s.sessions.Watch(s.t.Context(), source, registry.WatchOptions{Poll: 25 * time.Millisecond})
+	s.watcher.Start(s.t.Context(), source, watch.Options{Poll: 25 * time.Millisecond})
 	return source
 }
 

@@ -20,7 +20,9 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/service/input"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 // The defaults of a [Config].
@@ -37,6 +39,8 @@ type Config struct {
 	AllowHosts []string
 	// AllowInput turns on the routes that type into watched panes. They stay off without a Token.
 	AllowInput bool
+	// Watcher reads the panes that the server shows and types into. Without one, all frames are posted.
+	Watcher *watch.Watcher
 	// MaxBody is the most bytes in a capture, counted after inflating.
 	MaxBody int64
 	// UploadTimeout is how long a request's body may take to arrive.
@@ -54,6 +58,7 @@ type Config struct {
 type Server struct {
 	config   Config
 	sessions *registry.Registry
+	typist   *input.Typist
 	router   *chi.Mux
 	api      huma.API
 	metrics  *metrics
@@ -67,7 +72,9 @@ type Server struct {
 func New(sessions *registry.Registry, config Config) *Server {
 	config.MaxBody = cmp.Or(config.MaxBody, DefaultMaxBody)
 	config.UploadTimeout = cmp.Or(config.UploadTimeout, DefaultUploadTimeout)
+	config.Watcher = cmp.Or(config.Watcher, watch.New(sessions))
 	s := &Server{
+		typist: input.New(sessions, config.Watcher),
 		config: config, sessions: sessions, router: chi.NewRouter(),
 		metrics: newMetrics(sessions), budget: newBudget(config.MaxBody), replies: &replyBudget{shares: map[*replyWriter]share{}},
 	}

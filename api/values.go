@@ -3,7 +3,7 @@ package api
 import (
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
-	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/input"
 )
 
 // valueSets names and explains every set of values. A test fails when a constant is missing here.
@@ -26,12 +26,12 @@ var valueSets = []valueSet{
 		value(verdict.ReasonSettling, "in a session, the last turn has not settled"),
 		value(verdict.ReasonStale, "in a session, the last frame is too old"),
 		value(verdict.ReasonArmed, "in a session, another turn is armed"),
-		value(registry.ReasonDialogChanged, "only from answer: that dialog is no longer open"),
-		value(registry.ReasonNotRunning, "only from interrupt: no turn is running"),
-		value(registry.ReasonKeysUnknown, "only from input: it is not sure which keys do this"),
-		value(registry.ReasonNotSeen, "only from input: the pane did not show what a key should have done"),
-		value(registry.ReasonMixedPrompt, "only from ask: the turn that started has someone else's text"),
-		value(registry.ReasonPaneChanged, "only from input: someone else used the pane during a step"),
+		value(input.ReasonDialogChanged, "only from answer: that dialog is no longer open"),
+		value(input.ReasonNotRunning, "only from interrupt: no turn is running"),
+		value(input.ReasonKeysUnknown, "only from input: it is not sure which keys do this"),
+		value(input.ReasonNotSeen, "only from input: the pane did not show what a key should have done"),
+		value(input.ReasonMixedPrompt, "only from ask: the turn that started has someone else's text"),
+		value(input.ReasonPaneChanged, "only from input: someone else used the pane during a step"),
 	),
 	newSet("Phase", closed, "Where the latest turn stands.",
 		value(verdict.PhaseReady, "no turn is running"),

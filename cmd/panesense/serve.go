@@ -8,7 +8,6 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -20,6 +19,7 @@ import (
 	"github.com/panesense/panesense/service/herdr"
 	"github.com/panesense/panesense/service/registry"
 	"github.com/panesense/panesense/service/tmux"
+	"github.com/panesense/panesense/service/watch"
 )
 
 // shutdownGrace is for requests that are being answered. Waits and streams end at once.
@@ -71,20 +71,20 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 			"%s=$(openssl rand -hex 16) or --token-file FILE, or listen on %s", settings.listen, tokenVariable, defaultAddress)
 	}
 
-	settings.sessions.AllowInput = settings.api.AllowInput
 	sessions := registry.NewRegistry(settings.sessions)
 	settings.api.Log = logger
 	settings.api.Version = buildVersion()
+	watcher := watch.New(sessions)
+	settings.api.Watcher = watcher
 	handler := api.New(sessions, settings.api)
 	settings.logStart(logger, listener.Addr(), tokenFile)
-	var watchers sync.WaitGroup
-	defer watchers.Wait()
+	defer watcher.Wait()
 	defer sessions.Close()
 	for _, source := range sources {
-		watchers.Go(sessions.StartWatch(ctx, source, registry.WatchOptions{
+		watcher.Start(ctx, source, watch.Options{
 			Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Agents: settings.api.Agents,
 			Log: logger, Classified: handler.CountVerdict,
-		}))
+		})
 	}
 	return serveUntilDone(ctx, listener, handler, sessions, logger)
 }

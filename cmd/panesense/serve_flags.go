@@ -12,6 +12,7 @@ import (
 
 	"github.com/panesense/panesense/api"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 type serveSettings struct {
@@ -44,7 +45,7 @@ func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.tmuxSocket, "tmux-socket", "", "the `PATH` of tmux's socket; implies --tmux")
 	flags.BoolVar(&s.herdr, "herdr", false, "keep a session for each herdr pane that shows an agent")
 	flags.StringVar(&s.herdrSocket, "herdr-socket", "", "the `PATH` of herdr's socket; implies --herdr")
-	durationFlag(flags, &s.poll, "poll", registry.DefaultPoll, "the `DURATION` between two looks at the watched panes")
+	durationFlag(flags, &s.poll, "poll", watch.DefaultPoll, "the `DURATION` between two looks at the watched panes")
 	parsedFlag(flags, &s.logLevel, "log-level", "info", "the `LEVEL`: debug (with each request), info, warn or error", parseLogLevel)
 }
 

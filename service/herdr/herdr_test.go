@@ -12,6 +12,7 @@ import (
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/watchtest"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 func claude(id, reply string) herdrtest.Pane {
@@ -25,9 +26,9 @@ func start(t *testing.T, panes ...herdrtest.Pane) (*herdrtest.Double, *Source) {
 	return d, &Source{Socket: d.Socket}
 }
 
-func watch(t *testing.T, source *Source) *registry.Registry {
+func startWatching(t *testing.T, source *Source) *registry.Registry {
 	t.Helper()
-	return watchtest.Watch(t, source, registry.WatchOptions{Poll: 20 * time.Millisecond})
+	return watchtest.Watch(t, source, watch.Options{Poll: 20 * time.Millisecond})
 }
 
 func TestEachTrap(t *testing.T) {
@@ -47,7 +48,7 @@ func TestEachTrap(t *testing.T) {
 	shell.Screen = "$ ls\n"
 	wrapped.Agent = ""
 	d, source := start(t, labelled, scrolled, large, blank, closed, shell, wrapped)
-	registry := watch(t, source)
+	registry := startWatching(t, source)
 	watchtest.Expect(t, registry, "herdr:w1:p1=One.", "herdr:w1:p2=Two.", "herdr:w1:p3=Three.", "herdr:w1:p8=Wrapped.")
 	list := registry.List()
 	if *list[0].Pane != (service.Location{Name: "api", Directory: "/srv/shop"}) || *list[1].Pane != (service.Location{Name: "w1:p2", Directory: "/home"}) {
@@ -63,7 +64,7 @@ func TestOnePaneAndItsHistoryAreReadWithNoSideEffect(t *testing.T) {
 	pane.Title = "⠋ shop"
 	pane.History = "gone\n" + strings.Repeat("kept\n", 1000-strings.Count(pane.Screen, "\n"))
 	d, source := start(t, claude("w1:p1", "One."), pane)
-	watchtest.Expect(t, watch(t, source), "herdr:w1:p1=One.", "herdr:w1:p2=Two.")
+	watchtest.Expect(t, startWatching(t, source), "herdr:w1:p1=One.", "herdr:w1:p2=Two.")
 	before := time.Now()
 	panes, err := source.ReadPanes(t.Context(), []string{"w1:p2", "w1:p9"})
 	if err != nil || len(panes) != 1 {
@@ -121,7 +122,7 @@ func TestANewTerminalUnderAnOldIDIsANewSession(t *testing.T) {
 	t.Parallel()
 	pane := claude("w1:p1", "Same.")
 	d, source := start(t, pane)
-	registry := watch(t, source)
+	registry := startWatching(t, source)
 	watchtest.Expect(t, registry, "herdr:w1:p1=Same.")
 	turn, err := registry.Arm(t.Context(), "herdr:w1:p1", "", time.Minute)
 	if err != nil {
@@ -139,7 +140,7 @@ func TestAPaneKeepsItsTurnWhenItMovesOrIsHeld(t *testing.T) {
 	t.Parallel()
 	pane := claude("w1:p1", "Same.")
 	d, source := start(t, pane)
-	registry := watch(t, source)
+	registry := startWatching(t, source)
 	watchtest.Expect(t, registry, "herdr:w1:p1=Same.")
 	turn, err := registry.Arm(t.Context(), "herdr:w1:p1", "", time.Minute)
 	if err != nil {
@@ -162,7 +163,7 @@ func TestAHerdrThatIsMissingAndRestarts(t *testing.T) {
 	if _, err := source.Poll(t.Context()); err == nil || !strings.Contains(err.Error(), d.Socket) {
 		t.Errorf("with no socket: %v", err)
 	}
-	registry := watch(t, source)
+	registry := startWatching(t, source)
 	for range 2 {
 		d.Start()
 		watchtest.Expect(t, registry, "herdr:w1:p1=Here.")
@@ -215,7 +216,7 @@ func TestTheDoubleFrontsARealTmux(t *testing.T) {
 	if err := errors.Join(source.Paste(t.Context(), "w1:p0", "Typed."), source.Press(t.Context(), "w1:p0", "Enter")); err != nil {
 		t.Fatal(err)
 	}
-	watchtest.Expect(t, watch(t, source), herdrtest.SessionID("%0")+"=Typed.")
+	watchtest.Expect(t, startWatching(t, source), herdrtest.SessionID("%0")+"=Typed.")
 	if whole, err := source.ReadHistory(t.Context(), "w1:p0"); err != nil || !strings.Contains(string(whole.Screen), "first\x1b[0m\r\n") {
 		t.Errorf("the history is %.80q, %v", whole.Screen, err)
 	}

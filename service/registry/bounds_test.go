@@ -57,7 +57,7 @@ func TestAllSessionsTogetherKeepABoundedHistory(t *testing.T) {
 		if turn, _, err := sessions.WaitTurn(t.Context(), "caller", unfetched.ID, 0); err != nil || turn.Response != large {
 			t.Errorf("the oldest, which its caller had not fetched: %v", err)
 		}
-		for n := range 20 {
+		for n := range 70 {
 			post(t, sessions, fmt.Sprint("later", n), empty, done, done)
 		}
 		if _, _, err := sessions.WaitTurn(t.Context(), "caller", unfetched.ID, 0); !errors.Is(err, registry.ErrNoTurn) {
@@ -117,6 +117,45 @@ func TestAStalledSubscriberHoldsFewBytes(t *testing.T) {
 		}
 		if events, _ := subscription.Next(t.Context()); events[0].Kind != service.EventLagged {
 			t.Errorf("got %d events", len(events))
+		}
+	})
+}
+
+func TestACrowdOfRunningTurnsCostsNoFinishedReply(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sessions := newRegistry(t, registry.Config{})
+		running := observe(t, prompt("go")+tallReply(numbered("a", 1, 800))+busy)
+		for n := range 2500 {
+			_, _ = sessions.Observe(fmt.Sprint(n), registry.Frame{Seen: running})
+		}
+		done := observe(t, banner+exchange("go", "Gone.")+idle)
+		post(t, sessions, id, observe(t, banner+idle), done, done, done)
+		if turns, _ := sessions.Turns(id); len(turns) != 1 || turns[0].Response != "Gone." {
+			t.Errorf("got %+v", turns)
+		}
+	})
+}
+
+func TestAnArmedTurnIsKeptUntilItIsFetched(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, previous, n := newPane(t), banner, 0
+		converse := func(turns int) {
+			for range turns {
+				turn := exchange(fmt.Sprint("turn ", n), fmt.Sprint("Answer ", n))
+				p.show(3, previous+turn+idle)
+				previous = turn
+				n++
+			}
+		}
+		p.show(1, banner+idle)
+		armed := p.arm("turn 0")
+		converse(60)
+		if turn, _, err := p.WaitTurn(t.Context(), id, armed.ID, 0); turn.Response != "Answer 0" {
+			t.Errorf("got %+v, %v", turn, err)
+		}
+		converse(1)
+		if _, _, err := p.WaitTurn(t.Context(), id, armed.ID, 0); !errors.Is(err, registry.ErrNoTurn) {
+			t.Errorf("once it has been fetched: %v", err)
 		}
 	})
 }

@@ -39,7 +39,7 @@ type Subscription struct {
 
 // Subscribe follows one session, which need not exist yet, or all if the id is empty. Close it after use.
 func (r *Registry) Subscribe(id string) (*Subscription, error) {
-	if id != "" && !validID(id) {
+	if id != "" && !IsValidID(id) {
 		return nil, ErrBadID
 	}
 	sub := &Subscription{registry: r, only: id, wake: make(chan struct{}, 1)}

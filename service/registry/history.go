@@ -1,7 +1,8 @@
 package registry
 
 import (
-	"cmp"
+	"container/list"
+	"reflect"
 	"slices"
 	"time"
 
@@ -10,155 +11,109 @@ import (
 )
 
 const (
+	// mostTurns is how many turns a session keeps, besides older ones that their callers have yet to fetch.
 	mostTurns = 50
-	// historyBudget is the most bytes that all sessions together keep for their turns.
-	historyBudget = 64 << 20
-	// unreadFor is how long an armed turn's reply is kept for a caller who is between two waits.
-	unreadFor = time.Minute
+	// mostUnfetchedTurns bounds those too, for a caller who never fetches.
+	mostUnfetchedTurns = 1000
 )
 
-// history is a session's records.
+// history is a session's turns.
 type history struct {
-	turns []service.Turn // oldest first
-	// notes has an entry for each of them.
-	notes map[string]*turnNote
-	// changes counts changes of state, and dropped the records that have had to go.
-	changes, dropped uint64
-	// turnBytes is the size of the records, and weight what the session has added to the registry's total.
-	turnBytes, weight int
+	turns []*keptTurn // oldest first
+	// latest is the one whose state changed last, or nil.
+	latest *keptTurn
+	// dropped counts those that have had to go.
+	dropped uint64
 }
 
-type turnNote struct {
-	// change is the count at its last change of state, and at the server's time then.
-	change uint64
-	at     time.Time
-	// waits counts the open waits on it. delivered says that someone has fetched it since it finished.
-	waits     int
-	delivered bool
+// keptTurn is a turn in a session's history. That session's lock guards it.
+type keptTurn struct {
+	service.Turn
+	session *session
+	// isUnfetched says that it has finished for a caller who armed it, and that nobody has fetched it since.
+	isUnfetched bool
+
+	// The lock of [finishedTurns] guards these. place is nil unless it counts there.
+	place    *list.Element
+	size     int
+	queuedAt time.Time
 }
 
-func (h *history) turnIndex(id string) int {
-	return slices.IndexFunc(h.turns, func(turn service.Turn) bool { return turn.ID == id })
+// find looks from the newest turn back, as that is nearly always the one.
+func (h *history) find(id string) *keptTurn {
+	for _, turn := range slices.Backward(h.turns) {
+		if turn.ID == id {
+			return turn
+		}
+	}
+	return nil
 }
 
 // record takes in a turn that is new, or has changed its state.
-func (h *history) record(turn service.Turn) {
-	if h.turnIndex(turn.ID) < 0 {
-		if len(h.turns) >= mostTurns {
-			h.drop(slices.IndexFunc(h.turns, func(t service.Turn) bool { return t.State == service.TurnFinished }))
-		}
-		if h.notes == nil {
-			h.notes = map[string]*turnNote{}
-		}
-		h.turns = append(h.turns, turn)
-		h.turnBytes += turnSize(&turn)
-		h.notes[turn.ID] = new(turnNote)
+func (s *session) record(turn service.Turn) {
+	kept := s.find(turn.ID)
+	if kept == nil {
+		kept = &keptTurn{session: s}
+		s.turns = append(s.turns, kept)
+		s.dropOldTurns()
 	}
-	h.update(turn)
-	h.changes++
-	h.notes[turn.ID].change = h.changes
-	h.notes[turn.ID].at = time.Now()
+	kept.Turn = turn
+	s.latest = kept
+	if turn.State == service.TurnFinished {
+		s.registry.finished.add(kept, turn.Source == verdict.SourceExplicitInput || turn.Follows != "")
+	}
 }
 
-// update reports whether the turn differs from its record.
+// update reports whether a running turn differs from what is kept of it.
 func (h *history) update(turn service.Turn) (differs bool) {
-	at := h.turnIndex(turn.ID)
-	if differs = at >= 0 && h.turns[at] != turn; differs {
-		h.turnBytes += turnSize(&turn) - turnSize(&h.turns[at])
-		h.turns[at] = turn
+	kept := h.find(turn.ID)
+	if differs = kept != nil && !reflect.DeepEqual(&kept.Turn, &turn); differs {
+		kept.Turn = turn
 	}
 	return differs
 }
 
-func (h *history) remove(at int) {
-	h.turnBytes -= turnSize(&h.turns[at])
-	delete(h.notes, h.turns[at].ID)
-	h.turns = slices.Delete(h.turns, at, at+1)
+func (s *session) dropOldTurns() {
+	for _, turn := range slices.Clone(s.turns[:max(len(s.turns)-mostTurns, 0)]) {
+		if turn.State == service.TurnFinished && (!turn.isUnfetched || len(s.turns) > mostUnfetchedTurns) {
+			s.drop(turn)
+		}
+	}
 }
 
-func (h *history) drop(at int) {
-	h.remove(at)
-	h.dropped++
+func (s *session) drop(turn *keptTurn) {
+	if slices.Contains(s.turns, turn) {
+		s.remove(turn)
+		s.dropped++
+		s.state.TurnsDropped = s.dropped
+	}
 }
 
-// latest is the turn whose state changed last, or nil.
-func (h *history) latest() *service.Turn {
-	if len(h.turns) == 0 {
+func (s *session) remove(turn *keptTurn) {
+	s.registry.finished.remove(turn)
+	s.turns = slices.DeleteFunc(s.turns, func(other *keptTurn) bool { return other == turn })
+	if s.latest == turn {
+		s.latest = nil
+		if len(s.turns) > 0 {
+			s.latest = s.turns[len(s.turns)-1]
+		}
+	}
+}
+
+// latestTurn is the turn that a session's state shows, or nil.
+func (h *history) latestTurn() *service.Turn {
+	if h.latest == nil {
 		return nil
 	}
-	return boundedTurn(slices.MaxFunc(h.turns, func(a, b service.Turn) int { return cmp.Compare(h.notes[a.ID].change, h.notes[b.ID].change) }))
+	return boundedTurn(h.latest.Turn)
 }
 
-// reweigh brings the registry's total up to date with what the session holds.
-func (s *session) reweigh() {
-	weight := s.turnBytes + s.tracker.Size()
-	if s.closed {
-		weight = 0
-	}
-	s.registry.weight.Add(int64(weight - s.weight))
-	s.weight = weight
-}
-
-// oldTurn is a record that could go.
-type oldTurn struct {
-	session *session
-	id      string
-	at      time.Time
-	// wanted says that its caller may be about to fetch it.
-	wanted bool
-}
-
-// trimHistory keeps the sessions within their budget. The oldest finished turns go first, then what has been
-// gathered for turns on which nobody waits, and last the replies that a caller has yet to fetch. A turn with
-// an open wait stays. The caller holds no session's lock.
-func (r *Registry) trimHistory() {
-	const room = historyBudget / 8 // so that the next frame need not trim again
-	if r.weight.Load() <= historyBudget {
-		return
-	}
-	r.trimming.Lock()
-	defer r.trimming.Unlock()
-	isOver := func() bool { return r.weight.Load() > historyBudget-room }
-	if !isOver() {
-		return
-	}
-	var old []oldTurn
-	r.eachLive(func(s *session) { old = s.appendOldTurns(old) })
-	slices.SortFunc(old, func(a, b oldTurn) int { return a.at.Compare(b.at) })
-	dropAll := func(wanted bool) {
-		for _, turn := range old {
-			if turn.wanted == wanted && isOver() {
-				turn.session.dropTurn(turn.id)
-			}
+// lastInChain goes on from a turn that continues to the one that follows it, and so on.
+func (h *history) lastInChain(turn *keptTurn) *keptTurn {
+	for _, later := range h.turns {
+		if turn.Continues && later.Follows == turn.ID {
+			turn = later
 		}
 	}
-	dropAll(false)
-	r.eachLive(func(s *session) {
-		if isOver() && s.tracker.Size() > longestStateText && s.tracker.Running().Source != verdict.SourceExplicitInput && !s.hasEagerWaiter() {
-			s.tracker = s.tracker.Shed()
-			s.reweigh()
-		}
-	})
-	dropAll(true)
-}
-
-func (s *session) appendOldTurns(old []oldTurn) []oldTurn {
-	for i := range s.turns {
-		turn, note := &s.turns[i], s.notes[s.turns[i].ID]
-		if turn.State == service.TurnFinished {
-			asked := turn.Source == verdict.SourceExplicitInput || turn.Follows != ""
-			old = append(old, oldTurn{s, turn.ID, note.at, asked && !note.delivered && time.Since(note.at) < unreadFor})
-		}
-	}
-	return old
-}
-
-func (s *session) dropTurn(id string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if at := s.turnIndex(id); at >= 0 && s.notes[id].waits == 0 {
-		s.drop(at)
-		s.state.TurnsDropped = s.dropped
-		s.reweigh()
-	}
+	return turn
 }

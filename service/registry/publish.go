@@ -22,7 +22,7 @@ func (s *session) publish(changed []service.Turn, force bool) {
 		force = true
 	}
 	before := s.state
-	s.state.Stale = s.feed != feedOK || time.Since(s.capturedAt) >= staleAfter
+	s.state.Stale = s.feedState != feedOK || time.Since(s.capturedAt) >= staleAfter
 	s.state.Verdict = s.currentVerdict()
 	s.state.DialogID = s.tracker.DialogID()
 	if s.state.DialogID != before.DialogID {
@@ -31,7 +31,7 @@ func (s *session) publish(changed []service.Turn, force bool) {
 	s.state.TurnsDropped = s.dropped
 	if force || len(changed) > 0 || !sameMeaning(before, s.state) {
 		s.state.Seq++
-		s.state.Turn = s.latest()
+		s.state.Turn = s.latestTurn()
 		if !s.closed {
 			s.registry.events.send(service.Event{Kind: service.EventState, SessionID: s.state.ID, Session: new(s.state)})
 		}
@@ -44,7 +44,7 @@ func (s *session) publish(changed []service.Turn, force bool) {
 		}
 	}
 	s.noteAudience()
-	s.reweigh()
+	s.weighRunningTurn()
 }
 
 func (s *session) announce(turn service.Turn) {
@@ -70,9 +70,9 @@ func (s *session) currentVerdict() verdict.Verdict {
 	return v
 }
 
-// noteAudience asks for close looks while a turn is about to start or to end, and someone would hear of it.
+// noteAudience asks for frequent looks while a turn is about to start or to end, and someone would hear of it.
 func (s *session) noteAudience() {
-	if s.pane == nil {
+	if s.feed == nil {
 		return
 	}
 	wanted := s.tracker.Armed()
@@ -83,9 +83,9 @@ func (s *session) noteAudience() {
 	default:
 		wanted = wanted || s.tracker.Running().ID != "" && s.hasEagerWaiter()
 	}
-	wanted = wanted && !s.closed && s.feed == feedOK
+	wanted = wanted && !s.closed && s.feedState == feedOK
 	if s.awaited.Swap(wanted) != wanted {
-		signal(s.pane.watcher.wanted)
+		s.feed.wake()
 	}
 }
 

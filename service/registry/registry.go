@@ -1,15 +1,15 @@
-// Package service is everything in panesense that knows about time. A [Registry] holds sessions: each
-// follows one pane from frame to frame, decides when a turn has finished, and wakes those who wait.
+// Package registry keeps the sessions. Each follows one pane from frame to frame, and wakes those who wait.
 //
 //	sessions := registry.NewRegistry(registry.Config{})
 //	defer sessions.Close()
-//	sessions.StartWatch(ctx, &tmux.Source{}, registry.WatchOptions{})
+//	sessions.Observe("my-pane", registry.Frame{Seen: &seen}) // a few times a second
 //
-//	turn, err := sessions.Arm(ctx, "tmux:3", "", time.Minute)
+//	turn, err := sessions.Arm(ctx, "my-pane", "", time.Minute)
 //	// Submit the prompt.
-//	turn, end, err := sessions.WaitTurn(ctx, "tmux:3", turn.ID, 10*time.Minute)
+//	turn, end, err := sessions.WaitTurn(ctx, "my-pane", turn.ID, 10*time.Minute)
 //
-// What decides a turn is one pure step, in internal/track. The rest is locks, clocks and delivery.
+// What decides a turn is one pure step, in internal/track. This package adds locks, clocks and delivery. A
+// watcher reaches its sessions through a [Feed], and a caller who types through a [Handle].
 package registry
 
 import (
@@ -42,16 +42,13 @@ type Config struct {
 	SessionTTL time.Duration
 	// MaxSessions is how many can exist. Past it new ones are refused, and none is evicted.
 	MaxSessions int
-	// AllowInput lets callers type into watched panes. Without it, no source is ever asked to.
-	AllowInput bool
 }
 
 // The errors of a [Registry]. Each says what has happened.
 var (
-	ErrBadID     = errors.New("a session id is 1 to 128 of A-Z a-z 0-9 . _ : -")
-	ErrNoSession = errors.New("no such session: it has had no frame yet, has closed or expired, or is from before a restart")
-	ErrNoTurn    = errors.New("no such turn in this session: it was disarmed, is from before a restart, " +
-		"or was dropped as one of the oldest, to keep within 50 turns a session and 64 MiB in all")
+	ErrBadID      = errors.New("a session id is 1 to 128 of A-Z a-z 0-9 . _ : -")
+	ErrNoSession  = errors.New("no such session: it has had no frame yet, has closed or expired, or is from before a restart")
+	ErrNoTurn     = errors.New("no such turn in this session: it was disarmed, is from before a restart, or was dropped as one of the oldest")
 	ErrFull       = errors.New("the session limit is reached, and live sessions are never evicted")
 	ErrWatched    = errors.New("a watcher feeds this session, so it takes no posted frames")
 	ErrOutOfOrder = errors.New("this frame's time is older than the last one's")
@@ -69,17 +66,19 @@ type Registry struct {
 	stop       context.CancelFunc
 	waiters    atomic.Int64
 	fleetWaits fleetWaits
-	// weight is the bytes that all sessions hold for their turns. trimming is held while some are dropped.
-	weight   atomic.Int64
-	trimming sync.Mutex
+	finished   finishedTurns
+	// gathered is the bytes that all trackers hold for turns under way.
+	gathered atomic.Int64
 
 	// mu is never held while a session's lock is taken.
 	mu       sync.RWMutex
 	sessions map[string]*session
 	moved    map[string]*session // by the id that each had before its pane moved
-	created  chan struct{}       // closed, and replaced, when a session is created
-	sources  []service.SourceStatus
-	results  map[service.TurnResult]uint64
+	// closed is the sessions whose panes have closed, oldest first. Their turns can still be fetched.
+	closed  []*session
+	created chan struct{} // closed, and replaced, when a session is created
+	sources []service.SourceStatus
+	results map[service.TurnResult]uint64
 }
 
 // NewRegistry returns an empty registry, to be closed with Close.
@@ -89,7 +88,6 @@ func NewRegistry(config Config) *Registry {
 			Settle:      cmp.Or(config.Settle, DefaultSettle),
 			SessionTTL:  cmp.Or(config.SessionTTL, DefaultSessionTTL),
 			MaxSessions: cmp.Or(config.MaxSessions, DefaultMaxSessions),
-			AllowInput:  config.AllowInput,
 		},
 		sessions: map[string]*session{},
 		moved:    map[string]*session{},
@@ -104,7 +102,6 @@ func NewRegistry(config Config) *Registry {
 func (r *Registry) Close() {
 	r.stop()
 	for _, s := range r.all() {
-		s.desk.drain()
 		s.mu.Lock()
 		s.timer.Stop()
 		s.mu.Unlock()
@@ -114,35 +111,38 @@ func (r *Registry) Close() {
 // Done is closed by Close.
 func (r *Registry) Done() <-chan struct{} { return r.shutdown.Done() }
 
-// Frame is one look at a pane.
+// UntilClosed is a context that Close also ends, with [ErrShutdown] as the cause.
+func (r *Registry) UntilClosed(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(r.shutdown, func() { cancel(ErrShutdown) })
+	if r.shutdown.Err() != nil {
+		cancel(ErrShutdown)
+	}
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+// Frame is one posted look at a pane.
 type Frame struct {
 	Seen *verdict.Observation
 	// At is the capture's time, for a replay. Zero means now.
 	At time.Time
 	// Settle, unless zero, sets the session's window from here on.
 	Settle time.Duration
-
-	// watched is set by a watcher.
-	watched *watchedFrame
-}
-
-func (f *Frame) origin() service.Origin {
-	if f.watched == nil {
-		return service.OriginPush
-	}
-	return f.watched.pane.watcher.source.Origin()
 }
 
 // Observe takes a frame into a session, which it creates if need be, and returns the session.
 func (r *Registry) Observe(id string, frame Frame) (service.Session, error) {
-	defer r.trimHistory()
+	defer r.finished.trim()
 	for {
-		s, err := r.findOrCreate(id, frame.origin())
+		s, err := r.findOrCreate(id, service.OriginPush)
 		if err != nil {
 			return service.Session{}, err
 		}
 		// A session that closes between those two lines makes way for a new one.
-		if state, err := s.observe(frame); !errors.Is(err, ErrNoSession) {
+		if state, err := s.observePosted(frame); !errors.Is(err, ErrNoSession) {
 			return state, err
 		}
 	}
@@ -174,6 +174,7 @@ func (r *Registry) Delete(id string) error {
 	}
 	defer s.mu.Unlock()
 	s.close()
+	s.discard()
 	return nil
 }
 

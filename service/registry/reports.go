@@ -17,7 +17,6 @@ func (r *Registry) Report(id string, sent []byte) error {
 	if agent == verdict.AgentUnknown {
 		return ErrNotAReport
 	}
-	defer r.trimHistory()
 	s, err := r.lock(id)
 	if err != nil {
 		return err

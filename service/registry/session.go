@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"crypto/rand"
 	"strings"
 	"sync"
@@ -20,22 +21,12 @@ const (
 	expiresAfter = time.Minute
 )
 
-// feed is the state of a watched session's source.
-type feed uint8
-
-const (
-	feedOK   feed = iota
-	feedHeld      // it holds this pane's reads back for a while
-	feedDown      // it cannot be read
-)
-
 // session puts a lock, a clock and an audience around a tracker.
 type session struct {
 	registry *Registry
 	origin   service.Origin
 	// awaited says that its pane should be read more often than the poll does.
 	awaited atomic.Bool
-	desk    desk
 
 	mu      sync.Mutex
 	tracker track.Tracker
@@ -46,15 +37,19 @@ type session struct {
 	waiters map[*waiter]struct{}
 	timer   *time.Timer
 
-	// pane is nil for a session whose frames are posted. formerID is the one that it had before its pane moved.
-	pane     *watchedPane
-	formerID string
-	feed     feed
+	// feed is nil for a session whose frames are posted. formerID is the one that it had before its pane moved.
+	feed      *Feed
+	feedState FeedState
+	formerID  string
 	// capturedAt is when the last frame's capture began, or for a posted one when it came.
 	capturedAt time.Time
 	// armedAt starts the armed turn's time, and dialogSince is when the open dialog was first seen.
 	armedAt, dialogSince time.Time
-	isReplay, closed     bool
+	// draftAt is when a draft was last seen.
+	draftAt time.Time
+	// gathered is the tracker's share of the registry's total.
+	gathered         int
+	isReplay, closed bool
 }
 
 func newSession(r *Registry, id string, origin service.Origin) *session {
@@ -73,90 +68,72 @@ func newSession(r *Registry, id string, origin service.Origin) *session {
 // isLive is false before the first frame and after the close.
 func (s *session) isLive() bool { return s.state.Seq > 0 && !s.closed }
 
-func (s *session) observe(frame Frame) (service.Session, error) {
+func (s *session) observePosted(frame Frame) (service.Session, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.admit(&frame); err != nil {
-		return service.Session{}, err
+	isReplay := !frame.At.IsZero()
+	switch {
+	case s.closed:
+		return service.Session{}, ErrNoSession
+	case s.origin != service.OriginPush:
+		return service.Session{}, ErrWatched
+	case s.state.Seq > 0 && s.isReplay != isReplay:
+		return service.Session{}, ErrMixedClock
+	case isReplay && frame.At.Before(s.state.ObservedAt):
+		return service.Session{}, ErrOutOfOrder
+	}
+	s.isReplay = isReplay
+	if frame.Settle > 0 {
+		s.tracker.Settle = frame.Settle
+	}
+	s.observe(Capture{Frame: track.Frame{Seen: frame.Seen, At: frame.At}, Began: time.Now()})
+	return s.state, nil
+}
+
+// observe hands a frame to the tracker, and publishes what follows from it.
+func (s *session) observe(capture Capture) (outcome track.Outcome) {
+	if !s.isReplay {
+		capture.At = time.Now()
+	}
+	capture.Frequent = s.awaited.Load()
+	if s.tracker, outcome = s.tracker.Step(capture.Frame); outcome.ReadHistory {
+		return outcome
 	}
 	isFirst, couldSend, wasStale := s.state.Seq == 0, s.state.Verdict.CanSend, s.state.Stale
-	s.isReplay = !frame.At.IsZero()
-	s.capturedAt = time.Now()
-	s.feed = feedOK
-	moved := false
-	if frame.watched != nil {
-		moved = s.attach(frame.watched)
+	s.capturedAt = capture.Began
+	s.feedState = feedOK
+	if s.tracker.MayHaveStarted() {
+		s.armedAt = time.Now()
 	}
-	if !s.isReplay {
-		frame.At = s.capturedAt
+	s.keepVerdict(&capture)
+	moved := s.feed != nil && (s.state.Pane == nil || *s.state.Pane != capture.Location)
+	if moved {
+		s.state.Pane = new(capture.Location)
 	}
-	changed := s.track(&frame)
-	s.publish(changed, moved)
+	s.publish(outcome.Turns, moved)
 	if wasStale || !couldSend && s.state.Verdict.CanSend {
 		s.schedule()
 	}
 	if isFirst {
 		s.registry.announceCreation()
 	}
-	return s.state, nil
+	return outcome
 }
 
-func (s *session) admit(frame *Frame) error {
-	if s.origin == service.OriginPush && frame.watched != nil && !s.closed {
-		s.close() // the pane has the better right to its id
-	}
-	switch {
-	case s.closed:
-		return ErrNoSession
-	case s.origin != frame.origin():
-		return ErrWatched
-	case s.state.Seq > 0 && s.isReplay == frame.At.IsZero():
-		return ErrMixedClock
-	case s.isReplay && frame.At.Before(s.state.ObservedAt):
-		return ErrOutOfOrder
-	}
-	return nil
-}
-
-// attach takes what the source knows of a frame, and reports whether the pane has moved.
-func (s *session) attach(watched *watchedFrame) (moved bool) {
-	s.pane = watched.pane
-	s.pane.session.Store(s)
-	s.capturedAt = watched.capturedAt
-	if moved = s.state.Pane == nil || *s.state.Pane != watched.location; moved {
-		s.state.Pane = new(watched.location)
-	}
-	return moved
-}
-
-// track hands a frame to the tracker, and returns the turns that it changed.
-func (s *session) track(frame *Frame) (changed []service.Turn) {
-	if frame.Settle > 0 {
-		s.tracker.Settle = frame.Settle
-	}
-	s.tracker, changed = s.tracker.Step(track.Frame{Seen: frame.Seen, At: frame.At, Close: s.awaited.Load()})
-	if s.tracker.MayHaveStarted() {
-		s.armedAt = time.Now()
-	}
-	v := bounded(s.tracker.Verdict(frame.Seen))
-	track.Forbid(&v, frame.watched != nil && frame.watched.keysDiverted, verdict.ReasonOverlay)
+func (s *session) keepVerdict(capture *Capture) {
+	v := bounded(s.tracker.Verdict(capture.Seen))
+	track.Forbid(&v, capture.KeysDiverted, verdict.ReasonOverlay)
 	if v.Turn.Phase != s.verdict.Turn.Phase {
-		s.state.Since = frame.At
+		s.state.Since = capture.At
 	}
-	if v.Input.Kind != verdict.InputDraft {
+	if v.Input.Kind == verdict.InputDraft {
+		s.state.DraftSince = cmp.Or(s.state.DraftSince, capture.At)
+		s.draftAt = time.Now()
+	} else {
 		s.state.DraftSince = time.Time{}
-	} else if s.state.DraftSince.IsZero() {
-		s.state.DraftSince = frame.At
 	}
-	s.desk.note(&v)
 	s.verdict = v
-	s.state.ObservedAt = frame.At
-	return changed
-}
-
-func (s *session) setFeed(now feed) {
-	s.feed = now
-	s.publish(nil, false)
+	s.state.ObservedAt = capture.At
 }
 
 // refresh withdraws a "go ahead" that has aged. The timer does that too, but can run late.
@@ -170,11 +147,14 @@ func (s *session) refresh() {
 func (s *session) tick() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closed || s.registry.shutdown.Err() != nil {
+	if s.registry.shutdown.Err() != nil {
 		return
 	}
 	if time.Since(s.capturedAt) >= s.registry.config.SessionTTL {
 		s.close()
+		s.discard()
+	}
+	if s.closed {
 		return
 	}
 	var changed []service.Turn
@@ -203,13 +183,7 @@ func (s *session) schedule() {
 	s.timer.Reset(next)
 }
 
-// rename follows a pane that has moved. Its last id still reaches it, so a caller can go on waiting.
-func (s *session) rename(id string) {
-	s.registry.events.send(service.Event{Kind: service.EventSessionClosed, SessionID: s.state.ID})
-	s.registry.rename(s, id)
-	s.publish(nil, true)
-}
-
+// close ends the session. Its turns stay until it is discarded.
 func (s *session) close() {
 	wasLive := s.isLive()
 	s.closed = true

@@ -13,7 +13,8 @@ func (r *Registry) Sources() []service.SourceStatus {
 	return append([]service.SourceStatus{}, r.sources...)
 }
 
-func (r *Registry) setSource(status service.SourceStatus) {
+// SetSource records how a source's last poll went.
+func (r *Registry) SetSource(status service.SourceStatus) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if at := slices.IndexFunc(r.sources, func(s service.SourceStatus) bool { return s.Origin == status.Origin }); at >= 0 {

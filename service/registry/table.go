@@ -10,7 +10,8 @@ import (
 	"github.com/panesense/panesense/service"
 )
 
-func validID(id string) bool {
+// IsValidID reports whether a text can be a session's id.
+func IsValidID(id string) bool {
 	const longest = 128
 	return id != "" && len(id) <= longest && !strings.ContainsFunc(id, func(c rune) bool {
 		return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && !strings.ContainsRune("._:-", c)
@@ -19,7 +20,7 @@ func validID(id string) bool {
 
 // lock returns a live session with its lock held.
 func (r *Registry) lock(id string) (*session, error) {
-	if !validID(id) {
+	if !IsValidID(id) {
 		return nil, ErrBadID
 	}
 	r.mu.RLock()
@@ -52,7 +53,7 @@ func (r *Registry) eachLive(do func(*session)) {
 }
 
 func (r *Registry) findOrCreate(id string, origin service.Origin) (*session, error) {
-	if !validID(id) {
+	if !IsValidID(id) {
 		return nil, ErrBadID
 	}
 	r.mu.Lock()
@@ -112,13 +113,16 @@ func (r *Registry) rename(s *session, id string) {
 	r.moved[s.formerID] = s
 }
 
-// closePosted makes way for a pane that takes over an id.
+// closePosted makes way for a pane, which has the better right to its id.
 func (r *Registry) closePosted(id string) {
-	if s, err := r.lock(id); err == nil {
+	r.mu.RLock()
+	s := r.sessions[id]
+	r.mu.RUnlock()
+	if s != nil && s.origin == service.OriginPush {
+		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.origin == service.OriginPush {
-			s.close()
-		}
+		s.close()
+		s.discard()
 	}
 }
 

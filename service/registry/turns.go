@@ -2,7 +2,6 @@ package registry
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -36,42 +35,17 @@ func (e *CannotSendError) Error() string {
 func (r *Registry) Arm(ctx context.Context, id, prompt string, wait time.Duration) (service.Turn, error) {
 	deadline := time.Now().Add(wait)
 	for {
-		// A caller that has left would never type.
-		if err := ctx.Err(); err != nil {
+		session, err := r.Find(ctx, id, time.Until(deadline))
+		if err != nil {
 			return service.Turn{}, err
 		}
-		if r.shutdown.Err() != nil {
-			return service.Turn{}, ErrShutdown
+		turn, err := session.Arm(prompt)
+		if err == nil || !time.Now().Before(deadline) {
+			return turn, err
 		}
-		created, left := r.nextCreation(), time.Until(deadline)
-		s, err := r.lock(id)
-		switch {
-		case errors.Is(err, ErrNoSession) && left > 0:
-			r.sleep(ctx, created, left)
-		case err != nil:
-			return service.Turn{}, err
-		default:
-			if turn, err := r.armOrAwait(ctx, s, prompt, left); err == nil || left <= 0 {
-				return turn, err
-			}
-		}
+		// Others may be woken too, and arm first.
+		session.Await(ctx, time.Until(deadline), func(state *service.Session) bool { return state.Verdict.CanSend })
 	}
-}
-
-// armOrAwait waits for a better moment if it cannot arm. Others may be woken by that too, so the caller tries
-// again. It lets go of the session's lock.
-func (r *Registry) armOrAwait(ctx context.Context, s *session, prompt string, wait time.Duration) (service.Turn, error) {
-	defer s.mu.Unlock()
-	if reason := s.state.Verdict.CannotSendReason; reason != verdict.ReasonNone {
-		r.await(ctx, s, wait, func(s *session) bool { return s.closed || s.state.Verdict.CanSend })
-		return service.Turn{}, &CannotSendError{reason}
-	}
-	var turn service.Turn
-	s.tracker, turn = s.tracker.Arm(prompt, s.verdict.Background.Running || s.verdict.Turn.Continues)
-	s.armedAt = time.Now()
-	s.publish([]service.Turn{turn}, false)
-	s.schedule()
-	return turn, nil
 }
 
 // Disarm removes a turn that has not started.
@@ -81,26 +55,48 @@ func (r *Registry) Disarm(id, turnID string) error {
 		return err
 	}
 	defer s.mu.Unlock()
-	at := s.turnIndex(turnID)
-	switch {
-	case at < 0:
+	return s.disarm(turnID)
+}
+
+func (s *session) arm(prompt string) (turn service.Turn, err error) {
+	if s.refresh(); s.closed {
+		return turn, ErrNoSession
+	}
+	if reason := s.state.Verdict.CannotSendReason; reason != verdict.ReasonNone {
+		return turn, &CannotSendError{reason}
+	}
+	s.tracker, turn = s.tracker.Arm(prompt, s.verdict.Background.Running || s.verdict.Turn.Continues)
+	s.armedAt = time.Now()
+	s.publish([]service.Turn{turn}, false)
+	s.schedule()
+	return turn, nil
+}
+
+func (s *session) disarm(turnID string) error {
+	switch turn := s.find(turnID); {
+	case turn == nil:
 		return ErrNoTurn
-	case s.turns[at].State != service.TurnArmed:
+	case turn.State != service.TurnArmed:
 		return ErrNotArmed
+	default:
+		s.remove(turn)
 	}
 	s.tracker = s.tracker.Disarm()
-	s.remove(at)
 	s.publish(nil, true)
 	s.schedule()
 	return nil
 }
 
-// Turns returns a session's last 50 turns, oldest first.
+// Turns returns the last 50 turns of a session, oldest first, even for a while after its pane has closed.
 func (r *Registry) Turns(id string) ([]service.Turn, error) {
-	s, err := r.lock(id)
+	s, err := r.lockEvenIfClosed(id, "")
 	if err != nil {
 		return nil, err
 	}
 	defer s.mu.Unlock()
-	return append([]service.Turn{}, s.turns...), nil
+	turns := []service.Turn{}
+	for _, kept := range s.turns[max(len(s.turns)-mostTurns, 0):] {
+		turns = append(turns, kept.Turn)
+	}
+	return turns, nil
 }

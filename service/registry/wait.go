@@ -75,50 +75,44 @@ func (r *Registry) FollowTurn(ctx context.Context, id, turnID string, wait time.
 }
 
 func (r *Registry) waitTurn(ctx context.Context, id, turnID string, wait time.Duration, follow bool) (service.Turn, service.WaitEnd, error) {
-	s, err := r.lock(id)
+	s, err := r.lockEvenIfClosed(id, turnID)
 	if err != nil {
 		return service.Turn{}, "", err
 	}
 	defer s.mu.Unlock()
-	note := s.notes[turnID]
-	if note == nil {
+	return s.waitTurn(ctx, turnID, wait, follow)
+}
+
+// waitTurn holds on to the turn itself, so a wait gets its reply even if that is dropped meanwhile.
+func (s *session) waitTurn(ctx context.Context, turnID string, wait time.Duration, follow bool) (service.Turn, service.WaitEnd, error) {
+	turn := s.find(turnID)
+	if turn == nil {
 		return service.Turn{}, "", ErrNoTurn
 	}
-	note.waits++
-	defer func() { note.waits-- }()
-	turn, end := service.Turn{ID: turnID}, service.WaitEnd("")
-	if !r.await(ctx, s, wait, func(s *session) bool {
-		end = service.WaitClosed // a disarmed turn is gone
-		if at := s.turnIndex(turn.ID); at >= 0 {
-			turn = s.turns[s.lastInChain(at, follow)]
-			end = s.turnWaitEnd(&turn, follow)
+	var end service.WaitEnd
+	var reply service.Turn
+	if !s.registry.await(ctx, s, wait, func(s *session) bool {
+		if follow {
+			turn = s.lastInChain(turn)
 		}
+		reply, end = turn.Turn, s.turnWaitEnd(turn, follow)
 		return end != ""
 	}) {
-		end = r.gaveUp()
+		end = s.registry.gaveUp()
 	}
-	if fetched := s.notes[turn.ID]; fetched != nil && end == service.WaitMatched {
-		fetched.delivered = true
+	if end == service.WaitMatched && ctx.Err() == nil {
+		s.registry.finished.noteFetched(turn)
 	}
-	return turn, end, ctx.Err()
+	return reply, end, ctx.Err()
 }
 
-func (s *session) lastInChain(at int, follow bool) int {
-	for next := at + 1; follow && next < len(s.turns); next++ {
-		if s.turns[at].Continues && s.turns[next].Follows == s.turns[at].ID {
-			at = next
-		}
-	}
-	return at
-}
-
-func (s *session) turnWaitEnd(turn *service.Turn, follow bool) service.WaitEnd {
+func (s *session) turnWaitEnd(turn *keptTurn, follow bool) service.WaitEnd {
 	switch {
-	case s.closed:
+	case s.closed && turn.Result == service.ResultLost, turn.State == service.TurnArmed && s.find(turn.ID) == nil:
 		return service.WaitClosed
 	case turn.State == service.TurnFinished && (!follow || !s.tracker.Awaits(turn.ID)):
 		return service.WaitMatched
-	case s.feed == feedHeld:
+	case s.feedState == FeedHeld:
 	case s.state.Stale:
 		return service.WaitStale
 	case s.state.Verdict.Dialog != nil:

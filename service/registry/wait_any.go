@@ -31,7 +31,7 @@ type fleetWaits struct {
 // WaitAny returns the sessions that meet a condition, by id, once one does. Only those with the given ids
 // count, or all if there are none. It is [ErrNoSession] if none of those exists.
 func (r *Registry) WaitAny(ctx context.Context, ids []string, until service.Condition, wait time.Duration) ([]service.Session, service.WaitEnd, error) {
-	if slices.ContainsFunc(ids, func(id string) bool { return !validID(id) }) {
+	if slices.ContainsFunc(ids, func(id string) bool { return !IsValidID(id) }) {
 		return nil, "", ErrBadID
 	}
 	w := &fleetWait{ids: ids, until: until, wake: make(chan struct{}, 1), matched: map[string]service.Session{}}

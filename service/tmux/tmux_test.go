@@ -16,6 +16,7 @@ import (
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/watchtest"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 // server is a real tmux on a private socket. It starts with its first pane.
@@ -59,7 +60,7 @@ func (s *server) open(screen string, options ...string) *os.File {
 func draw(terminal *os.File, screen string) { fmt.Fprint(terminal, "\x1b[H\x1b[J"+screen) }
 
 func (s *server) watch() *registry.Registry {
-	return watchtest.Watch(s.tb, &s.Source, registry.WatchOptions{Poll: 20 * time.Millisecond})
+	return watchtest.Watch(s.tb, &s.Source, watch.Options{Poll: 20 * time.Millisecond})
 }
 
 func TestPanesComeAndGo(t *testing.T) {

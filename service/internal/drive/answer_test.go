@@ -10,21 +10,21 @@ import (
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
-	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/input"
 )
 
 // open starts a turn with these dialogs, and returns the first one's id the moment it shows.
 func (r rig) open(dialogs ...*dialog) string {
 	r.t.Helper()
 	r.with(func() { r.next = dialogs })
-	if _, end, err := r.Ask(r.t.Context(), id, registry.Prompt{Text: "go"}, time.Minute); end != service.WaitDialog {
+	if _, end, err := r.Ask(r.t.Context(), id, input.Prompt{Text: "go"}, time.Minute); end != service.WaitDialog {
 		r.t.Fatalf("got %s, %v", end, err)
 	}
 	r.with(func() { r.inputs = nil })
 	return r.session().DialogID
 }
 
-func (r rig) choose(dialogID string, choice registry.Choice) (service.Session, error) {
+func (r rig) choose(dialogID string, choice input.Choice) (service.Session, error) {
 	choice.DialogID = dialogID
 	return r.Answer(r.t.Context(), id, choice)
 }
@@ -39,24 +39,24 @@ func (r rig) expectAnswers(want ...string) {
 	})
 }
 
-var allowOnce = registry.Choice{Role: verdict.RoleAllowOnce}
+var allowOnce = input.Choice{Role: verdict.RoleAllowOnce}
 
 func TestEachKindOfDialogIsAnswered(t *testing.T) {
 	ticked := question(true)
 	ticked.ticked = []int{0, 1}
 	for want, each := range map[string]struct {
 		dialog *dialog
-		choice registry.Choice
+		choice input.Choice
 		inputs []string
 	}{
 		"Yes":          {permission("make"), allowOnce, []string{"1"}},
-		"No":           {permission("rm -r ."), registry.Choice{Role: verdict.RoleDeny}, []string{"4"}},
-		"Tests":        {question(false), registry.Choice{Options: []int{2}}, []string{"2"}},
-		"2 of them":    {question(false), registry.Choice{Role: verdict.RoleFreeText, Text: "2 of them"}, []string{"4", "paste", "Enter"}},
-		"Lint, Types":  {question(true), registry.Choice{Options: []int{3, 1, 3}}, []string{"1", "3", "Tab", "Enter"}},
-		"Tests, Types": {ticked, registry.Choice{Options: []int{2, 3}}, []string{"1", "3", "Tab", "Enter"}},
+		"No":           {permission("rm -r ."), input.Choice{Role: verdict.RoleDeny}, []string{"4"}},
+		"Tests":        {question(false), input.Choice{Options: []int{2}}, []string{"2"}},
+		"2 of them":    {question(false), input.Choice{Role: verdict.RoleFreeText, Text: "2 of them"}, []string{"4", "paste", "Enter"}},
+		"Lint, Types":  {question(true), input.Choice{Options: []int{3, 1, 3}}, []string{"1", "3", "Tab", "Enter"}},
+		"Tests, Types": {ticked, input.Choice{Options: []int{2, 3}}, []string{"1", "3", "Tab", "Enter"}},
 		"Lint, Fuzz": {
-			question(true), registry.Choice{Options: []int{1, 4}, Text: "Fuzz"},
+			question(true), input.Choice{Options: []int{1, 4}, Text: "Fuzz"},
 			[]string{"1", "4", "Down", "Down", "Down", "paste", "Tab", "Enter"},
 		},
 	} {
@@ -75,18 +75,18 @@ func TestEachKindOfDialogIsAnswered(t *testing.T) {
 func TestAnAnswerThatDoesNotFitSendsNoKey(t *testing.T) {
 	run(t, func(r rig) {
 		open := r.open(permission("make"), question(false))
-		for _, choice := range []registry.Choice{
+		for _, choice := range []input.Choice{
 			{}, {Role: verdict.RoleDeny, Options: []int{4}}, {Role: verdict.RoleAllowAlways}, {Role: verdict.RoleFreeText, Text: "a"},
 			{Role: "nonsense"}, {Options: []int{0}}, {Options: []int{5}}, {Options: []int{1, 2}}, {Options: []int{1}, Text: "a"},
 		} {
-			if _, err := r.choose(open, choice); !errors.Is(err, registry.ErrBadInput) {
+			if _, err := r.choose(open, choice); !errors.Is(err, input.ErrInvalid) {
 				t.Errorf("%+v gave %v", choice, err)
 			}
 		}
 		r.expectInputs()
 		next, _ := r.choose(open, allowOnce)
 		for _, text := range []string{"", " ", "a\x1b[201~"} {
-			if _, err := r.choose(next.DialogID, registry.Choice{Options: []int{4}, Text: text}); !errors.Is(err, registry.ErrBadInput) {
+			if _, err := r.choose(next.DialogID, input.Choice{Options: []int{4}, Text: text}); !errors.Is(err, input.ErrInvalid) {
 				t.Errorf("%q gave %v", text, err)
 			}
 		}
@@ -98,8 +98,8 @@ func TestNoKeyIsSentWhileSomeoneIsInATextField(t *testing.T) {
 	run(t, func(r rig) {
 		typing := question(false)
 		typing.pointer = 3
-		_, err := r.choose(r.open(typing), registry.Choice{Options: []int{1}})
-		r.expectStop(err, registry.ReasonKeysUnknown)
+		_, err := r.choose(r.open(typing), input.Choice{Options: []int{1}})
+		r.expectStop(err, input.ReasonKeysUnknown)
 		r.expectInputs()
 	})
 }
@@ -108,7 +108,7 @@ func TestATextIsNotSubmittedWithSomeoneElses(t *testing.T) {
 	run(t, func(r rig) {
 		open := r.open(question(false))
 		r.justBefore("paste", func() { r.with(func() { r.keys("x") }) })
-		_, err := r.choose(open, registry.Choice{Options: []int{4}, Text: "mine"})
+		_, err := r.choose(open, input.Choice{Options: []int{4}, Text: "mine"})
 		r.expectStop(err, verdict.ReasonDraft)
 		r.with(func() { r.keys("Enter") })
 		r.expectAnswers("x")
@@ -119,8 +119,8 @@ func TestTicksThatSomeoneElseChangesAreNotSubmitted(t *testing.T) {
 	run(t, func(r rig) {
 		open := r.open(question(true))
 		r.justBefore("Tab", func() { r.with(func() { r.keys("2") }) })
-		_, err := r.choose(open, registry.Choice{Options: []int{1}})
-		r.expectStop(err, registry.ReasonPaneChanged)
+		_, err := r.choose(open, input.Choice{Options: []int{1}})
+		r.expectStop(err, input.ReasonPaneChanged)
 		r.expectAnswers()
 	})
 }
@@ -135,7 +135,7 @@ func TestACallerThatLeavesSendsAllOfAnAnswerOrNothing(t *testing.T) {
 				time.AfterFunc(deafFor, leave)
 			}
 			r.justBefore(leavesAt, leave)
-			_, _ = r.Answer(ctx, id, registry.Choice{DialogID: open, Options: []int{4}, Text: "mine"})
+			_, _ = r.Answer(ctx, id, input.Choice{DialogID: open, Options: []int{4}, Text: "mine"})
 			r.expectAnswers(want...)
 		})
 	}
@@ -166,7 +166,7 @@ func TestAnAnswerNeverLandsOnTheNextDialog(t *testing.T) {
 		second := r.session().DialogID
 		time.AfterFunc(deafFor+50*time.Millisecond, func() { r.with(func() { r.keys("4") }) })
 		_, err := r.choose(second, allowOnce)
-		r.expectStop(err, registry.ReasonDialogChanged)
+		r.expectStop(err, input.ReasonDialogChanged)
 		r.expectAnswers("Yes", "No")
 		r.expectInputs("1")
 	})
@@ -177,9 +177,9 @@ func TestAKeyThatIsIgnoredIsNotRepeated(t *testing.T) {
 		open := r.open(permission("make"))
 		r.with(func() { r.dialogs[0].openedAt = time.Now().Add(time.Second) })
 		_, err := r.choose(open, allowOnce)
-		r.expectStop(err, registry.ReasonNotSeen)
+		r.expectStop(err, input.ReasonNotSeen)
 		_, err = r.choose(open, allowOnce)
-		r.expectStop(err, registry.ReasonDialogChanged)
+		r.expectStop(err, input.ReasonDialogChanged)
 		r.expectInputs("1")
 	})
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
-	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/input"
 )
 
 func TestAPromptArrivesOnceAndUnchanged(t *testing.T) {
@@ -45,7 +45,7 @@ func TestAPromptThatWouldNotStayTextIsRefused(t *testing.T) {
 			"", " \n", "\u200b", "a\x1b[201~b", "a\rb", "a\x00", "a\x7f", "a\u009b", "a\xff",
 			"/clear", "!ls", " \n\t/clear", "\u200b!ls", "/etc/hosts is odd", "exit", " :q\n",
 		} {
-			if _, err := r.ask(prompt, time.Minute); !errors.Is(err, registry.ErrBadInput) {
+			if _, err := r.ask(prompt, time.Minute); !errors.Is(err, input.ErrInvalid) {
 				t.Errorf("%q gave %v", prompt, err)
 			}
 		}
@@ -56,25 +56,11 @@ func TestAPromptThatWouldNotStayTextIsRefused(t *testing.T) {
 func TestACommandIsPaddedAndNotGuarded(t *testing.T) {
 	run(t, func(r rig) {
 		const command = `/review this\`
-		if _, _, err := r.Ask(r.t.Context(), id, registry.Prompt{Text: command, Command: true}, time.Minute); err != nil {
+		if _, _, err := r.Ask(r.t.Context(), id, input.Prompt{Text: command, Command: true}, time.Minute); err != nil {
 			t.Error(err)
 		}
 		r.expect("", command)
 		r.expectInputs("paste", "Enter")
-	})
-}
-
-func TestWithInputOffNoKeyIsSent(t *testing.T) {
-	runWith(t, registry.Config{}, func(r rig) {
-		_, asked := r.ask("hello", time.Minute)
-		_, answered := r.Answer(r.t.Context(), id, registry.Choice{DialogID: "d", Options: []int{1}})
-		_, interrupted := r.Interrupt(r.t.Context(), id)
-		for _, err := range []error{asked, answered, interrupted} {
-			if !errors.Is(err, registry.ErrInputOff) {
-				t.Errorf("got %v", err)
-			}
-		}
-		r.expectInputs()
 	})
 }
 
@@ -136,7 +122,7 @@ func TestCallersAreServedInOrder(t *testing.T) {
 func TestAKeyRunsOnce(t *testing.T) {
 	run(t, func(r rig) {
 		ask := func(text string, wait time.Duration) (service.Turn, error) {
-			turn, _, err := r.Ask(r.t.Context(), id, registry.Prompt{Text: text, Key: "k"}, wait)
+			turn, _, err := r.Ask(r.t.Context(), id, input.Prompt{Text: text, Key: "k"}, wait)
 			return turn, err
 		}
 		// The first gives up, so one of those behind it takes its place.
@@ -160,7 +146,7 @@ func TestAKeyRunsOnce(t *testing.T) {
 				t.Errorf("got %+v", turn)
 			}
 		}
-		if _, err := ask("destroy", time.Minute); !errors.Is(err, registry.ErrBadInput) {
+		if _, err := ask("destroy", time.Minute); !errors.Is(err, input.ErrInvalid) {
 			t.Errorf("with another prompt: %v", err)
 		}
 		r.expect("", "deploy")
@@ -172,9 +158,9 @@ func TestEachActIsLoggedWithoutItsText(t *testing.T) {
 		var log bytes.Buffer
 		ctx := zerolog.New(&log).WithContext(r.t.Context())
 		for _, text := range []string{"secret", "secret", "/secret"} {
-			_, _, _ = r.Ask(ctx, id, registry.Prompt{Text: text, Key: "secret"}, time.Minute)
+			_, _, _ = r.Ask(ctx, id, input.Prompt{Text: text, Key: "secret"}, time.Minute)
 		}
-		_, _ = r.Answer(ctx, id, registry.Choice{DialogID: "secret", Options: []int{1}, Text: "secret"})
+		_, _ = r.Answer(ctx, id, input.Choice{DialogID: "secret", Options: []int{1}, Text: "secret"})
 		_, _ = r.Interrupt(ctx, id)
 		lines := strings.Split(log.String(), "\n")
 		for i, outcome := range []string{"done", "repeated", "refused", "dialog_changed", "not_running"} {

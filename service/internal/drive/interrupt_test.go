@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/service"
-	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/input"
 )
 
 // start asks, and leaves the turn running.
@@ -60,7 +60,7 @@ func TestAnIdleBoxGetsNoEscape(t *testing.T) {
 		r.mustAsk("hello")
 		r.with(func() { r.inputs = nil })
 		_, err := r.Interrupt(r.t.Context(), id)
-		r.expectStop(err, registry.ReasonNotRunning)
+		r.expectStop(err, input.ReasonNotRunning)
 		r.expectInputs()
 	})
 }
@@ -70,7 +70,7 @@ func TestAnEscapeThatIsIgnoredIsNotRepeated(t *testing.T) {
 		r.start("hello")
 		r.set(func() { r.ignoresEsc = true })
 		_, err := r.Interrupt(r.t.Context(), id)
-		r.expectStop(err, registry.ReasonNotSeen)
+		r.expectStop(err, input.ReasonNotSeen)
 		r.expectInputs("Escape")
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector/verdict"
-	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/input"
 )
 
 func numberedWords(count int) string {
@@ -106,8 +106,8 @@ func TestAMixedPromptIsReportedAndNotRepeated(t *testing.T) {
 	run(t, func(r rig) {
 		r.justBefore("Enter", func() { r.types(" too") })
 		for range 2 {
-			_, _, err := r.Ask(r.t.Context(), id, registry.Prompt{Text: "/review it", Command: true, Key: "k"}, time.Minute)
-			r.expectStop(err, registry.ReasonMixedPrompt)
+			_, _, err := r.Ask(r.t.Context(), id, input.Prompt{Text: "/review it", Command: true, Key: "k"}, time.Minute)
+			r.expectStop(err, input.ReasonMixedPrompt)
 		}
 		r.expect("", "/review it too")
 	})

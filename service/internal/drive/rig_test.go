@@ -10,7 +10,9 @@ import (
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/input"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 const id = "tmux:1"
@@ -18,6 +20,7 @@ const id = "tmux:1"
 // rig is a registry that watches the model, and may type into it.
 type rig struct {
 	*registry.Registry
+	*input.Typist
 	*model
 	t *testing.T
 }
@@ -25,16 +28,13 @@ type rig struct {
 // run gives a test a rig whose pane is free, in a bubble of fake time.
 func run(t *testing.T, test func(r rig)) {
 	t.Helper()
-	runWith(t, registry.Config{AllowInput: true}, test)
-}
-
-func runWith(t *testing.T, config registry.Config, test func(r rig)) {
-	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		r := rig{registry.NewRegistry(config), new(model), t}
+		sessions := registry.NewRegistry(registry.Config{})
+		watcher := watch.New(sessions)
+		r := rig{sessions, input.New(sessions, watcher), new(model), t}
 		defer time.Sleep(time.Second)
 		defer r.Close()
-		go r.Watch(t.Context(), r.model, registry.WatchOptions{})
+		watcher.Start(t.Context(), r.model, watch.Options{})
 		r.set(func() {})
 		test(r)
 	})
@@ -64,7 +64,7 @@ func (r rig) justBefore(words string, happen func()) {
 }
 
 func (r rig) ask(prompt string, wait time.Duration) (service.Turn, error) {
-	turn, _, err := r.Ask(r.t.Context(), id, registry.Prompt{Text: prompt}, wait)
+	turn, _, err := r.Ask(r.t.Context(), id, input.Prompt{Text: prompt}, wait)
 	return turn, err
 }
 
@@ -117,7 +117,7 @@ func (r rig) expectInputs(want ...string) {
 // expectStop checks the reason of an error, and that nothing typed is said to be left.
 func (r rig) expectStop(err error, reason verdict.Reason) {
 	r.t.Helper()
-	stopped, isStopped := errors.AsType[*registry.InputError](err)
+	stopped, isStopped := errors.AsType[*input.Error](err)
 	busy, isBusy := errors.AsType[*registry.CannotSendError](err)
 	if (!isStopped || stopped.Reason != reason || stopped.TextLeft) && (!isBusy || busy.Reason != reason) {
 		r.t.Errorf("got %v, want %s", err, reason)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector/verdict"
-	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/input"
 )
 
 func TestLeavingAtAnyMomentLeavesNothingHalfTyped(t *testing.T) {
@@ -20,14 +20,14 @@ func TestLeavingAtAnyMomentLeavesNothingHalfTyped(t *testing.T) {
 				ctx, leave := context.WithCancel(r.t.Context())
 				defer leave()
 				var caller sync.WaitGroup
-				caller.Go(func() { _, _, _ = r.Ask(ctx, id, registry.Prompt{Text: "two\nlines"}, time.Minute) })
+				caller.Go(func() { _, _, _ = r.Ask(ctx, id, input.Prompt{Text: "two\nlines"}, time.Minute) })
 				time.Sleep(after)
 				if shutsDown {
-					r.Close() // the process may exit as soon as this returns
+					r.Close()
 				} else {
 					leave()
-					caller.Wait()
 				}
+				caller.Wait()
 				var submitted []string
 				r.with(func() { submitted = r.prompts })
 				if outcomes[submitted != nil]++; submitted == nil {
@@ -35,7 +35,7 @@ func TestLeavingAtAnyMomentLeavesNothingHalfTyped(t *testing.T) {
 				} else {
 					r.expectPane("", "two\nlines") // a registry that has closed takes in no more frames
 				}
-				if caller.Wait(); r.t.Failed() {
+				if r.t.Failed() {
 					r.t.Fatalf("after %s, with %q", after, r.inputs)
 				}
 			})
@@ -50,7 +50,7 @@ func TestAPromptThatIsNotTakenIsTakenBack(t *testing.T) {
 	run(t, func(r rig) {
 		r.set(func() { r.ignoresEnter = true })
 		_, err := r.ask("hello", time.Minute)
-		r.expectStop(err, registry.ReasonNotSeen)
+		r.expectStop(err, input.ReasonNotSeen)
 		r.expect("")
 	})
 }
@@ -69,7 +69,7 @@ func TestTextThatCannotBeTakenBackIsOwnedUpToAndClearedLater(t *testing.T) {
 		run(t, func(r rig) {
 			r.justBefore("C-j", func() { r.with(func() { r.diverted = true }) })
 			_, err := r.ask("hello", time.Minute)
-			if stopped, ok := errors.AsType[*registry.InputError](err); !ok || !stopped.TextLeft || stopped.Reason != verdict.ReasonOverlay {
+			if stopped, ok := errors.AsType[*input.Error](err); !ok || !stopped.TextLeft || stopped.Reason != verdict.ReasonOverlay {
 				r.t.Errorf("got %v", err)
 			}
 			r.expect("hello")

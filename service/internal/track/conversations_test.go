@@ -89,16 +89,16 @@ func (c *conversation) look() {
 	}
 	c.lastScreen = screen
 	seen := c.observe(screen, false)
-	if c.hasHistory && c.tracker.WantsHistory(seen, at) {
+	if _, wish := c.tracker.Step(track.Frame{Seen: seen, At: at, HasHistory: c.hasHistory}); wish.ReadHistory {
 		seen = c.observe(c.screen(true), true)
 	}
 	c.take(seen, at)
 }
 
 func (c *conversation) take(seen *verdict.Observation, at time.Time) {
-	var changed []service.Turn
-	c.tracker, changed = c.tracker.Step(track.Frame{Seen: seen, At: at, Close: c.tears})
-	c.finished = append(c.finished, slices.DeleteFunc(changed, func(turn service.Turn) bool { return turn.State != service.TurnFinished })...)
+	var outcome track.Outcome
+	c.tracker, outcome = c.tracker.Step(track.Frame{Seen: seen, At: at, Frequent: c.tears})
+	c.finished = append(c.finished, slices.DeleteFunc(outcome.Turns, func(turn service.Turn) bool { return turn.State != service.TurnFinished })...)
 	c.canSend = c.tracker.Verdict(seen).CanSend
 }
 

@@ -94,10 +94,10 @@ func (s *step) mayBeTorn(c change) bool {
 	if s.state == idle {
 		// A new turn stands above a box into which the armed prompt is still going, or above the last turn's end.
 		overBox := s.Armed() && s.phase() == verdict.PhaseReady && s.Seen.BoxText != "" && s.box.sent == ""
-		return len(c.added) > 0 && (overBox || s.Close && s.transcript.endIsCopiedIn(&c.added[len(c.added)-1]))
+		return len(c.added) > 0 && (overBox || s.Frequent && s.transcript.endIsCopiedIn(&c.added[len(c.added)-1]))
 	}
 	// The open turn seems gone, and another look will come soon.
-	seemsGone := s.Close && c.kind == unrelated
+	seemsGone := s.Frequent && c.kind == unrelated
 	return s.isPlaced() && (seemsGone || s.repeatsOpenPrompt(c))
 }
 

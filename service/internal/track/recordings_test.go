@@ -59,9 +59,9 @@ func framesOf(t *testing.T, samples []corpus.Sample) []track.Frame {
 func finishedTurns(frames []track.Frame) (finished []service.Turn) {
 	tracker := track.New("t", time.Second)
 	for _, frame := range frames {
-		var changed []service.Turn
-		tracker, changed = tracker.Step(frame)
-		finished = append(finished, slices.DeleteFunc(changed, func(turn service.Turn) bool { return turn.State != service.TurnFinished })...)
+		var outcome track.Outcome
+		tracker, outcome = tracker.Step(frame)
+		finished = append(finished, slices.DeleteFunc(outcome.Turns, func(turn service.Turn) bool { return turn.State != service.TurnFinished })...)
 	}
 	return finished
 }

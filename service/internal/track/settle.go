@@ -68,7 +68,7 @@ func (s *step) isDecided() bool {
 	result, view := s.turn.result(s.habits), &s.turn.view
 	window := s.window(view)
 	// Some agents report a reply a moment after they have drawn it.
-	if s.reports.areExpected(s.habits, s.Close) && s.reports.about(&s.turn, s.habits).response == "" {
+	if s.reports.areExpected(s.habits, s.Frequent) && s.reports.about(&s.turn, s.habits).response == "" {
 		window = s.Settle
 	}
 	stood := s.stillness.hasStood(view, s.At, window)
@@ -79,7 +79,7 @@ func (s *step) window(view *verdict.SeenTurn) time.Duration {
 	switch {
 	case !view.Ended:
 		return s.Settle
-	case s.Close:
+	case s.Frequent:
 		return s.Settle / closeShare
 	}
 	return s.Settle / endedShare

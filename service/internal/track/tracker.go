@@ -91,8 +91,24 @@ func New(idPrefix string, settle time.Duration) Tracker {
 type Frame struct {
 	Seen *verdict.Observation
 	At   time.Time
-	// Close says that it is one of a run of frames a few hundredths of a second apart.
-	Close bool
+	// Frequent says that it is one of a run of frames a few hundredths of a second apart.
+	Frequent bool
+	// Watched says that another look can be wished for, and HasHistory that the rows above this one can.
+	Watched, HasHistory bool
+	// WithHistory says that it starts with those rows.
+	WithHistory bool
+	// HalfPainted says that the terminal knows it to be from the middle of a repaint.
+	HalfPainted bool
+}
+
+// Outcome is what a frame has led to.
+type Outcome struct {
+	// Turns is those that it started or finished, in that order.
+	Turns []service.Turn
+	// LookAgain wishes for another frame soon.
+	LookAgain bool
+	// ReadHistory wishes for a frame with the rows that have scrolled off, in place of this one.
+	ReadHistory bool
 }
 
 // step is a tracker while it takes in one frame.
@@ -105,18 +121,14 @@ type step struct {
 	wantsHistory bool
 }
 
-// Step takes in a frame, and returns the turns that it started or finished.
-func (t Tracker) Step(frame Frame) (Tracker, []service.Turn) {
+// Step takes in a frame.
+func (t Tracker) Step(frame Frame) (Tracker, Outcome) {
 	s := step{Tracker: t, Frame: frame}
 	s.run()
-	return s.Tracker, s.changed
-}
-
-// WantsHistory reports whether a frame would be better taken in with the rows that have scrolled off it.
-func (t Tracker) WantsHistory(seen *verdict.Observation, at time.Time) bool {
-	s := step{Tracker: t, Frame: Frame{Seen: seen, At: at}}
-	s.run()
-	return s.wantsHistory
+	if s.wantsHistory && frame.HasHistory {
+		return t, Outcome{ReadHistory: true}
+	}
+	return s.Tracker, Outcome{Turns: s.changed}
 }
 
 // Abandon finishes every open turn as lost.

@@ -23,7 +23,7 @@ type looks struct {
 func (l *looks) add(count int, phase verdict.Phase, turns ...verdict.SeenTurn) *looks {
 	seen := &verdict.Observation{Verdict: verdict.Verdict{Agent: l.agent, Turn: verdict.Turn{Phase: phase}}, Readable: true, Transcript: turns}
 	for range count {
-		l.frames = append(l.frames, track.Frame{Seen: seen, At: epoch.Add(time.Duration(len(l.frames)) * closePoll), Close: l.isClose})
+		l.frames = append(l.frames, track.Frame{Seen: seen, At: epoch.Add(time.Duration(len(l.frames)) * closePoll), Frequent: l.isClose})
 	}
 	return l
 }
@@ -85,9 +85,9 @@ func TestAShedTurnEndsWithAGap(t *testing.T) {
 		tracker := l.tracker().Shed().Report(verdict.AgentClaude, track.Report{Response: reported}, nil)
 		var got []service.Turn
 		for _, frame := range l.add(30, verdict.PhaseReady, cut).frames[1:] {
-			var changed []service.Turn
-			tracker, changed = tracker.Step(frame)
-			got = append(got, changed...)
+			var outcome track.Outcome
+			tracker, outcome = tracker.Step(frame)
+			got = append(got, outcome.Turns...)
 		}
 		if len(got) != 1 || got[0].Response != "Gone." || got[0].ResponseTruncated != (reported == "") || !got[0].FullResponseTruncated {
 			t.Errorf("with the report %q: got %+v", reported, got)

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -14,6 +13,7 @@ import (
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 // Panes is how many a benchmark watches.
@@ -39,11 +39,11 @@ func SocketPath(tb testing.TB) string {
 }
 
 // Watch runs a watcher until the test ends.
-func Watch(tb testing.TB, source service.Source, opts registry.WatchOptions) *registry.Registry {
+func Watch(tb testing.TB, source service.Source, opts watch.Options) *registry.Registry {
 	tb.Helper()
 	sessions := registry.NewRegistry(registry.Config{Settle: 40 * time.Millisecond})
-	var watcher sync.WaitGroup
-	watcher.Go(func() { sessions.Watch(tb.Context(), source, opts) })
+	watcher := watch.New(sessions)
+	watcher.Start(tb.Context(), source, opts)
 	tb.Cleanup(func() {
 		sessions.Close()
 		watcher.Wait()
@@ -76,7 +76,7 @@ func Expect(tb testing.TB, sessions *registry.Registry, want ...string) {
 func Measure(b *testing.B, source service.Source, change func()) {
 	b.Helper()
 	var readings atomic.Int64
-	sessions := Watch(b, source, registry.WatchOptions{Classified: func(*verdict.Verdict) { readings.Add(1) }})
+	sessions := Watch(b, source, watch.Options{Classified: func(*verdict.Verdict) { readings.Add(1) }})
 	time.Sleep(2 * time.Second)
 	used := func(who int) float64 {
 		var usage syscall.Rusage
@@ -89,7 +89,7 @@ func Measure(b *testing.B, source service.Source, change func()) {
 	self, children := used(syscall.RUSAGE_SELF), used(syscall.RUSAGE_CHILDREN)
 	for b.Loop() {
 		change()
-		time.Sleep(registry.DefaultPoll)
+		time.Sleep(watch.DefaultPoll)
 	}
 	if count, status := len(sessions.List()), sessions.Sources()[0]; count != Panes || status.Errors > 0 {
 		b.Fatalf("%d sessions, from %+v", count, status)

@@ -1,4 +1,4 @@
-package registry_test
+package watch_test
 
 import (
 	"context"
@@ -13,7 +13,9 @@ import (
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/corpus"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/internal/draw"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 // multiplexer is a source that can also read single panes, and their history.
@@ -33,8 +35,8 @@ type multiplexer struct {
 
 func watchMultiplexer(t *testing.T, panes ...service.Pane) *multiplexer {
 	t.Helper()
-	m := &multiplexer{Registry: newRegistry(t, registry.Config{}), panes: panes}
-	go m.Watch(t.Context(), m, registry.WatchOptions{Agents: detector.AllAgents()})
+	m := &multiplexer{Registry: newRegistry(t), panes: panes}
+	watch.New(m.Registry).Start(t.Context(), m, watch.Options{Agents: detector.AllAgents()})
 	return m.then(time.Second, func() {})
 }
 
@@ -96,24 +98,24 @@ func TestHistoryIsReadOnlyToFillAGap(t *testing.T) {
 		scrolled := func(screen string) service.Pane {
 			return service.Pane{ID: "1", Screen: []byte(screen), HasHistory: true}
 		}
-		old := banner + exchange("status", "All good.")
-		m := watchMultiplexer(t, scrolled(old+idle))
+		old := draw.Banner + draw.Exchange("status", "All good.")
+		m := watchMultiplexer(t, scrolled(old+draw.Idle))
 		turn := m.arm(t)
-		m.showing(time.Second, scrolled(old+prompt("go")+tallReply(numbered("a", 1, 9))+busy))
-		m.showing(time.Second, scrolled(indented(numbered("a", 5, 12))+busy))
+		m.showing(time.Second, scrolled(old+draw.Prompt("go")+draw.TallReply(draw.Numbered("a", 1, 9))+draw.Busy))
+		m.showing(time.Second, scrolled(draw.Indented(draw.Numbered("a", 5, 12))+draw.Busy))
 		if m.histories != 0 {
 			t.Errorf("history was read %d times while frames overlapped", m.histories)
 		}
 		// It is read at the gap, as by the turn's end the top may have left history too.
 		m.then(time.Second, func() {
-			m.above = old + prompt("go") + strings.TrimSuffix(tallReply(numbered("a", 1, 900)), "\n")
-			m.panes = []service.Pane{scrolled(indented(numbered("a", 901, 908)) + busy)}
+			m.above = old + draw.Prompt("go") + strings.TrimSuffix(draw.TallReply(draw.Numbered("a", 1, 900)), "\n")
+			m.panes = []service.Pane{scrolled(draw.Indented(draw.Numbered("a", 901, 908)) + draw.Busy)}
 		})
 		m.then(time.Second, func() {
 			m.above = ""
-			m.panes = []service.Pane{scrolled(indented(numbered("a", 903, 910)) + ended + idle)}
+			m.panes = []service.Pane{scrolled(draw.Indented(draw.Numbered("a", 903, 910)) + draw.Ended + draw.Idle)}
 		})
-		if turn, _, _ = m.WaitTurn(t.Context(), "herdr:1", turn.ID, 0); turn.Response != numbered("a", 1, 910) || turn.ResponseTruncated || m.histories != 1 {
+		if turn, _, _ = m.WaitTurn(t.Context(), "herdr:1", turn.ID, 0); turn.Response != draw.Numbered("a", 1, 910) || turn.ResponseTruncated || m.histories != 1 {
 			t.Errorf("after %d readings of history: %d bytes, cut: %v", m.histories, len(turn.Response), turn.ResponseTruncated)
 		}
 	})
@@ -121,14 +123,14 @@ func TestHistoryIsReadOnlyToFillAGap(t *testing.T) {
 
 func TestAPaneIsReadMoreOftenOnlyWhileSomeoneWaitsOnItsTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := watchMultiplexer(t, showing("1", prompt("go")+spinner+busy))
+		m := watchMultiplexer(t, showing("1", draw.Prompt("go")+draw.Spinner+draw.Busy))
 		state, _, _ := m.WaitSession(t.Context(), "herdr:1", service.UntilDialog, nil, time.Second)
 		if m.looks != 0 {
 			t.Errorf("%d looks with nobody waiting on the turn", m.looks)
 		}
 		got := waitDuring(t, func() {
 			time.Sleep(time.Second + time.Millisecond)
-			m.showing(time.Second, showing("1", exchange("go", "Gone.")+idle))
+			m.showing(time.Second, showing("1", draw.Exchange("go", "Gone.")+draw.Idle))
 		}, func() (service.WaitEnd, error) {
 			_, end, err := m.WaitTurn(t.Context(), "herdr:1", state.Turn.ID, time.Minute)
 			return end, err
@@ -142,10 +144,10 @@ func TestAPaneIsReadMoreOftenOnlyWhileSomeoneWaitsOnItsTurn(t *testing.T) {
 
 func TestAFrameIsAsOldAsTheStartOfItsCapture(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := watchMultiplexer(t, showing("1", idle))
+		m := watchMultiplexer(t, showing("1", draw.Idle))
 		m.then(3300*time.Millisecond, func() { m.slowness = 3 * time.Second })
-		if _, err := m.Arm(t.Context(), "herdr:1", "", 0); refusal(err) != verdict.ReasonStale {
-			t.Errorf("got %v", err)
+		if state, _ := m.Get("herdr:1"); state.Verdict.CannotSendReason != verdict.ReasonStale {
+			t.Errorf("got %+v", state)
 		}
 		m.then(3*time.Second, func() { m.slowness = 0 })
 	})
@@ -153,10 +155,10 @@ func TestAFrameIsAsOldAsTheStartOfItsCapture(t *testing.T) {
 
 func TestASlowPollDoesNotUndoALaterLook(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := watchMultiplexer(t, showing("1", banner+idle))
+		m := watchMultiplexer(t, showing("1", draw.Banner+draw.Idle))
 		turn := m.arm(t)
 		m.then(300*time.Millisecond, func() { m.slowness = time.Second })
-		m.showing(time.Second, showing("1", banner+exchange("go", "Gone.")+idle))
+		m.showing(time.Second, showing("1", draw.Banner+draw.Exchange("go", "Gone.")+draw.Idle))
 		if state, _ := m.Get("herdr:1"); state.Turn.ID != turn.ID || state.Verdict.Turn.Response != "Gone." {
 			t.Errorf("got %+v", state)
 		}
@@ -166,14 +168,14 @@ func TestASlowPollDoesNotUndoALaterLook(t *testing.T) {
 
 func TestAHeldPaneIsStaleAndItsTurnsWaitGoesOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := watchMultiplexer(t, showing("1", prompt("go")+spinner+busy))
+		m := watchMultiplexer(t, showing("1", draw.Prompt("go")+draw.Spinner+draw.Busy))
 		state, _ := m.Get("herdr:1")
 		got := waitDuring(t, func() {
 			m.showing(20*time.Second, service.Pane{ID: "1", Unread: true, Held: true})
 			if held, _ := m.Get("herdr:1"); !held.Stale || !m.Sources()[0].OK {
 				t.Errorf("got %+v", held)
 			}
-			m.showing(time.Second, showing("1", exchange("go", "Gone.")+idle))
+			m.showing(time.Second, showing("1", draw.Exchange("go", "Gone.")+draw.Idle))
 		}, func() (service.WaitEnd, error) {
 			_, end, err := m.WaitTurn(t.Context(), "herdr:1", state.Turn.ID, time.Minute)
 			return end, err
@@ -189,13 +191,13 @@ func TestAMovedPaneKeepsItsTurn(t *testing.T) {
 		at := func(id, terminal, screen string) service.Pane {
 			return service.Pane{ID: id, Terminal: terminal, Instance: terminal, Screen: []byte(screen)}
 		}
-		m := watchMultiplexer(t, at("1", "a", banner+idle), at("2", "b", banner+idle))
+		m := watchMultiplexer(t, at("1", "a", draw.Banner+draw.Idle), at("2", "b", draw.Banner+draw.Idle))
 		turn := m.arm(t)
-		m.showing(time.Second, at("3", "a", prompt("go")+spinner+busy), at("2", "b", banner+idle))
+		m.showing(time.Second, at("3", "a", draw.Prompt("go")+draw.Spinner+draw.Busy), at("2", "b", draw.Banner+draw.Idle))
 		if moved, _, err := m.WaitTurn(t.Context(), "herdr:1", turn.ID, 0); err != nil || moved.State != service.TurnRunning || len(m.List()) != 2 {
 			t.Errorf("by its former id: %+v, %v", moved, err)
 		}
-		m.showing(time.Second, at("2", "a", exchange("go", "Gone.")+idle), at("3", "b", banner+idle))
+		m.showing(time.Second, at("2", "a", draw.Exchange("go", "Gone.")+draw.Idle), at("3", "b", draw.Banner+draw.Idle))
 		if list := m.List(); len(list) != 2 || list[0].ID != "herdr:2" || list[0].Turn.ID != turn.ID || list[0].Turn.Response != "Gone." || list[1].Turn != nil {
 			t.Errorf("after a swap: %+v", list)
 		}
@@ -203,23 +205,23 @@ func TestAMovedPaneKeepsItsTurn(t *testing.T) {
 }
 
 func TestHistoryIsReadForWhatTheScreenLeavesOpen(t *testing.T) {
-	old, text := banner+exchange("status", "All good."), numbered("a", 1, 9)
-	head := strings.TrimSuffix(tallReply(numbered("a", 1, 4)), "\n")
+	old, text := draw.Banner+draw.Exchange("status", "All good."), draw.Numbered("a", 1, 9)
+	head := strings.TrimSuffix(draw.TallReply(draw.Numbered("a", 1, 4)), "\n")
 	for name, test := range map[string]struct{ before, above, screen, want string }{
-		"whose a turn is":            {old + idle, old + prompt("go") + head, indented(numbered("a", 5, 9)), text},
-		"the blocks before the last": {prompt("go") + spinner + busy, old + prompt("go") + reply("Looking."), tool + tool + reply("Done."), "Looking.\n\nDone."},
+		"whose a turn is":            {old + draw.Idle, old + draw.Prompt("go") + head, draw.Indented(draw.Numbered("a", 5, 9)), text},
+		"the blocks before the last": {draw.Prompt("go") + draw.Spinner + draw.Busy, old + draw.Prompt("go") + draw.Reply("Looking."), draw.Tool + draw.Tool + draw.Reply("Done."), "Looking.\n\nDone."},
 		"an answer under a tall prompt": {
-			prompt("go") + spinner + queued(chip(69)) + busy, old + exchange("go", "Gone.") + strings.TrimSuffix(prompt("log"), "\n"), promptEnd(text) + reply("LGTM"), "Gone.",
+			draw.Prompt("go") + draw.Spinner + draw.Queued(draw.Chip(69)) + draw.Busy, old + draw.Exchange("go", "Gone.") + strings.TrimSuffix(draw.Prompt("log"), "\n"), draw.PromptEnd(text) + draw.Reply("LGTM"), "Gone.",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				m := watchMultiplexer(t, showing("1", old+idle))
+				m := watchMultiplexer(t, showing("1", old+draw.Idle))
 				turn := m.arm(t)
 				m.showing(time.Second, showing("1", test.before))
 				m.then(3*time.Second, func() {
 					m.above = test.above
-					m.panes = []service.Pane{{ID: "1", Screen: []byte(test.screen + ended + idle), HasHistory: true}}
+					m.panes = []service.Pane{{ID: "1", Screen: []byte(test.screen + draw.Ended + draw.Idle), HasHistory: true}}
 				})
 				if turn, _, _ = m.WaitTurn(t.Context(), "herdr:1", turn.ID, 0); turn.FullResponse != test.want || turn.FullResponseTruncated {
 					t.Errorf("got %+v", turn)
@@ -230,15 +232,15 @@ func TestHistoryIsReadForWhatTheScreenLeavesOpen(t *testing.T) {
 }
 
 func TestHistoryIsReadOnlyWhereItCanHelp(t *testing.T) {
-	running, toolOutput := prompt("go")+spinner+busy, tool+tool+busy
+	running, toolOutput := draw.Prompt("go")+draw.Spinner+draw.Busy, draw.Tool+draw.Tool+draw.Busy
 	for name, test := range map[string]struct {
 		before, screen string
 		reads          int
 	}{
-		"a prompt at the top":           {running, prompt("go") + reply("Looking.") + busy, 0},
+		"a prompt at the top":           {running, draw.Prompt("go") + draw.Reply("Looking.") + draw.Busy, 0},
 		"a screenful of tools":          {running, toolOutput, 0},
-		"unless it may be a later turn": {prompt("go") + spinner + queued("next") + busy, toolOutput, 1},
-		"a picker that closes":          {picker, exchange("go", "Gone.") + idle, 0},
+		"unless it may be a later turn": {draw.Prompt("go") + draw.Spinner + draw.Queued("next") + draw.Busy, toolOutput, 1},
+		"a picker that closes":          {draw.Picker, draw.Exchange("go", "Gone.") + draw.Idle, 0},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			m := watchMultiplexer(t, showing("1", test.before))
@@ -251,11 +253,11 @@ func TestHistoryIsReadOnlyWhereItCanHelp(t *testing.T) {
 
 func TestADialogThatOpensAsHistoryIsReadHasOneID(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := watchMultiplexer(t, showing("1", prompt("go")+spinner+busy))
+		m := watchMultiplexer(t, showing("1", draw.Prompt("go")+draw.Spinner+draw.Busy))
 		m.then(time.Second, func() {
-			m.above = prompt("go") + tool
-			m.panes = []service.Pane{{ID: "1", Screen: []byte(indented(numbered("a", 5, 9)) + busy), HasHistory: true}}
-			m.beforeHistory = func() { m.panes = []service.Pane{showing("1", permission)} }
+			m.above = draw.Prompt("go") + draw.Tool
+			m.panes = []service.Pane{{ID: "1", Screen: []byte(draw.Indented(draw.Numbered("a", 5, 9)) + draw.Busy), HasHistory: true}}
+			m.beforeHistory = func() { m.panes = []service.Pane{showing("1", draw.Permission)} }
 		})
 		if state, _ := m.Get("herdr:1"); m.histories != 1 || !strings.HasSuffix(state.DialogID, "-d1") {
 			t.Errorf("after %d readings of history, the dialog is %q", m.histories, state.DialogID)
@@ -265,11 +267,11 @@ func TestADialogThatOpensAsHistoryIsReadHasOneID(t *testing.T) {
 
 func TestAnOldTurnUnderAHalfPaintedOneDoesNotEndIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		old := exchange("status", "All good.")
-		m := watchMultiplexer(t, showing("1", old+prompt("go")+spinner+busy))
-		time.Sleep(registry.DefaultPoll - 5*time.Millisecond)
-		m.showing(10*time.Millisecond, showing("1", prompt("go")+reply("Looking.")+old+busy))
-		m.showing(time.Second, showing("1", prompt("go")+reply("Looking.")+tool+reply("Gone.")+ended+idle))
+		old := draw.Exchange("status", "All good.")
+		m := watchMultiplexer(t, showing("1", old+draw.Prompt("go")+draw.Spinner+draw.Busy))
+		time.Sleep(watch.DefaultPoll - 5*time.Millisecond)
+		m.showing(10*time.Millisecond, showing("1", draw.Prompt("go")+draw.Reply("Looking.")+old+draw.Busy))
+		m.showing(time.Second, showing("1", draw.Prompt("go")+draw.Reply("Looking.")+draw.Tool+draw.Reply("Gone.")+draw.Ended+draw.Idle))
 		if turns, _ := m.Turns("herdr:1"); len(turns) != 1 || turns[0].Response != "Gone." {
 			t.Errorf("got %+v", turns)
 		}
@@ -278,10 +280,10 @@ func TestAnOldTurnUnderAHalfPaintedOneDoesNotEndIt(t *testing.T) {
 
 func TestADialogThatIsHalfPaintedOverIsNoFurtherOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := watchMultiplexer(t, showing("1", prompt("go")+permission))
-		time.Sleep(registry.DefaultPoll - 5*time.Millisecond)
-		m.showing(10*time.Millisecond, showing("1", prompt("go")+tool+strings.TrimPrefix(permission, rule+" Bash command\n\n")))
-		m.showing(50*time.Millisecond, showing("1", prompt("go")+tool+spinner+busy))
+		m := watchMultiplexer(t, showing("1", draw.Prompt("go")+draw.Permission))
+		time.Sleep(watch.DefaultPoll - 5*time.Millisecond)
+		m.showing(10*time.Millisecond, showing("1", draw.Prompt("go")+draw.Tool+strings.TrimPrefix(draw.Permission, draw.Rule+" Bash command\n\n")))
+		m.showing(100*time.Millisecond, showing("1", draw.Prompt("go")+draw.Tool+draw.Spinner+draw.Busy))
 		if state, _ := m.Get("herdr:1"); state.DialogID != "" {
 			t.Errorf("got %+v", state.Verdict.Dialog)
 		}
@@ -298,7 +300,7 @@ func TestACaptureInTheMiddleOfARepaintIsNoFrame(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := watchMultiplexer(t, showing("1", whole))
 		before, _ := m.Get("herdr:1")
-		time.Sleep(registry.DefaultPoll - 5*time.Millisecond)
+		time.Sleep(watch.DefaultPoll - 5*time.Millisecond)
 		m.showing(10*time.Millisecond, showing("1", whole[:len(whole)/2]))
 		m.showing(time.Second, showing("1", whole))
 		if after, _ := m.Get("herdr:1"); before.DialogID == "" || after.DialogID != before.DialogID {

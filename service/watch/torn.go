@@ -1,42 +1,23 @@
-package registry
+package watch
 
 import (
-	"context"
 	"slices"
-	"time"
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 )
 
-const (
-	// repaintPause is longer than an agent takes between the writes of one repaint.
-	repaintPause = 25 * time.Millisecond
-	// mostRecaptures keeps a screen that never rests from being looked at for ever.
-	mostRecaptures = 4
-)
-
-// untorn captures a pane again until two looks agree on what has changed, if it may have been caught in the
-// middle of a repaint. Such a capture can show a prompt twice, or half a dialog. It leaves the reading in p.seen.
-func (p *watchedPane) untorn(ctx context.Context, pane *service.Pane, before *verdict.Observation) *service.Pane {
-	reader, can := p.watcher.source.(service.PaneReader)
-	if !can || before == nil || !mayBeTorn(before, p.seen) {
-		return pane
+// mayBeHalfPainted holds a capture back until two looks agree on what has changed. One from the middle of a
+// repaint can show a prompt twice, or half a dialog.
+func (p *Pane) mayBeHalfPainted(before *verdict.Observation) bool {
+	_, can := p.Source().(service.PaneReader)
+	if can && before != nil && (p.doubts > 0 || mayBeTorn(before, p.seen)) && !sameShape(before, p.seen) && p.doubts < mostLooks-1 {
+		p.doubts++
+		return true
 	}
-	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
-	defer cancel()
-	for n := 0; n < mostRecaptures && !sameShape(before, p.seen); n++ {
-		pauseFor(ctx, repaintPause)
-		again, _ := reader.ReadPanes(ctx, []string{*p.id.Load()}) // without it, the last look stands
-		if len(again) == 0 || again[0].Unread || !p.is(&again[0]) {
-			break
-		}
-		before = p.seen
-		pane = &again[0]
-		p.readIfChanged(pane)
-	}
-	return pane
+	p.doubts = 0
+	return false
 }
 
 // mayBeTorn holds for any agent where half of the last screen would do most harm: when one dialog follows another,

@@ -1,4 +1,4 @@
-package registry
+package input
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // mostKeys is how many idempotency keys a session remembers.
@@ -47,7 +48,7 @@ func (k *keyring) once(ctx context.Context, prompt Prompt, deadline time.Time, s
 			return mine.turnID, mine.err
 		}
 		if first.prompt != mine.prompt {
-			return "", fmt.Errorf("the prompt %w: its idempotency key was used for another", ErrBadInput)
+			return "", fmt.Errorf("the prompt %w: its idempotency key was used for another", ErrInvalid)
 		}
 		switch err := first.wait(ctx, deadline); {
 		case err != nil:
@@ -86,7 +87,7 @@ func (k *keyring) finish(ask *keyedAsk) {
 
 // wentOut reports whether the agent may have the prompt, alone or not.
 func (a *keyedAsk) wentOut() bool {
-	stopped, isStopped := errors.AsType[*InputError](a.err)
+	stopped, isStopped := errors.AsType[*Error](a.err)
 	return a.err == nil || isStopped && (stopped.Reason == ReasonMixedPrompt || stopped.TextLeft)
 }
 
@@ -100,7 +101,7 @@ func (a *keyedAsk) isDone() bool {
 }
 
 func (a *keyedAsk) wait(ctx context.Context, deadline time.Time) error {
-	ctx, cancel := context.WithDeadlineCause(ctx, deadline, &CannotSendError{verdict.ReasonArmed})
+	ctx, cancel := context.WithDeadlineCause(ctx, deadline, &registry.CannotSendError{Reason: verdict.ReasonArmed})
 	defer cancel()
 	select {
 	case <-a.done:

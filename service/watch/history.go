@@ -1,0 +1,46 @@
+package watch
+
+import (
+	"context"
+	"time"
+
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/internal/track"
+)
+
+// historyTimeout is how long a pane goes without frames while its history is read.
+const historyTimeout = 2 * time.Second
+
+// canReadHistory is false once it has been read for this screen, as it would show nothing new.
+func (p *Pane) canReadHistory(capture *service.Pane) bool {
+	_, can := p.Source().(service.HistoryReader)
+	return can && capture.HasHistory && p.historyRead != p.screen
+}
+
+// takeWithHistory looks again, with the rows that have scrolled off. If that fails, the capture has to do.
+func (p *Pane) takeWithHistory(ctx context.Context, capture *service.Pane, began time.Time) (*verdict.Observation, track.Outcome) {
+	p.historyRead = p.screen
+	if taller, seen := p.readHistory(ctx); seen != nil {
+		return seen, p.show(taller, began, track.Frame{Seen: seen, WithHistory: true})
+	}
+	return p.seen, p.show(capture, began, track.Frame{Seen: p.seen})
+}
+
+func (p *Pane) readHistory(ctx context.Context) (*service.Pane, *verdict.Observation) {
+	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
+	defer cancel()
+	if p.poller.historyReads.Acquire(ctx, 1) != nil {
+		return nil, nil
+	}
+	defer p.poller.historyReads.Release(1)
+	taller, err := p.Source().(service.HistoryReader).ReadHistory(ctx, p.ID())
+	if err != nil || taller.Unread || !p.is(&taller) {
+		return nil, nil
+	}
+	// A dialog that has opened since would read differently with its history, and so get two ids.
+	if seen := p.poller.read(&taller, true); seen.Readable {
+		return &taller, seen
+	}
+	return nil, nil
+}

@@ -1,0 +1,186 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/internal/track"
+	"github.com/panesense/panesense/service/registry"
+)
+
+// mostLooks keeps [Pane.Look] from trying for ever at a screen that never rests.
+const mostLooks = 5
+
+// Pane turns the captures of one pane into its session's frames. They come from the poll, from frequent looks
+// and from callers who type, so it also keeps them in order.
+type Pane struct {
+	poller             *poller
+	feed               *registry.Feed
+	instance, terminal string
+	// wantsLook says that the last capture should be confirmed before the next poll.
+	wantsLook atomic.Bool
+
+	// busy is held while a capture is taken in, and guards the rest.
+	busy *semaphore.Weighted
+	// takenAt is when the last capture was taken in.
+	takenAt time.Time
+	// screen is a hash of that capture, and seen what was read from it, or nil until the pane has shown an
+	// agent. The capture is not kept.
+	screen uint64
+	seen   *verdict.Observation
+	// historyRead is the hash of the last screen for which the history was read.
+	historyRead uint64
+	// doubts counts the captures in a row that may have been half a repaint.
+	doubts int
+}
+
+func (p *poller) newPane(capture *service.Pane) *Pane {
+	pane := &Pane{
+		poller: p, feed: p.watcher.sessions.NewFeed(p.source.Origin(), capture.ID, p.wake),
+		instance: strings.Clone(capture.Instance), terminal: strings.Clone(capture.Terminal), busy: semaphore.NewWeighted(1),
+	}
+	p.watcher.panes.Store(pane.feed, pane)
+	return pane
+}
+
+// ID is the source's id for the pane. It changes when the pane moves, so ask for it at each use.
+func (p *Pane) ID() string { return p.feed.PaneID() }
+
+// Source is the multiplexer that has the pane.
+func (p *Pane) Source() service.Source { return p.poller.source }
+
+// is tells this pane from another that has taken its id.
+func (p *Pane) is(capture *service.Pane) bool {
+	return p.instance == capture.Instance && p.terminal == capture.Terminal
+}
+
+// Capture reads the pane now, and tells its session nothing.
+func (p *Pane) Capture(ctx context.Context) (*service.Pane, error) {
+	reader, can := p.Source().(service.PaneReader)
+	if !can {
+		return nil, ErrNotWatched
+	}
+	limited, cancel := context.WithTimeout(ctx, pollTimeout)
+	defer cancel()
+	captures, err := reader.ReadPanes(limited, []string{p.ID()})
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil:
+		return nil, fmt.Errorf("%w: %s", ErrUnread, printable(err.Error()))
+	case len(captures) == 0 || captures[0].Unread || !p.is(&captures[0]):
+		return nil, ErrUnread
+	}
+	return &captures[0], nil
+}
+
+// Look captures the pane now, and again while the session wishes for that. It returns what the last capture showed.
+func (p *Pane) Look(ctx context.Context) (*verdict.Observation, error) {
+	if err := p.busy.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer p.busy.Release(1)
+	for looks := 1; ; looks++ {
+		began := time.Now()
+		capture, err := p.Capture(ctx)
+		if err != nil {
+			return nil, err
+		}
+		seen, wish := p.take(capture, began)
+		if wish.ReadHistory {
+			seen, wish = p.takeWithHistory(ctx, capture, began)
+		}
+		if seen == nil {
+			return nil, ErrUnread
+		}
+		if !wish.LookAgain || looks == mostLooks {
+			return seen, nil
+		}
+		pauseFor(ctx, repaintPause)
+	}
+}
+
+// offer takes a capture in unless it overlaps another in time, as either of two such can be the older.
+// Whatever more the session then wishes for is done in the background.
+func (p *Pane) offer(ctx context.Context, capture *service.Pane, began time.Time) {
+	if capture.Held {
+		p.feed.SetState(registry.FeedHeld)
+	}
+	if capture.Unread || !p.is(capture) || !p.busy.TryAcquire(1) {
+		return
+	}
+	var wish track.Outcome
+	if !capturedAt(capture, began).Before(p.takenAt) {
+		_, wish = p.take(capture, began)
+	}
+	finish := func() {
+		p.busy.Release(1)
+		if wish.LookAgain {
+			p.wantsLook.Store(true)
+			p.poller.wake()
+		}
+	}
+	if !wish.ReadHistory {
+		finish()
+		return
+	}
+	p.poller.watcher.running.Go(func() {
+		defer finish()
+		_, wish = p.takeWithHistory(ctx, capture, began)
+	})
+}
+
+func capturedAt(capture *service.Pane, callBegan time.Time) time.Time {
+	if capture.At.IsZero() {
+		return callBegan
+	}
+	return capture.At
+}
+
+// take makes a capture a frame. An unchanged screen is one too, or nothing would settle. It returns what the
+// capture showed, which is nil for a pane with no session.
+func (p *Pane) take(capture *service.Pane, began time.Time) (*verdict.Observation, track.Outcome) {
+	before := p.seen
+	if p.readIfChanged(capture); p.seen == nil {
+		return nil, track.Outcome{}
+	}
+	if p.mayBeHalfPainted(before) {
+		return p.seen, track.Outcome{LookAgain: true}
+	}
+	return p.seen, p.show(capture, began, track.Frame{Seen: p.seen, HasHistory: p.canReadHistory(capture)})
+}
+
+// show hands a frame to the session.
+func (p *Pane) show(capture *service.Pane, began time.Time, frame track.Frame) track.Outcome {
+	p.takenAt = time.Now()
+	frame.HalfPainted = capture.HalfPainted
+	_, frame.Watched = p.Source().(service.PaneReader)
+	wish, err := p.feed.Observe(registry.Capture{
+		Frame: frame, Began: capturedAt(capture, began), KeysDiverted: capture.KeysDiverted,
+		Location: service.Location{Name: printable(capture.Location.Name), Directory: printable(capture.Location.Directory)},
+	})
+	if errors.Is(err, registry.ErrFull) {
+		p.poller.warnFull.Do(func() { p.poller.Log.Warn().Err(err).Msg("some panes have no session") })
+	}
+	return wish
+}
+
+// printable cleans text that a pane's program can choose, such as its directory.
+func printable(text string) string {
+	const longest = 1024
+	return track.Head(strings.Clone(strings.Map(func(char rune) rune {
+		if unicode.IsControl(char) {
+			return ' '
+		}
+		return char
+	}, text)), longest)
+}
