@@ -135,3 +135,32 @@ func TestFormsFingerprintFollowsWhatIsAskedAndNotTheAnswers(t *testing.T) {
 		}
 	}
 }
+
+func TestADialogThatIsStillBeingDrawnGrantsNothing(t *testing.T) {
+	const (
+		divider  = "╌╌╌╌╌╌╌╌╌╌╌╌\n"
+		claude   = "❯ go\n\n" + rule + "\n%\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n Esc to cancel\n"
+		codex    = "› go\n\n  Would you like to run the following command?\n\n%\n› 1. Yes, proceed (y)\n  2. No (esc)\n\n  Press enter to confirm\n"
+		openCode = "\n\n\n\n  ␛[38;5;3m┃\n  ┃  △ Permission required\n%  ┃\n  ┃\n  ┃   ␛[48;5;3mAllow once␛[49m   Reject    ⇆ select\n  ┃\n"
+	)
+	for name, each := range map[string]struct{ screen, early, drawn string }{
+		"a diff":                 {claude, " Edit file\n a.py\n" + divider + "…\n" + divider, " Edit file\n a.py\n" + divider + " 1 +a\n" + divider},
+		"an indented diff":       {claude, " Edit file\n a.py\n" + divider + " …\n" + divider, " Edit file\n a.py\n" + divider + " 1 +…\n" + divider},
+		"Claude Code's command":  {claude, " Bash command\n", " Bash command\n\n   make\n"},
+		"Codex's command":        {codex, "", "  $ make\n"},
+		"OpenCode's command":     {openCode, "  ┃    # Shell command\n", "  ┃    # Shell command\n  ┃\n  ┃  $ make\n"},
+		"OpenCode's path":        {openCode, "  ┃    → Read\n", "  ┃    → Read a.py\n"},
+		"OpenCode's heading": {openCode, "", "  ┃    % WebFetch http://a\n"},
+	} {
+		for part, unfinished := range map[string]bool{each.early: true, each.drawn: false} {
+			seen, err := detector.Observe(escapes(strings.Replace(each.screen, "%", part, 1)), detector.Options{})
+			dialog := seen.Verdict.Dialog
+			if err != nil || dialog == nil {
+				t.Fatalf("%s: no dialog with %q: %v", name, part, err)
+			}
+			if seen.DialogUnfinished != unfinished || dialog.DetailTruncated != unfinished || (len(dialog.Options[0].Keys) == 0) != unfinished {
+				t.Errorf("%s, with %q: unfinished is %t in %+v", name, part, seen.DialogUnfinished, dialog)
+			}
+		}
+	}
+}

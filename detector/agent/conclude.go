@@ -78,3 +78,14 @@ var warnings = map[verdict.WarningCode]string{
 func Warning(code verdict.WarningCode) verdict.Warning {
 	return verdict.Warning{Code: code, Message: warnings[code]}
 }
+
+// MarkUnfinished is for a dialog whose subject or detail has yet to be drawn. Nobody can know what its options would grant.
+func MarkUnfinished(dialog *verdict.Dialog) {
+	dialog.SubjectTruncated = dialog.SubjectTruncated || dialog.Subject == ""
+	dialog.DetailTruncated = true
+	for i := range dialog.Options {
+		if option := &dialog.Options[i]; option.Role != verdict.RoleDeny {
+			option.Keys = []string{}
+		}
+	}
+}

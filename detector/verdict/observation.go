@@ -23,6 +23,9 @@ type Observation struct {
 	// DialogPlace fingerprints how far the turn had come when its dialog opened. It ignores whatever blinks
 	// or counts, so it tells a dialog from an identical one that follows at once.
 	DialogPlace uint64
+	// DialogUnfinished says that what the dialog asks about has yet to be drawn, so that its fingerprint is
+	// about to change. It is not to be announced, unless it stays so.
+	DialogUnfinished bool
 }
 
 // SeenTurn is one turn as a frame shows it: a prompt, and what stands between it and the next.

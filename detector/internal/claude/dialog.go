@@ -44,6 +44,9 @@ func (r *reader) readDialog(behind *outcome) *verdict.Dialog {
 	dialog.DetailTruncated = asked.detailCut
 	r.assignRoles(dialog)
 	r.assignKeys(dialog)
+	if r.dialog.unfinished = r.awaitsContent(dialog); r.dialog.unfinished {
+		agent.MarkUnfinished(dialog)
+	}
 	dialog.Fingerprint = agent.Fingerprint(dialog)
 	return dialog
 }

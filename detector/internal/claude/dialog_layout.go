@@ -24,6 +24,8 @@ type dialogLayout struct {
 	ticked, signIn bool
 	// cutPlan says that it is a plan's, and that its top has scrolled off.
 	cutPlan bool
+	// unfinished says that what it asks about has yet to be drawn.
+	unfinished bool
 }
 
 // findDialog looks for a dialog at the bottom of the screen:
@@ -112,7 +114,7 @@ func (r *reader) dialogFloor(end int) (floor int, underTranscript bool) {
 		if marginRows++; marginRows > mostMarginRows {
 			return i + 1, false
 		}
-		if r.glyphs.Banner.Open(row.Text) && !r.closesDialogFrame(i, end) {
+		if r.glyphs.Banner.Open(row.Text) && !r.closesDialogFrame(i, end) && !r.standsInForContent(i) {
 			return i + 1, false
 		}
 		if r.opensTranscriptBlock(i) {
@@ -120,6 +122,11 @@ func (r *reader) dialogFloor(end int) (floor int, underTranscript bool) {
 		}
 	}
 	return 0, false
+}
+
+// standsInForContent reports the "…" under a divider, where a diff or a plan is about to be drawn.
+func (r *reader) standsInForContent(i int) bool {
+	return i > 0 && r.rows[i].Trimmed() == ellipsis && r.isDivider(&r.rows[i-1])
 }
 
 // closesDialogFrame tells the banner's frame from a framed dialog, which only key hints follow, and from

@@ -34,6 +34,7 @@ func (r *reader) Observe(seen *verdict.Observation) {
 		seen.Transcript[last].Continues = true
 	}
 	if r.view == viewDialog {
+		seen.DialogUnfinished = r.dialog.unfinished
 		seen.DialogPlace = dialogPlace(seen.Transcript[max(0, len(seen.Transcript)-1):])
 	}
 }

@@ -143,3 +143,12 @@ func (r *reader) unindented(rows span) string {
 	}
 	return lex.Valid(strings.Trim(out.String(), "\n"))
 }
+
+// awaitsContent reports a request that has only a "…" for its content, or a command's that has no command.
+func (r *reader) awaitsContent(dialog *verdict.Dialog) bool {
+	if dialog.Kind != verdict.DialogPermission && dialog.Kind != verdict.DialogPlanApproval {
+		return false
+	}
+	_, noun, _ := strings.Cut(dialog.Title, " ")
+	return dialog.Detail == ellipsis || dialog.Subject == ellipsis || dialog.Subject == "" && r.phrases.DialogToolNoun.OpenAsWords(noun)
+}

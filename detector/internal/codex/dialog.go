@@ -32,6 +32,9 @@ func (r *reader) readDialog() *verdict.Dialog {
 		option.Role = r.roleOf(option.Label, dialog.Kind, i == len(dialog.Options)-1)
 		option.Keys = r.keysFor(dialog.Kind, option.Role, r.dialog.firstNumber+i, i+1-dialog.Selected)
 	}
+	if r.dialog.unfinished {
+		agent.MarkUnfinished(dialog)
+	}
 	dialog.Fingerprint = agent.Fingerprint(dialog)
 	return dialog
 }

@@ -28,6 +28,8 @@ type dialogLayout struct {
 	twoTitles bool
 	// setup says that it is a first-run screen.
 	setup bool
+	// unfinished says that what it asks about has yet to be drawn.
+	unfinished bool
 	// field is the text field under the options, which has the keys while it is open.
 	field span
 }

@@ -23,6 +23,7 @@ func (r *reader) Observe(seen *verdict.Observation) {
 		}
 	}
 	if r.view == viewDialog {
+		seen.DialogUnfinished = r.dialog.unfinished
 		seen.DialogPlace = r.dialogPlace()
 	} else if !seen.Readable {
 		return

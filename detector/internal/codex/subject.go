@@ -40,6 +40,7 @@ func (r *reader) readPermission(dialog *verdict.Dialog, body span) {
 	default:
 		r.readEdit(dialog, body)
 	}
+	r.dialog.unfinished = r.dialog.titled && dialog.Subject+dialog.Tool+dialog.Detail == ""
 	hidden := !r.dialog.titled || r.dialog.twoTitles || r.hidesLines(body)
 	dialog.SubjectTruncated = dialog.SubjectTruncated || hidden || dialog.Subject == "" && dialog.Tool == ""
 	dialog.DetailTruncated = dialog.DetailTruncated || hidden

@@ -25,6 +25,7 @@ func (r *reader) Observe(seen *verdict.Observation) {
 		}
 	case viewPermission:
 		seen.Transcript = r.seenTurns()
+		seen.DialogUnfinished = r.unfinished
 		seen.DialogPlace = r.permissionPlace()
 	case viewQuestion:
 		seen.Transcript = r.seenTurns()

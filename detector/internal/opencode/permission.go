@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/verdict"
 )
@@ -41,7 +42,15 @@ func (r *reader) readPermission() *verdict.Dialog {
 		dialog.SubjectTruncated = true
 		dialog.DetailTruncated = true
 	}
+	if r.unfinished = r.awaitsRequest(dialog); r.unfinished {
+		agent.MarkUnfinished(dialog)
+	}
 	return dialog
+}
+
+// awaitsRequest reports a permission that has opened before its call's arguments have reached the screen.
+func (r *reader) awaitsRequest(dialog *verdict.Dialog) bool {
+	return dialog.Subject == "" && (r.phrases.Tool.Equal(dialog.Tool) || dialog.Tool+dialog.Detail == "")
 }
 
 // readButtons reads options that share a row. The pointer is a background in the bar's colour.
@@ -115,9 +124,9 @@ func (r *reader) readRequest(dialog *verdict.Dialog, heading, body span, buttons
 	case r.phrases.Tool.OpenAsWords(words):
 		dialog.Tool = words[:tool]
 		dialog.Subject = strings.TrimSpace(words[tool:])
-		dialog.SubjectTruncated = dialog.Subject == ""
 	default:
 		dialog.Tool = words
+		dialog.SubjectTruncated = true
 	}
 }
 
@@ -126,12 +135,16 @@ func (r *reader) hasIcon(row int) bool {
 	return strings.HasPrefix(words, "# ") || r.glyphs.Tool.Open(words) || r.glyphs.OnlyTool.Open(words)
 }
 
-// isClipped reports a body that fills a panel which can grow no more. Nothing marks what is left out.
+
+// isClipped reports a body in a panel that can grow no more. Nothing marks what is left out, and blank rows
+// at its end prove nothing, as a command can go on after any number of them. Only a diff numbers its blank lines.
 func (r *reader) isClipped(body span, buttons int) bool {
 	const tallest, padding = 15, 2
 	atLimit := r.panel.size() >= tallest || r.panel.from <= r.top+padding
-	return atLimit && !body.empty() && buttons-body.to <= padding
+	return atLimit && !body.empty() && (buttons-body.to <= padding || !r.isDiff(body))
 }
+
+func (r *reader) isDiff(body span) bool { return lex.IsDigit(r.lines[body.from].words()[0]) }
 
 // readReason reads the step at which a subagent's refusal can be given a reason.
 func (r *reader) readReason(dialog *verdict.Dialog, rows span) {

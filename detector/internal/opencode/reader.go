@@ -33,6 +33,8 @@ type reading struct {
 	// Verdict sets the rest.
 	transcript transcript
 	latest     turn
+	// unfinished says that what a permission asks about has yet to be drawn.
+	unfinished bool
 }
 
 // view is what takes the keys.
