@@ -83,7 +83,7 @@ func TestARequestCanChooseOtherAgentsThanTheServer(t *testing.T) {
 	c := newClient(t, api.Config{Agents: onlyCodex})
 	c.do("GET /healthz", "").has(200, `"agents":["codex"]`)
 	for _, route := range []string{"POST /classify", "POST /sessions/a/frames"} {
-		c.do(route, done).has(200, `"agent":"unknown"`, `"agent_not_enabled"`)
+		c.do(route, done).has(200, `"agent":"unknown"`, `"no_agent"`)
 		c.do(route+"?agents=all", done).has(200, `"agent":"claude"`)
 		c.do(route+"?agents=opencode&agents=claude", done).has(200, `"agent":"claude"`)
 	}

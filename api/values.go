@@ -153,7 +153,6 @@ var valueSets = []valueSet{
 		value(verdict.WarningExcerpt, "the rows have no box rules"),
 		value(verdict.WarningUnstyledCapture, "the capture has no colour"),
 		value(verdict.WarningRepairedInput, "the capture was cut or re-encoded"),
-		value(verdict.WarningAgentNotEnabled, "the pane shows an agent that is not enabled"),
 	),
 	newSet("Signal", growing, "Something seen on a row.",
 		value(verdict.SignalBox, "the input box"),

@@ -12,23 +12,30 @@ import (
 	"github.com/panesense/panesense/detector/verdict"
 )
 
-// known is every agent that has a reader. The first is the one that is read by default.
+// known is every agent that has a reader.
 var known = []*agent.Agent{
 	&claude.Agent,
 	&codex.Agent,
 	&opencode.Agent,
 }
 
-// Agents is a set of agents to read. The zero value is Claude Code alone: a script that was written for it
-// may type its commands wherever CanSend is true, so other agents are read only when asked for.
-type Agents struct{ bits uint }
+// tables has the glyphs and phrases of each known agent, in the same order, and is the shape of a vocabulary
+// file. Claude Code's keys stand at the top of that file, and each other's under its name, as in [codex.glyphs].
+type tables struct {
+	claude.Table
+	Codex    codex.Table    `toml:"codex"`
+	OpenCode opencode.Table `toml:"opencode"`
+}
+
+// Agents is a set of agents to read. The zero value is all of them.
+type Agents struct{ leftOut uint }
 
 // AllAgents is every agent that panesense can read.
-func AllAgents() Agents { return Agents{1<<len(known) - 1} }
+func AllAgents() Agents { return Agents{} }
 
 // ParseAgents reads "all", or names with commas between, such as "claude,codex".
 func ParseAgents(names string) (Agents, error) {
-	var set Agents
+	set := Agents{leftOut: 1<<len(known) - 1}
 	for name := range strings.SplitSeq(strings.ToLower(names), ",") {
 		name = strings.TrimSpace(name)
 		switch at := indexOf(verdict.Agent(name)); {
@@ -37,7 +44,7 @@ func ParseAgents(names string) (Agents, error) {
 		case at < 0:
 			return Agents{}, fmt.Errorf("%.32q is no agent that panesense reads: give all, or some of %s", name, AllAgents())
 		default:
-			set.bits |= 1 << at
+			set.leftOut &^= 1 << at
 		}
 	}
 	return set, nil
@@ -63,7 +70,7 @@ func (a Agents) String() string {
 	return strings.Join(names, ",")
 }
 
-func (a Agents) has(index int) bool { return max(a.bits, 1)&(1<<index) != 0 }
+func (a Agents) has(index int) bool { return a.leftOut&(1<<index) == 0 }
 
 func indexOf(name verdict.Agent) int {
 	return slices.IndexFunc(known, func(each *agent.Agent) bool { return each.Name == name })

@@ -47,10 +47,6 @@ func loadFrames(tb testing.TB) []frame {
 func parseFrame(name, file string) (frame, error) {
 	head, capture, _ := strings.Cut(file, "\n---\n")
 	f := frame{name: name, capture: escapes(capture), want: corpus.Labels{}}
-	// A folder that is named after an agent holds that agent's screens.
-	if _, err := detector.ParseAgents(filepath.Dir(name)); err == nil {
-		f.opts.Agents = detector.AllAgents()
-	}
 	for line := range strings.Lines(head) {
 		if strings.HasPrefix(line, "#") {
 			continue

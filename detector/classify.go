@@ -14,7 +14,7 @@ package detector
 
 import "github.com/panesense/panesense/detector/verdict"
 
-// Options adjusts a reading. The zero value reads a capture of Claude Code with the built-in vocabulary.
+// Options adjusts a reading. The zero value reads a capture of any agent with the built-in vocabulary.
 type Options struct {
 	// Explain adds Evidence, Regions and Screen to the verdict.
 	Explain bool
@@ -22,7 +22,7 @@ type Options struct {
 	Cols, Rows int
 	// Vocabulary replaces the built-in one when it is not nil.
 	Vocabulary *Vocabulary
-	// Agents is those to read. Any other's screen is unknown, with a warning.
+	// Agents narrows the agents to read. Any other's screen is unknown.
 	Agents Agents
 	// Title is the pane's title, if it is known. It can show that a turn runs, and never that a pane is ready.
 	Title string

@@ -1,7 +1,6 @@
 package detector_test
 
 import (
-	"cmp"
 	"os"
 	"testing"
 
@@ -21,13 +20,11 @@ func loadSet(tb testing.TB, name string) *corpus.Set {
 // TestCorpus prints the accuracy on Claude Code's frames, with -v.
 func TestCorpus(t *testing.T) {
 	for _, name := range []string{"recorded", "edges", "examples"} {
-		set := loadSet(t, name)
-		t.Run(name, func(t *testing.T) { score(t, set, detector.Agents{}) })
-		t.Run(name+"_with_all_agents", func(t *testing.T) { score(t, set, detector.AllAgents()) })
+		t.Run(name, func(t *testing.T) { score(t, loadSet(t, name)) })
 	}
 }
 
-// TestCorpusFolder scores frames that are not in the repository: those in the folder $CORPUS, read with $AGENTS.
+// TestCorpusFolder scores frames that are not in the repository: those in the folder $CORPUS.
 func TestCorpusFolder(t *testing.T) {
 	folder := os.Getenv("CORPUS")
 	if folder == "" {
@@ -37,18 +34,14 @@ func TestCorpusFolder(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	agents, err := detector.ParseAgents(cmp.Or(os.Getenv("AGENTS"), "claude"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	score(t, set, agents)
+	score(t, set)
 }
 
-func score(t *testing.T, set *corpus.Set, agents detector.Agents) {
+func score(t *testing.T, set *corpus.Set) {
 	t.Helper()
 	var total corpus.Score
 	for _, c := range set.Cases {
-		opts := detector.Options{Agents: agents, Title: c.Title}
+		opts := detector.Options{Title: c.Title}
 		opts.Cols, opts.Rows = c.StreamSize()
 		faults := c.Expect.Judge(classify(t, c.Frame, opts))
 		total.Add(faults)

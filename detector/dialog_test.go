@@ -59,14 +59,14 @@ func TestKeysAndRoles(t *testing.T) {
 	}
 }
 
-// eachRequest gives every case that shows a permission or a plan, as plain rows, with the dialog's first row.
+// eachRequest gives every case of Claude Code's that shows a permission or a plan, as plain rows, with the dialog's first row.
 func eachRequest(t *testing.T, check func(name string, rows []string, top int, asked *verdict.Dialog)) {
 	t.Helper()
 	tried := 0
 	for _, f := range loadCaptures(t) {
 		plain := ansi.Strip(string(f.capture))
 		v := classify(t, []byte(plain), detector.Options{Explain: true})
-		if v.Dialog != nil && (v.Dialog.Kind == verdict.DialogPermission || v.Dialog.Kind == verdict.DialogPlanApproval) {
+		if v.Agent == verdict.AgentClaude && v.Dialog != nil && (v.Dialog.Kind == verdict.DialogPermission || v.Dialog.Kind == verdict.DialogPlanApproval) {
 			tried++
 			check(f.name, strings.Split(plain, "\n"), v.Regions.Dialog.First-1, v.Dialog)
 		}
@@ -144,13 +144,13 @@ func TestADialogThatIsStillBeingDrawnGrantsNothing(t *testing.T) {
 		openCode = "\n\n\n\n  ␛[38;5;3m┃\n  ┃  △ Permission required\n%  ┃\n  ┃\n  ┃   ␛[48;5;3mAllow once␛[49m   Reject    ⇆ select\n  ┃\n"
 	)
 	for name, each := range map[string]struct{ screen, early, drawn string }{
-		"a diff":                 {claude, " Edit file\n a.py\n" + divider + "…\n" + divider, " Edit file\n a.py\n" + divider + " 1 +a\n" + divider},
-		"an indented diff":       {claude, " Edit file\n a.py\n" + divider + " …\n" + divider, " Edit file\n a.py\n" + divider + " 1 +…\n" + divider},
-		"Claude Code's command":  {claude, " Bash command\n", " Bash command\n\n   make\n"},
-		"Codex's command":        {codex, "", "  $ make\n"},
-		"OpenCode's command":     {openCode, "  ┃    # Shell command\n", "  ┃    # Shell command\n  ┃\n  ┃  $ make\n"},
-		"OpenCode's path":        {openCode, "  ┃    → Read\n", "  ┃    → Read a.py\n"},
-		"OpenCode's heading": {openCode, "", "  ┃    % WebFetch http://a\n"},
+		"a diff":                {claude, " Edit file\n a.py\n" + divider + "…\n" + divider, " Edit file\n a.py\n" + divider + " 1 +a\n" + divider},
+		"an indented diff":      {claude, " Edit file\n a.py\n" + divider + " …\n" + divider, " Edit file\n a.py\n" + divider + " 1 +…\n" + divider},
+		"Claude Code's command": {claude, " Bash command\n", " Bash command\n\n   make\n"},
+		"Codex's command":       {codex, "", "  $ make\n"},
+		"OpenCode's command":    {openCode, "  ┃    # Shell command\n", "  ┃    # Shell command\n  ┃\n  ┃  $ make\n"},
+		"OpenCode's path":       {openCode, "  ┃    → Read\n", "  ┃    → Read a.py\n"},
+		"OpenCode's heading":    {openCode, "", "  ┃    % WebFetch http://a\n"},
 	} {
 		for part, unfinished := range map[string]bool{each.early: true, each.drawn: false} {
 			seen, err := detector.Observe(escapes(strings.Replace(each.screen, "%", part, 1)), detector.Options{})

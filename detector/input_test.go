@@ -38,7 +38,6 @@ func TestCapturesAsPeopleSendThem(t *testing.T) {
 		"BOM":                    {func(s string) string { return "\ufeff" + s }, true},
 		"UTF-16LE":               {inUTF16(binary.LittleEndian, "\ufeff"), true},
 		"UTF-16BE":               {inUTF16(binary.BigEndian, "\ufeff"), true},
-		"UTF-16LE with no BOM":   {inUTF16(binary.LittleEndian, ""), true},
 		"ends in a character":    {func(s string) string { return s + "─"[:2] }, true},
 		"ends in an escape":      {func(s string) string { return s + "\x1b[38;5" }, true},
 		"starts in a character":  {func(s string) string { return "─"[1:] + "\n" + s }, true},
@@ -57,8 +56,6 @@ func TestCapturesAsPeopleSendThem(t *testing.T) {
 				switch {
 				case strings.HasPrefix(name, "written") && (want.Agent == verdict.AgentUnknown || !strings.Contains(clean, "\x1b")):
 					continue // there is nothing to reveal
-				case strings.HasSuffix(name, "no BOM") && len(clean) < 10:
-					continue // too short to tell
 				case strings.HasPrefix(name, "under") && (partial || want.Turn.Prompt == ""):
 					continue
 				}

@@ -99,16 +99,24 @@ func TestOlderTranscriptNeverChangesTheVerdict(t *testing.T) {
 		if want.Turn.Prompt == "" || warns(&want, verdict.WarningUnstyledCapture) || warns(&want, verdict.WarningExcerpt) {
 			continue
 		}
-		tried++
 		turn := classify(t, f.capture, detector.Options{Explain: true}).Regions.LatestTurn
+		// OpenCode repaints all of its screen. A transcript above Codex's top row would prove that no prompt is pinned there.
+		if want.Agent == verdict.AgentOpenCode || want.Agent == verdict.AgentCodex && turn.First == 1 {
+			continue
+		}
+		tried++
 		rows := bytes.SplitAfter(f.capture, []byte("\n"))
+		belows := [][]byte{f.capture}
+		if want.Agent == verdict.AgentClaude { // Codex's earlier rows tell its release
+			belows = append(belows, bytes.Join(rows[turn.First-1:], nil))
+		}
 		for range 20 {
 			// Whole screens stand for what repaints leave in the scrollback: old boxes, dialogs and spinners.
 			older := slices.Concat(frames[random.IntN(len(frames))].capture, escapes("\n"+reset+someSignals(random, "")+"\n"))
 			if len(want.Input.Queued) > 0 { // a prompt can be drawn like its queue, which an open turn above would then own
 				older = append(older, "✻ Worked for 2s\n\n"...)
 			}
-			for _, below := range [][]byte{f.capture, bytes.Join(rows[turn.First-1:], nil)} {
+			for _, below := range belows {
 				if got := classify(t, slices.Concat(older, below), detector.Options{}); toJSON(t, got) != toJSON(t, want) {
 					t.Fatalf("%s:\n got %s\nwant %s\nunder:\n%s", f.name, toJSON(t, got), toJSON(t, want), older)
 				}
@@ -150,7 +158,7 @@ func FuzzClassify(f *testing.F) {
 		f.Add(frame.capture)
 	}
 	f.Fuzz(func(t *testing.T, capture []byte) {
-		checkSound(t, capture, detector.Options{Agents: detector.AllAgents()})
+		checkSound(t, capture, detector.Options{})
 	})
 }
 
@@ -239,6 +247,5 @@ func TestMixedScreensGiveSoundVerdicts(t *testing.T) {
 			capture = ansi.Strip(capture)
 		}
 		checkSound(t, []byte(capture), detector.Options{})
-		checkSound(t, []byte(capture), detector.Options{Agents: detector.AllAgents()})
 	}
 }

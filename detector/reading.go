@@ -1,7 +1,6 @@
 package detector
 
 import (
-	"fmt"
 	"sync"
 
 	"github.com/panesense/panesense/detector/agent"
@@ -32,10 +31,8 @@ type reading struct {
 type choice struct {
 	certainty agent.Certainty
 	// winner is nil if no enabled reader claims the screen, or if two are equally sure of it.
-	winner agent.Reader
-	// notEnabled is the agent whose reader would have won.
-	notEnabled *agent.Agent
-	wantsMore  bool
+	winner    agent.Reader
+	wantsMore bool
 }
 
 var readings = sync.Pool{New: func() any {
@@ -75,27 +72,19 @@ func (r *reading) read(capture []byte) {
 	}
 }
 
-// choose asks the enabled readers, and the others only if it may have to say that one of those is needed.
+// choose asks every reader, even one that is left out, so that no other takes its screen for its own.
 func (r *reading) choose() choice {
 	var best choice
 	for i, reader := range r.readers {
-		if !r.opts.Agents.has(i) {
-			continue
-		}
 		switch claim := r.ask(i); {
 		case claim.Certainty > best.certainty:
-			best = choice{certainty: claim.Certainty, winner: reader, wantsMore: claim.WantsMore}
+			best = choice{certainty: claim.Certainty, wantsMore: claim.WantsMore}
+			if r.opts.Agents.has(i) {
+				best.winner = reader
+			}
 		case claim.Certainty == best.certainty:
 			best.winner = nil
 			best.wantsMore = best.wantsMore || claim.WantsMore
-		}
-	}
-	for i := 0; i < len(known) && best.certainty < agent.Certain; i++ {
-		if r.opts.Agents.has(i) {
-			continue
-		}
-		if claim := r.ask(i); claim.Certainty > best.certainty {
-			best = choice{certainty: claim.Certainty, notEnabled: known[i]}
 		}
 	}
 	return best
@@ -115,10 +104,6 @@ func (r *reading) verdict() verdict.Verdict {
 	}
 	if r.repaired {
 		v.Warnings = append(v.Warnings, agent.Warning(verdict.WarningRepairedInput))
-	}
-	if r.notEnabled != nil {
-		v.Warnings = append(v.Warnings, verdict.Warning{Code: verdict.WarningAgentNotEnabled, Message: fmt.Sprintf(
-			"The pane shows %s, which is read only when asked for. Give --agents all, or agents=all on a request.", r.notEnabled.Habits.Title)})
 	}
 	if r.opts.Explain {
 		explained := v // only this copy escapes to the heap

@@ -28,7 +28,7 @@ func styledFrames(b *testing.B, set string) [][]byte {
 }
 
 // againstStrip alternates the two, so that a busy machine slows both alike.
-func againstStrip(b *testing.B, captures [][]byte, agents detector.Agents) {
+func againstStrip(b *testing.B, captures [][]byte) {
 	b.Helper()
 	texts := make([]string, len(captures))
 	for i, capture := range captures {
@@ -38,7 +38,7 @@ func againstStrip(b *testing.B, captures [][]byte, agents detector.Agents) {
 	for b.Loop() {
 		began := time.Now()
 		for _, capture := range captures {
-			if _, err := detector.Classify(capture, detector.Options{Agents: agents}); err != nil {
+			if _, err := detector.Classify(capture, detector.Options{}); err != nil {
 				b.Fatal(err)
 			}
 		}
@@ -53,15 +53,14 @@ func againstStrip(b *testing.B, captures [][]byte, agents detector.Agents) {
 	b.ReportMetric(float64(classifying)/float64(stripping), "×strip")
 }
 
-// BenchmarkFrames reads Claude Code's frames as by default, and then each agent's with all agents enabled.
+// BenchmarkFrames reads each agent's frames, with every reader on.
 func BenchmarkFrames(b *testing.B) {
-	b.Run("default", func(b *testing.B) { againstStrip(b, styledFrames(b, "recorded"), detector.Agents{}) })
 	for _, agent := range detector.AllAgents().List() {
 		set := string(agent)
 		if agent == verdict.AgentClaude {
 			set = "recorded"
 		}
-		b.Run(string(agent), func(b *testing.B) { againstStrip(b, styledFrames(b, set), detector.AllAgents()) })
+		b.Run(string(agent), func(b *testing.B) { againstStrip(b, styledFrames(b, set)) })
 	}
 }
 
@@ -73,7 +72,7 @@ func BenchmarkScrollback(b *testing.B) {
 	for i := 0; i < len(frames); i += max(len(frames)/50, 1) {
 		captures = append(captures, slices.Concat(older, []byte("\x1b[0m\n"), frames[i]))
 	}
-	againstStrip(b, captures, detector.Agents{})
+	againstStrip(b, captures)
 }
 
 // BenchmarkWorstInputs reports how time and memory grow from 0.8 MiB to 8 MiB.

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/internal/repair"
 )
 
@@ -23,6 +23,8 @@ const builtinHead = `# The glyphs and phrases that panesense looks for. A file g
 version = 1
 `
 
+const wrongType = `this value has the wrong type; the version is a number, and each other key a list of strings, such as ["a", "b"]`
+
 var builtin = sync.OnceValue(func() []any {
 	tables, err := parseTables([]byte(BuiltinVocabulary()))
 	if err != nil {
@@ -33,7 +35,7 @@ var builtin = sync.OnceValue(func() []any {
 
 // Vocabulary is the built-in glyphs and phrases plus a user's. It is safe for concurrent use.
 type Vocabulary struct {
-	tables *[]any // a pointer to each known agent's table
+	tables []any // a pointer to each known agent's table
 }
 
 // BuiltinVocabulary is the built-in table as a commented file that [ParseVocabulary] accepts.
@@ -55,52 +57,53 @@ func ParseVocabulary(file []byte) (*Vocabulary, error) {
 	for i := range tables {
 		mergeLists(reflect.ValueOf(tables[i]).Elem(), reflect.ValueOf(builtin()[i]).Elem())
 	}
-	return &Vocabulary{&tables}, nil
+	return &Vocabulary{tables}, nil
 }
 
 func (v *Vocabulary) table(index int) any {
 	if v == nil || v.tables == nil {
 		return builtin()[index]
 	}
-	return (*v.tables)[index]
+	return v.tables[index]
 }
 
-// newFile returns a struct to decode a file into: a table for each agent, and then the version. The first
-// agent's keys stand at the top of the file, and each other's under its name, as in [codex.glyphs].
-func newFile(tableOf func(*agent.Agent) any) reflect.Value {
-	var fields []reflect.StructField
-	for i, each := range known {
-		field := reflect.StructField{Name: strings.ToUpper(string(each.Name)), Type: reflect.TypeOf(tableOf(each)), Anonymous: i == 0}
-		if i > 0 {
-			field.Tag = reflect.StructTag(fmt.Sprintf("toml:%q", each.Name))
-		}
-		fields = append(fields, field)
+// parseTables returns a pointer to each known agent's table.
+func parseTables(text []byte) ([]any, error) {
+	var file struct {
+		tables
+		Version *int `toml:"version"`
 	}
-	fields = append(fields, reflect.StructField{Name: "Version", Type: reflect.TypeFor[*int](), Tag: `toml:"version"`})
-	return reflect.New(reflect.StructOf(fields)).Elem()
-}
-
-func parseTables(file []byte) ([]any, error) {
-	// The decoder hands any kind of value to UnmarshalText, so the kinds are checked first.
-	shape := newFile(func(*agent.Agent) any { return struct{ Glyphs, Phrases map[string][]string }{} })
-	if err := toml.Unmarshal(file, shape.Addr().Interface()); err != nil {
-		return nil, withLine(err)
-	}
-	if version := shape.Field(len(known)).Interface().(*int); version != nil && *version != formatVersion {
-		line := 1 + slices.IndexFunc(strings.Split(string(file), "\n"), func(line string) bool {
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file)
+	if file.Version != nil && *file.Version != formatVersion {
+		line := 1 + slices.IndexFunc(strings.Split(string(text), "\n"), func(line string) bool {
 			return strings.HasPrefix(strings.TrimLeft(line, " \t\"'"), "version")
 		})
-		return nil, fmt.Errorf("line %d: version %d is not a format that this panesense reads; it reads version %d", line, *version, formatVersion)
+		return nil, fmt.Errorf("line %d: version %d is not a format that this panesense reads; it reads version %d", line, *file.Version, formatVersion)
 	}
-	whole := newFile(func(each *agent.Agent) any { return each.Table })
-	if err := toml.NewDecoder(bytes.NewReader(file)).DisallowUnknownFields().Decode(whole.Addr().Interface()); err != nil {
+	if err != nil {
 		return nil, withLine(err)
 	}
-	tables := make([]any, len(known))
-	for i := range tables {
-		tables[i] = whole.Field(i).Addr().Interface()
+	var parser unstable.Parser
+	for parser.Reset(text); parser.NextExpression(); {
+		if key := parser.Expression(); key.Kind == unstable.KeyValue && !listsOnlyStrings(key.Value()) {
+			return nil, fmt.Errorf("line %d: %s", parser.Shape(key.Value().Next().Raw).Start.Line, wrongType)
+		}
 	}
-	return tables, nil
+	var list []any
+	for _, table := range reflect.ValueOf(&file.tables).Elem().Fields() {
+		list = append(list, table.Addr().Interface())
+	}
+	return list, nil
+}
+
+// listsOnlyStrings checks what the decoder does not: it takes any kind of value for a glyph or a phrase.
+func listsOnlyStrings(value *unstable.Node) bool {
+	for children := value.Children(); children.Next(); {
+		if child := children.Node(); value.Kind == unstable.Array && child.Kind != unstable.String || !listsOnlyStrings(child) {
+			return false
+		}
+	}
+	return true
 }
 
 func withLine(err error) error {
@@ -113,7 +116,7 @@ func withLine(err error) error {
 		line, _ := bad.Position()
 		cause := strings.TrimPrefix(bad.Error(), "toml: ")
 		if strings.HasPrefix(cause, "cannot ") { // the decoder's words name Go types
-			cause = `this value has the wrong type; the version is a number, and each other key a list of strings, such as ["a", "b"]`
+			cause = wrongType
 		}
 		return fmt.Errorf("line %d: %s", line, cause)
 	}

@@ -58,10 +58,9 @@ const standing = (tone, label, hint) => ({ tone, label, hint });
 
 export const failureLabel = ({ kind }) => failureLabels[kind] ?? `Failed: ${words(kind)}`;
 
-export function verdictStanding({ agent, turn, last_turn: last, dialog, input, surface, warnings, can_send: canSend, cannot_send_reason: reason }) {
+export function verdictStanding({ agent, turn, last_turn: last, dialog, input, surface, can_send: canSend, cannot_send_reason: reason }) {
   if (dialog) return standing("blocked", dialogLabels[dialog.kind] ?? "Dialog open");
   if (last.failure) return standing("failed", failureLabel(last.failure));
-  if (warnings.some(({ code }) => code === "agent_not_enabled")) return standing("unknown", "Agent not enabled");
   if (agent === "unknown") return standing("unknown", "No agent", "The screen shows no agent that panesense reads.");
   if (turn.phase === "active") return standing("active", { compacting: "Compacting", retrying: "Retrying" }[turn.activity] ?? "Working");
   if (surface.overlay !== "none") {

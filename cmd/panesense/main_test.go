@@ -93,7 +93,7 @@ func TestClassify(t *testing.T) {
 	expect(t, "classify "+t.TempDir(), "", 1, "is a directory")
 	expect(t, "classify -- explain -v", "", 2, `unexpected argument "-v"`)
 	expect(t, "classify --agents vim", capture, 2, "claude,codex,opencode")
-	expect(t, "classify --agents codex", capture, 0, "agent_not_enabled")
+	expect(t, "classify --agents codex", capture, 0, "no_agent")
 	expect(t, "classify one two", "", 2, `unexpected argument "two"`)
 }
 

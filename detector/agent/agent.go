@@ -15,9 +15,6 @@ type Agent struct {
 	Name verdict.Agent
 	// Vocabulary is its part of the built-in vocabulary file.
 	Vocabulary string
-	// Table is a zero struct with the fields Glyphs and Phrases, which mirrors that part. Its keys are a
-	// stored format: add keys, and never rename or drop one.
-	Table any
 	// NewReader returns a reader, which the detector reuses for one screen after another.
 	NewReader func() Reader
 	Habits    Habits

@@ -17,7 +17,7 @@ type Reason string
 // The reasons, in the order in which they apply. Only a session gives the last three.
 const (
 	ReasonNone      Reason = "none"
-	ReasonNoAgent   Reason = "not_claude"
+	ReasonNoAgent   Reason = "no_agent"
 	ReasonDialog    Reason = "dialog"
 	ReasonActive    Reason = "active"
 	ReasonOverlay   Reason = "overlay"
@@ -223,7 +223,6 @@ const (
 	WarningExcerpt            WarningCode = "excerpt"
 	WarningUnstyledCapture    WarningCode = "unstyled_capture"
 	WarningRepairedInput      WarningCode = "repaired_input"
-	WarningAgentNotEnabled    WarningCode = "agent_not_enabled"
 )
 
 // Signal names something seen on a row.

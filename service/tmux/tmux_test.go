@@ -76,7 +76,7 @@ func TestPanesComeAndGo(t *testing.T) {
 	watchtest.Expect(t, registry, "tmux:0=Één.", "tmux:1=Two.")
 	s.tmux("copy-mode", "-t", "%1")
 	fmt.Fprint(first, "Killed\n$ ")
-	watchtest.Expect(t, registry, "tmux:0=(not_claude)", "tmux:1=(overlay)")
+	watchtest.Expect(t, registry, "tmux:0=(no_agent)", "tmux:1=(overlay)")
 	s.tmux("kill-pane", "-t", "%0")
 	watchtest.Expect(t, registry, "tmux:1=(overlay)")
 }

@@ -19,7 +19,6 @@ var vocabulary string
 var Agent = agent.Agent{
 	Name:       verdict.AgentClaude,
 	Vocabulary: vocabulary,
-	Table:      table{},
 	NewReader:  func() agent.Reader { return new(reader) },
 	Habits: agent.Habits{
 		Title:    "Claude Code",

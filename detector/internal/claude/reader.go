@@ -35,7 +35,7 @@ type reading struct {
 }
 
 func (r *reader) Find(page agent.Page) agent.Claim {
-	words := page.Words.(*table)
+	words := page.Words.(*Table)
 	r.glyphs = &words.Glyphs
 	r.phrases = &words.Phrases
 	r.reading = reading{rows: page.Rows}

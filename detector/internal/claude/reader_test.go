@@ -13,7 +13,7 @@ import (
 
 // The other agents' readers look at the same rows.
 func TestFindLeavesTheRowsAsTheyWere(t *testing.T) {
-	var words table
+	var words Table
 	if err := toml.Unmarshal([]byte(vocabulary), &words); err != nil {
 		t.Fatal(err)
 	}

@@ -2,9 +2,9 @@ package claude
 
 import "github.com/panesense/panesense/detector/internal/lex"
 
-// table mirrors vocabulary.toml, which says what each list means. Its keys are a stored format:
+// Table mirrors vocabulary.toml, which says what each list means. Its keys are a stored format:
 // add keys, and never rename or drop one.
-type table struct {
+type Table struct {
 	Glyphs  glyphTable  `toml:"glyphs"`
 	Phrases phraseTable `toml:"phrases"`
 }

@@ -21,7 +21,6 @@ var vocabulary string
 var Agent = agent.Agent{
 	Name:       verdict.AgentCodex,
 	Vocabulary: vocabulary,
-	Table:      table{},
 	NewReader:  func() agent.Reader { return new(reader) },
 	Habits: agent.Habits{
 		Title:       "Codex",

@@ -203,7 +203,7 @@ func (r *reader) bareHead(at int, open *block) (blockKind, string) {
 	case unicode.IsSymbol(glyph) && glyph > unicode.MaxASCII && !r.glyphs.Frame.Open(row.Text) && !isBraille(glyph):
 		return blockUnfamiliar, row.Text
 	}
-	if at == 0 && !r.glyphs.Frame.Open(row.Text) {
+	if r.textAbove(at) < 0 && !r.glyphs.Frame.Open(row.Text) {
 		return blockStub, row.Text
 	}
 	return blockAside, row.Text

@@ -82,7 +82,7 @@ func (r *reader) activity(out *outcome) activity {
 
 // mayHideFold reports a reply under rows that may be missing, where "▸ Worked for" would stand.
 func (r *reader) mayHideFold(out *outcome) bool {
-	return out.last == out.reply && (out.cut || out.prompt.rows.from == 0)
+	return out.last == out.reply && (out.cut || r.isTopmost(out.prompt))
 }
 
 func (r *reader) activityKind(status *block) verdict.Activity {

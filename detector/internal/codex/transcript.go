@@ -133,8 +133,16 @@ func (r *reader) hidesReply(turn []block) bool {
 	if at := slices.IndexFunc(turn[1:], isTranscript); at >= 0 {
 		next = turn[1+at].kind
 	}
-	if prompt.rows.from > 0 {
+	if !r.isTopmost(prompt) {
 		return next == blockEnd || next == blockNone && r.footer.fullScreen
 	}
 	return next == blockEnd || next == blockNone || r.footer.fullScreen
+}
+
+
+// isTopmost reports a block on Codex's first row: above it is nothing, or with no gap the terminal's history.
+// A prompt there may be pinned, with any number of rows missing under it.
+func (r *reader) isTopmost(b *block) bool {
+	above := r.textAbove(b.rows.from)
+	return above < 0 || above == b.rows.from-1 && atMargin(&r.rows[above]) && !r.endsTranscript(above)
 }

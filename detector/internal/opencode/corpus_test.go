@@ -66,12 +66,14 @@ func TestCorpus(t *testing.T) {
 	t.Log(total)
 }
 
-func TestItIsReadOnlyWhenAskedFor(t *testing.T) {
+func TestItIsNotReadWhenLeftOut(t *testing.T) {
+	others, err := detector.ParseAgents("claude,codex")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range load(t, "opencode/1.19.5").Cases {
-		v := observeCase(t, &c, detector.Options{}).Verdict
-		warned := len(v.Warnings) > 0 && v.Warnings[len(v.Warnings)-1].Code == verdict.WarningAgentNotEnabled
-		if v.Agent != verdict.AgentUnknown || v.CanSend || c.Expect["agent"] == "opencode" && !warned {
-			t.Errorf("%s: agent %s, can_send %t, warnings %v", c.Name, v.Agent, v.CanSend, v.Warnings)
+		if v := observeCase(t, &c, detector.Options{Agents: others}).Verdict; v.CannotSendReason != verdict.ReasonNoAgent {
+			t.Errorf("%s: agent %s, reason %s", c.Name, v.Agent, v.CannotSendReason)
 		}
 	}
 }

@@ -33,7 +33,6 @@ var vocabulary string
 var Agent = agent.Agent{
 	Name:       verdict.AgentOpenCode,
 	Vocabulary: vocabulary,
-	Table:      table{},
 	NewReader:  func() agent.Reader { return new(reader) },
 	Habits: agent.Habits{
 		Title:       "OpenCode",

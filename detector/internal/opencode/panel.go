@@ -105,7 +105,7 @@ func (r *reader) endsInBadge(row int) bool {
 func (r *reader) underHeader(rows span) int {
 	const mostRows = 3
 	text := r.firstParagraph(r.trimBlank(rows))
-	if text.empty() || text.size() > mostRows || text.from > rows.from+2 || !r.lines[text.from].barred {
+	if text.empty() || text.size() > mostRows || !r.lines[text.from].barred {
 		return rows.from
 	}
 	first, style := r.lines[text.from].words(), r.leadStyle(text.from)

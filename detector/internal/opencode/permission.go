@@ -135,7 +135,6 @@ func (r *reader) hasIcon(row int) bool {
 	return strings.HasPrefix(words, "# ") || r.glyphs.Tool.Open(words) || r.glyphs.OnlyTool.Open(words)
 }
 
-
 // isClipped reports a body in a panel that can grow no more. Nothing marks what is left out, and blank rows
 // at its end prove nothing, as a command can go on after any number of them. Only a diff numbers its blank lines.
 func (r *reader) isClipped(body span, buttons int) bool {

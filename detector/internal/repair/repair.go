@@ -3,20 +3,20 @@ package repair
 
 import (
 	"bytes"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const esc = 0x1b
 
 // Encoding returns the data as UTF-8 with no byte order mark, and with nothing left of a character or
-// an escape that was cut at either end. It looks only at the ends, unless the data is UTF-16.
+// an escape that was cut at either end.
 func Encoding(data []byte) (clean []byte, repaired bool) {
-	if order, isUTF16 := utf16Order(data); isUTF16 {
-		data, repaired = fromUTF16(data, order), true
-	}
-	clean = trimCutEnd(trimCutStart(bytes.TrimPrefix(data, []byte("\ufeff"))))
-	return clean, repaired || len(clean) != len(data)
+	clean, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+	clean = trimCutEnd(trimCutStart(clean))
+	return clean, !bytes.Equal(clean, data)
 }
 
 // LineEnds turns the lone carriage returns of a capture with no line feeds into line feeds.
@@ -25,60 +25,6 @@ func LineEnds(capture []byte) []byte {
 		return capture
 	}
 	return bytes.ReplaceAll(capture, []byte{'\r'}, []byte{'\n'})
-}
-
-// byteOrder is where the high byte of a UTF-16 unit stands. Calling a binary.ByteOrder for each unit
-// would take most of the decoding's time.
-type byteOrder int
-
-const (
-	bigEndian    byteOrder = 0
-	littleEndian byteOrder = 1
-)
-
-// utf16Order goes by the byte order mark, or else by where the zeros of ASCII characters fall.
-func utf16Order(data []byte) (order byteOrder, isUTF16 bool) {
-	const sample, enough = 256, 4
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		return littleEndian, true
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		return bigEndian, true
-	case bytes.IndexByte(data[:min(len(data), sample)], 0) < 0:
-		return 0, false
-	}
-	var little, big int
-	for at := 0; at+1 < min(len(data), 64*sample); at += 2 {
-		switch {
-		case data[at+1] == 0 && (data[at] == '\n' || data[at] == ' '):
-			little++
-		case data[at] == 0 && (data[at+1] == '\n' || data[at+1] == ' '):
-			big++
-		}
-	}
-	switch {
-	case little >= enough && little > big:
-		return littleEndian, true
-	case big >= enough:
-		return bigEndian, true
-	}
-	return 0, false
-}
-
-func fromUTF16(data []byte, order byteOrder) []byte {
-	high := int(order)
-	unit := func(at int) rune { return rune(data[at+high])<<8 | rune(data[at+1-high]) }
-	out := make([]byte, 0, len(data)*3/2)
-	for at := 0; at+2 <= len(data); at += 2 {
-		char := unit(at)
-		if utf16.IsSurrogate(char) && at+4 <= len(data) {
-			if char = utf16.DecodeRune(char, unit(at+2)); char != utf8.RuneError {
-				at += 2
-			}
-		}
-		out = utf8.AppendRune(out, char)
-	}
-	return out
 }
 
 func trimCutStart(data []byte) []byte {
