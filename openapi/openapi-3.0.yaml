@@ -108,7 +108,7 @@ components:
         Why a prompt cannot be sent now. More values may be added.
 
         - `none`: it can
-        - `not_claude`: the pane shows no live agent of those that are enabled
+        - `no_agent`: the pane shows no live agent of those that are enabled
         - `dialog`: a dialog is open
         - `active`: a turn is running
         - `overlay`: something else would take the keys
@@ -128,7 +128,7 @@ components:
       type: string
       x-extensible-enum:
         - none
-        - not_claude
+        - no_agent
         - dialog
         - active
         - overlay
@@ -1436,7 +1436,6 @@ components:
         - `excerpt`: the rows have no box rules
         - `unstyled_capture`: the capture has no colour
         - `repaired_input`: the capture was cut or re-encoded
-        - `agent_not_enabled`: the pane shows an agent that is not enabled
       example: style_drift
       type: string
       x-extensible-enum:
@@ -1446,7 +1445,6 @@ components:
         - excerpt
         - unstyled_capture
         - repaired_input
-        - agent_not_enabled
   securitySchemes:
     bearer:
       description: "Needed when the server has PANESENSE_TOKEN, --token-file or --allow-input. It is sent as the header `Authorization: Bearer TOKEN`."

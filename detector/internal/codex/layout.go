@@ -31,7 +31,7 @@ func (r *reader) findLayout() agent.Certainty {
 	bottom := r.paragraph(last, span{min(anchor+1, last), last + 1})
 	hinted := r.isDialogHint(bottom)
 	if hinted {
-		if certainty := r.findWholeScreen(bottom); certainty != agent.NotShown {
+		if certainty := r.findWholeScreen(anchor, bottom); certainty != agent.NotShown {
 			return certainty
 		}
 	}

@@ -10,11 +10,13 @@ import (
 //
 //	──────────────────────────── 100% ─           Resume a previous session
 //	 ↑/↓ to scroll   pgup/pgdn to page            › 7s ago   Fix the sign
-func (r *reader) findWholeScreen(bottom span) agent.Certainty {
+func (r *reader) findWholeScreen(margin int, bottom span) agent.Certainty {
 	top := r.textFrom(span{0, bottom.to})
 	switch title := r.rows[top].Trimmed(); {
 	case r.hasHint(bottom, r.phrases.Viewer):
 		r.openViewer(verdict.OverlayTranscript, bottom.from)
+	case margin > top && !r.mayOpenBox(margin) && !r.glyphs.Rule.Open(r.rows[margin].Text): // the title is left in the history, above another program
+		return agent.NotShown
 	case r.phrases.AgentsList.Open(title):
 		r.openViewer(verdict.OverlayAgents, top)
 	case r.phrases.SessionList.Open(title):
