@@ -30,6 +30,9 @@ const patience = 30 * time.Second
 
 // Client is one server. It is safe for concurrent use.
 type Client struct {
+	// CheckConnection, if set, sees each connection before a byte is sent on it. Its error ends the call.
+	CheckConnection func(net.Conn) error
+
 	// address is as it was given, and base what paths are added to.
 	address, base string
 	token         string
@@ -45,17 +48,35 @@ func New(address, token string) (*Client, error) {
 		Transport:     transport,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
-	if path, isSocket := strings.CutPrefix(address, "unix:"); isSocket && path != "" {
+	if c.socket() != "" {
 		c.base = "http://localhost"
-		transport.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "unix", path)
-		}
 	}
+	transport.DialContext = c.dial
 	parsed, err := url.Parse(c.base)
 	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" || strings.ContainsAny(c.base, "?#") {
 		return nil, fmt.Errorf("%q is not a server's address: give http://HOST:PORT, or unix:PATH", address)
 	}
 	return c, nil
+}
+
+func (c *Client) socket() string {
+	if path, isSocket := strings.CutPrefix(c.address, "unix:"); isSocket {
+		return path
+	}
+	return ""
+}
+
+func (c *Client) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	if path := c.socket(); path != "" {
+		network, address = "unix", path
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+	if err == nil && c.CheckConnection != nil {
+		if err := c.CheckConnection(conn); err != nil {
+			return nil, errors.Join(err, conn.Close())
+		}
+	}
+	return conn, err
 }
 
 // Problem is a server's refusal.

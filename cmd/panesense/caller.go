@@ -26,7 +26,7 @@ func newCaller(p *process, cmd *cobra.Command) *caller {
 
 // act does one thing to a pane, and prints nothing unless JSON is asked for.
 func (c *caller) act(ctx context.Context, pane string, do func(id string) (service.Session, error)) (err error) {
-	if c.server, err = c.connect(ctx, c.getenv); err != nil {
+	if c.server, err = c.connect(ctx, c.process); err != nil {
 		return err
 	}
 	session, err := do(sessionID(pane))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/panesense/panesense/api/client"
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/record"
@@ -41,9 +40,9 @@ func printHooks(p *process, server remote, names []string) error {
 	if path, isSocket := strings.CutPrefix(server.url, unixPrefix); isSocket {
 		server.url = unixPrefix + absolute(path)
 	}
-	server.tokenFile = absolute(server.tokenFile)
-	if _, err := client.New(server.address(p.getenv), ""); err != nil {
-		return misuse("%w", err) // the hook itself would never say
+	server.tokenFile, server.stateDir = absolute(server.tokenFile), absolute(server.stateDir)
+	if _, err := server.clientWith(server.address(p.getenv), ""); err != nil {
+		return err // the hook itself would never say
 	}
 	settings, ok := record.Hooks(verdict.Agent(strings.Join(names, "")), append([]string{program, "report"}, server.flags()...))
 	if !ok {

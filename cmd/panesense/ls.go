@@ -23,7 +23,7 @@ It exits with 1 if tmux or herdr cannot be read, as the list may then be out of 
 }
 
 func (c *caller) ls(ctx context.Context) error {
-	server, err := c.connect(ctx, c.getenv)
+	server, err := c.connect(ctx, c.process)
 	if err != nil {
 		return err
 	}

@@ -94,7 +94,8 @@ func rootCommand(p *process) *cobra.Command {
 		}
 	}
 	group("To read panes:", serveCommand(p), classifyCommand(p))
-	group("With a server running:", lsCommand(p), askCommand(p), waitCommand(p), answerCommand(p), interruptCommand(p), healthcheckCommand(p))
+	group("With a server running:", lsCommand(p), askCommand(p), waitCommand(p), answerCommand(p), interruptCommand(p),
+		tokenCommand(p), healthcheckCommand(p))
 	group("For an agent's hooks:", hooksCommand(p), reportCommand(p))
 	group("About this build:", vocabularyCommand(p), openAPICommand(p), versionCommand(p))
 	return root

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net"
 	"net/http"
@@ -18,6 +19,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/panesense/panesense/api/client"
+	"github.com/panesense/panesense/internal/peer"
 	"github.com/panesense/panesense/service"
 )
 
@@ -26,12 +28,13 @@ var serverStart, agentStart = 3 * time.Second, 10 * time.Second
 
 // remote is the server that a command calls, as its flags name it.
 type remote struct {
-	url, tokenFile string
+	url, tokenFile, stateDir string
 }
 
 func (r *remote) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&r.url, "url", "", "the server's `URL`, or unix:PATH (default: PANESENSE_LISTEN, or http://"+defaultAddress+")")
 	cmd.Flags().StringVar(&r.tokenFile, "token-file", "", "a `FILE` that holds the token, in place of "+tokenVariable+" or the server's own file")
+	stateDirFlag(cmd.Flags(), &r.stateDir)
 }
 
 func (r *remote) address(getenv func(string) string) string {
@@ -40,62 +43,70 @@ func (r *remote) address(getenv func(string) string) string {
 
 // urlOf is where to call a server that has this --listen.
 func urlOf(listenAddress string) string {
-	network, address := dialTarget(listenAddress)
-	if network == "unix" {
-		return unixPrefix + address
+	if strings.HasPrefix(listenAddress, unixPrefix) {
+		return listenAddress
 	}
-	return "http://" + address
+	return "http://" + dialled(listenAddress)
 }
 
-// dialTarget reaches a server that listens on every address through the loopback one.
-func dialTarget(listenAddress string) (network, address string) {
-	if path, isSocket := strings.CutPrefix(listenAddress, unixPrefix); isSocket {
-		return "unix", path
-	}
+// dialled reaches a server that listens on every address through the loopback one.
+func dialled(listenAddress string) string {
 	if host, port, err := net.SplitHostPort(listenAddress); err == nil && (host == "" || net.ParseIP(host).IsUnspecified()) {
-		return "tcp", net.JoinHostPort("127.0.0.1", port)
+		return net.JoinHostPort("127.0.0.1", port)
 	}
-	return "tcp", listenAddress
+	return listenAddress
 }
 
 // client has the token that the user gave, or else the one that the server at that address made.
 func (r *remote) client(getenv func(string) string) (*client.Client, error) {
-	address := r.address(getenv)
-	token, err := loadToken(getenv(tokenVariable), r.tokenFile)
-	if err == nil && token == "" {
-		address, token, err = findToken(getenv, address)
-	}
+	address, token, err := r.token(getenv)
 	if err != nil {
 		return nil, err
 	}
+	return r.clientWith(address, token)
+}
+
+var errStranger = errors.New("another user's program holds that address, so it was sent nothing. " +
+	"Start your own server on another (set PANESENSE_LISTEN), or name this one with --url if you trust it")
+
+// clientWith trusts a server that the user has named. Any user can take the default port while our server is down.
+func (r *remote) clientWith(address, token string) (*client.Client, error) {
 	server, err := client.New(address, token)
 	if err != nil {
 		return nil, misuse("%w", err)
 	}
+	server.CheckConnection = func(conn net.Conn) error {
+		if r.url == "" && peer.ServedByStranger(conn) {
+			return errStranger
+		}
+		return nil
+	}
 	return server, nil
 }
 
-// findToken looks for a server's own token. "localhost" can be two servers, so it also returns the exact
-// address to which the token belongs.
-func findToken(getenv func(string) string, address string) (exact, token string, err error) {
-	network, targets := "unix", []string{strings.TrimPrefix(address, unixPrefix)}
-	prefix := unixPrefix
-	if !strings.HasPrefix(address, unixPrefix) {
-		network, targets = "tcp", hostsOf(address)
-		prefix = "http://"
+// token also returns the exact address to which the token belongs, since "localhost" can be two servers.
+func (r *remote) token(getenv func(string) string) (address, token string, err error) {
+	address = r.address(getenv)
+	if token, err = loadToken(getenv(tokenVariable), r.tokenFile); token != "" || err != nil {
+		return address, token, err
 	}
-	for _, target := range targets {
-		if path, err := tokenPath(getenv, network, target); err == nil {
-			if token, err := loadToken("", path); !errors.Is(err, fs.ErrNotExist) {
-				return prefix + target, token, err
-			}
+	dir, err := findStateDir(r.stateDir, getenv)
+	if err != nil {
+		return address, "", nil //nolint:nilerr // With no such folder there is no token, and the server may need none.
+	}
+	for _, listening := range listenAddressesOf(address) {
+		if token, err := loadToken("", tokenPath(dir, listening)); !errors.Is(err, fs.ErrNotExist) {
+			return urlOf(listening), token, err
 		}
 	}
 	return address, "", nil
 }
 
-// hostsOf is the listen addresses that a URL can stand for. One with TLS or a path is a proxy's, and stands for none.
-func hostsOf(address string) []string {
+// listenAddressesOf is the listen addresses that a URL can stand for. One with TLS or a path is a proxy's, and stands for none.
+func listenAddressesOf(address string) []string {
+	if strings.HasPrefix(address, unixPrefix) {
+		return []string{address}
+	}
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "http" || strings.Trim(parsed.Path, "/") != "" {
 		return nil
@@ -104,21 +115,23 @@ func hostsOf(address string) []string {
 	if parsed.Hostname() == "localhost" {
 		return []string{net.JoinHostPort("127.0.0.1", port), net.JoinHostPort("::1", port)}
 	}
-	_, target := dialTarget(net.JoinHostPort(parsed.Hostname(), port))
-	return []string{target}
+	return []string{dialled(net.JoinHostPort(parsed.Hostname(), port))}
 }
 
 // connect waits for a server that is starting, until it has looked at its panes once.
-func (r *remote) connect(ctx context.Context, getenv func(string) string) (*client.Client, error) {
-	anonymous, err := client.New(r.address(getenv), "")
+func (r *remote) connect(ctx context.Context, p *process) (*client.Client, error) {
+	for _, warning := range tokenWarnings("", r.tokenFile) {
+		fmt.Fprintln(p.stderr, "panesense:", warning)
+	}
+	anonymous, err := r.clientWith(r.address(p.getenv), "")
 	if err != nil {
-		return nil, misuse("%w", err)
+		return nil, err
 	}
 	isDown := false
 	retry(ctx, serverStart, func() bool {
 		var sources []service.SourceStatus
 		sources, err = anonymous.Sources(ctx)
-		isDown = errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, fs.ErrNotExist)
+		isDown = isUnreachable(err)
 		return isDown || slices.ContainsFunc(sources, func(s service.SourceStatus) bool { return !s.OK && s.Errors == 0 })
 	})
 	if isDown {
@@ -128,7 +141,12 @@ func (r *remote) connect(ctx context.Context, getenv func(string) string) (*clie
 		return nil, err
 	}
 	// A server has written its token by the time that it answers.
-	return r.client(getenv)
+	return r.client(p.getenv)
+}
+
+// isUnreachable includes the hang-up with which Docker answers for a container that does not listen yet.
+func isUnreachable(err error) bool {
+	return slices.ContainsFunc([]error{syscall.ECONNREFUSED, syscall.ECONNRESET, io.EOF, fs.ErrNotExist}, func(cause error) bool { return errors.Is(err, cause) })
 }
 
 // awaitSession waits for a pane whose agent is starting.
@@ -179,11 +197,10 @@ func (r *remote) commandLine(words ...string) string {
 
 // flags is those that name this server again.
 func (r *remote) flags() (words []string) {
-	if r.url != "" {
-		words = append(words, "--url", r.url)
-	}
-	if r.tokenFile != "" {
-		words = append(words, "--token-file", r.tokenFile)
+	for _, flag := range [][]string{{"--url", r.url}, {"--token-file", r.tokenFile}, {"--state-dir", r.stateDir}} {
+		if flag[1] != "" {
+			words = append(words, flag...)
+		}
 	}
 	return words
 }

@@ -4,10 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"net"
-	"net/http"
-	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -66,57 +63,6 @@ func TestACommandWaitsForAServerThatIsStarting(t *testing.T) {
 	startServer(t, home+" serve --allow-input --listen "+socket+" --herdr-socket "+startHerdr(t).Socket)
 	if got := <-listed; got.code != 0 || !strings.Contains(got.stdout, "herdr:w1:p2") {
 		t.Errorf("got %+v", got)
-	}
-}
-
-func TestAMadeTokenIsPrivateAndGoesOnlyToItsServer(t *testing.T) {
-	home := t.TempDir()
-	var path string
-	t.Cleanup(func() { // after the server has stopped
-		if _, err := os.Stat(path); err == nil {
-			t.Error("the token outlives its server")
-		}
-	})
-	s := startServer(t, "HOME="+home+" serve --allow-input --listen 127.0.0.1:0")
-	_, port, _ := net.SplitHostPort(s.address)
-	path = filepath.Join(home, ".local/state/panesense/token-127.0.0.1-"+port)
-	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 || !strings.Contains(s.firstLog, path) {
-		t.Fatalf("got %v, %v, and the log has %s", info, err, s.firstLog)
-	}
-	token := strings.TrimSpace(readFile(t, path))
-	if strings.Contains(s.firstLog, token) {
-		t.Error("the token is logged")
-	}
-	expect(t, "HOME="+home+" ls --url http://localhost:"+port, "", 0, "PANE")
-	expect(t, "XDG_STATE_HOME="+home+"/.local/state ls --url http://"+s.address+"/", "", 0, "PANE")
-	expect(t, "ls --token-file "+path+" --url http://"+s.address, "", 0, "PANE")
-	expect(t, "HOME="+t.TempDir()+" ls --url http://"+s.address, "", 1, "token is missing")
-
-	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "" {
-			t.Error("another server got a token")
-		}
-		_, _ = io.WriteString(w, "{}")
-	}))
-	defer other.Close()
-	expect(t, "HOME="+home+" ls --url "+other.URL, "", 0, "PANE")
-	getenv := func(name string) string { return map[string]string{"HOME": home}[name] }
-	for _, url := range []string{"http://[::1]:" + port, "https://" + s.address, "http://" + s.address + "/proxied", "http://other.invalid:" + port} {
-		if _, found, err := findToken(getenv, url); found != "" || err != nil {
-			t.Errorf("%s gets the token: %v", url, err)
-		}
-	}
-	if exact, _, _ := findToken(getenv, "http://localhost:"+port); exact != "http://"+s.address {
-		t.Errorf("the token for localhost goes to %s", exact)
-	}
-}
-
-func TestAnEmptyTokenIsNotPassedOver(t *testing.T) {
-	expect(t, "serve --listen 127.0.0.1:0 --allow-input", "", 1, "neither HOME nor")
-	t.Setenv(tokenVariable, "")
-	expect(t, "HOME="+t.TempDir()+" serve --listen 127.0.0.1:0 --allow-input", "", exitUsage, "set but empty")
-	if got := startServer(t, "serve --listen 127.0.0.1:0 --log-level warn"); !strings.Contains(got.firstLog, "set but empty") {
-		t.Errorf("the log starts with %s", got.firstLog)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
-
 	"github.com/spf13/cobra"
 
 	"github.com/panesense/panesense/api"
@@ -31,9 +30,9 @@ func serveCommand(p *process) *cobra.Command {
 		Short: "Run the HTTP service",
 		Long: `Runs the HTTP service. The page is at /, and the API's reference at /docs.
 
-With PANESENSE_TOKEN or --token-file, requests need the header "Authorization: Bearer TOKEN". The token has no
-flag of its own, as other users can see a command line. With --allow-input and no token, the server makes
-one, in a file that only you can read and that the other commands find by themselves.`,
+Sessions are for your own user, and for callers who send the header "Authorization: Bearer TOKEN". Give a token in
+PANESENSE_TOKEN or --token-file: it has no flag of its own, as other users can see a command line. With none, the
+server makes one, which the other commands find by themselves and "panesense token" prints.`,
 		Example: `  panesense serve
   panesense serve --tmux --herdr
   panesense serve --tmux --allow-input
@@ -57,13 +56,13 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 	if err != nil {
 		return err
 	}
-	var tokenFile string
-	if settings.api.AllowInput && settings.api.Token == "" {
-		if settings.api.Token, tokenFile, err = makeToken(p.getenv, listener.Addr()); err != nil {
+	if settings.api.Token == "" {
+		remove, err := settings.makeToken(p.getenv, listener.Addr())
+		if err != nil {
 			_ = listener.Close()
-			return fmt.Errorf("--allow-input needs a token, and cannot keep one of its own: %w; set %s or --token-file", err, tokenVariable)
+			return err
 		}
-		defer removeToken(settings.api.Token, tokenFile)
+		defer remove()
 	}
 	if len(sources) > 0 && settings.api.Token == "" && reachesOtherMachines(listener) {
 		_ = listener.Close()
@@ -77,7 +76,7 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 	watcher := watch.New(sessions)
 	settings.api.Watcher = watcher
 	handler := api.New(sessions, settings.api)
-	settings.logStart(logger, listener.Addr(), tokenFile)
+	settings.logStart(logger, listener.Addr())
 	defer watcher.Wait()
 	defer sessions.Close()
 	for _, source := range sources {
@@ -89,17 +88,46 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 	return serveUntilDone(ctx, listener, handler, sessions, logger)
 }
 
-func (s *serveSettings) logStart(logger zerolog.Logger, address net.Addr, tokenFile string) {
-	line := logger.Info().Stringer("address", address).Str("version", buildVersion()).Bool("token", s.api.Token != "").Bool("input", s.api.AllowInput)
-	if tokenFile != "" {
-		line = line.Str("token_file", tokenFile)
+// makeToken is for a server that was given none. One that only reads can do without.
+func (s *serveSettings) makeToken(getenv func(string) string, address net.Addr) (remove func(), err error) {
+	dir, err := findStateDir(s.stateDir, getenv)
+	path, token := tokenPath(dir, listenAddressOf(address)), ""
+	if err == nil {
+		token, err = writeToken(path)
+	}
+	switch {
+	case err == nil:
+		s.tokenFile = path
+		if s.api.AllowInput {
+			s.api.Token = token
+		}
+		return func() { removeToken(token, path) }, nil
+	case s.api.AllowInput:
+		return nil, fmt.Errorf("--allow-input needs a token, and cannot keep one of its own: %w; set %s or --token-file", err, tokenVariable)
+	}
+	s.warnings = append(s.warnings, fmt.Sprintf("cannot keep a token (%v): to reach sessions from another account or a container, set %s", err, tokenVariable))
+	return func() {}, nil
+}
+
+// listenAddressOf spells an address as --listen takes it.
+func listenAddressOf(address net.Addr) string {
+	if address.Network() == "unix" {
+		return unixPrefix + address.String()
+	}
+	return address.String()
+}
+
+func (s *serveSettings) logStart(logger zerolog.Logger, address net.Addr) {
+	line := logger.Info().Stringer("address", address).Str("version", buildVersion()).Bool("input", s.api.AllowInput)
+	if address.Network() == "tcp" {
+		line = line.Str("page", urlOf(address.String())+"/")
+	}
+	if s.tokenFile != "" {
+		line = line.Str("token_file", s.tokenFile)
 	}
 	line.Msg("listening")
-	if s.emptyToken {
-		logger.Warn().Msg(tokenVariable + " is set but empty, so the server asks for no token")
-	}
-	if s.api.AllowInput && !s.tmux && !s.herdr {
-		logger.Warn().Msg("only watched panes take input: add --tmux or --herdr")
+	for _, warning := range s.warnings {
+		logger.Warn().Msg(warning)
 	}
 }
 

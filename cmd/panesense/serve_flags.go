@@ -16,25 +16,26 @@ import (
 )
 
 type serveSettings struct {
-	listen, tokenFile, vocabularyFile string
-	api                               api.Config
-	sessions                          registry.Config
-	tmux, herdr                       bool
-	tmuxSocket, herdrSocket           string
-	poll                              time.Duration
-	// emptyToken is a variable that is set to nothing, as when the command that should have made a token failed.
-	emptyToken bool
-	logLevel   zerolog.Level
+	listen, tokenFile, stateDir, vocabularyFile string
+	api                                         api.Config
+	sessions                                    registry.Config
+	tmux, herdr                                 bool
+	tmuxSocket, herdrSocket                     string
+	poll                                        time.Duration
+	// warnings are logged once the server listens.
+	warnings []string
+	logLevel zerolog.Level
 }
 
 func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.listen, "listen", defaultAddress, "the `ADDRESS`: HOST:PORT, or unix:PATH for a socket with mode 0600")
 	flags.StringVar(&s.tokenFile, "token-file", "", "a `FILE` that holds the bearer token")
+	stateDirFlag(flags, &s.stateDir)
 	flags.Func("allow-host", "further `NAMES`, with commas, by which sessions can be reached when there is no token", func(names string) error {
 		s.api.AllowHosts = append(s.api.AllowHosts, strings.Fields(strings.ReplaceAll(names, ",", " "))...)
 		return nil
 	})
-	flags.BoolVar(&s.api.AllowInput, "allow-input", false, "let callers with the token type into watched panes: ask, answer and interrupt")
+	flags.BoolVar(&s.api.AllowInput, "allow-input", false, "let callers with the token type into watched panes: ask, answer, interrupt and dismiss")
 	agentsFlag(flags, &s.api.Agents)
 	maxBodyFlag(flags, &s.api.MaxBody)
 	vocabularyFlag(flags, &s.vocabularyFile)
@@ -66,9 +67,16 @@ func (s *serveSettings) load(getenv func(string) string) (err error) {
 	if s.api.Token, err = loadToken(getenv(tokenVariable), s.tokenFile); err != nil {
 		return err
 	}
-	_, isSet := os.LookupEnv(tokenVariable) // getenv cannot tell
-	if s.emptyToken = isSet && s.api.Token == ""; s.emptyToken && s.api.AllowInput {
-		return misuse("%s is set but empty: give it a value, or unset it and the server will make a token", tokenVariable)
+	s.warnings = tokenWarnings(s.api.Token, s.tokenFile)
+	// A variable that is set to nothing usually means that the command which should have made a token failed.
+	if _, isSet := os.LookupEnv(tokenVariable); isSet && s.api.Token == "" {
+		if s.api.AllowInput {
+			return misuse("%s is set but empty: give it a value, or unset it and the server will make a token", tokenVariable)
+		}
+		s.warnings = append(s.warnings, tokenVariable+" is set but empty, so the server makes a token of its own")
+	}
+	if s.api.AllowInput && !s.tmux && !s.herdr {
+		s.warnings = append(s.warnings, "only watched panes take input: add --tmux or --herdr")
 	}
 	s.api.Vocabulary, err = loadVocabulary(s.vocabularyFile)
 	return err

@@ -37,7 +37,7 @@ func newWaiter(p *process, cmd *cobra.Command) *waiter {
 
 // connect starts the clock, and waits for the server and the sessions to exist.
 func (w *waiter) connect(ctx context.Context, ids ...string) (err error) {
-	if w.server, err = w.remote.connect(ctx, w.getenv); err != nil {
+	if w.server, err = w.remote.connect(ctx, w.process); err != nil {
 		return err
 	}
 	w.deadline = time.Now().Add(w.timeout)

@@ -27,5 +27,9 @@ func loopback(address net.Addr) netip.AddrPort {
 	if !isTCP || !tcp.IP.IsLoopback() {
 		return netip.AddrPort{}
 	}
-	return netip.AddrPortFrom(tcp.AddrPort().Addr().Unmap(), tcp.AddrPort().Port())
+	return unmapped(tcp)
+}
+
+func unmapped(address *net.TCPAddr) netip.AddrPort {
+	return netip.AddrPortFrom(address.AddrPort().Addr().Unmap(), address.AddrPort().Port())
 }
