@@ -10,6 +10,7 @@ import (
 
 	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 type armRequest struct {
@@ -115,11 +116,11 @@ func (s *Server) getTurn(ctx context.Context, in *turnRequest) (*reply[turnReply
 	if err != nil {
 		return nil, err
 	}
-	waitTurn := s.sessions.WaitTurn
+	var through []registry.Through
 	if in.Follow {
-		waitTurn = s.sessions.FollowTurn
+		through = append(through, registry.ThroughContinuing)
 	}
-	turn, end, err := waitTurn(ctx, in.ID, in.Turn, wait)
+	turn, end, err := s.sessions.WaitTurn(ctx, in.ID, in.Turn, wait, through...)
 	if in.Wait == "" {
 		end = ""
 	}

@@ -19,7 +19,32 @@ type Session struct {
 	Verdict      verdict.Verdict `json:"verdict" doc:"The last frame's verdict, with what the session knows besides. Each of its texts is cut to 64 KiB."`
 	TurnsDropped uint64          `json:"turns_dropped" doc:"How many of its oldest turns are no longer kept, for lack of room."`
 	DialogID     string          `json:"dialog_id,omitempty" doc:"Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog." example:"k3xq7rmw2b5ndy4h-d1"`
+	Attention    *Attention      `json:"attention,omitempty" doc:"Why the pane needs a person. Absent if it needs nobody."`
 	Turn         *Turn           `json:"turn,omitempty" doc:"The turn whose state changed last, if any. Its texts are cut to 64 KiB here; the turn's own route has all of them."`
+}
+
+// Attention is one need for a person. A new need has a new Since, even if its reason is the same.
+type Attention struct {
+	Reason AttentionReason `json:"reason" doc:"What is needed."`
+	Since  time.Time       `json:"since" doc:"When this need was first seen."`
+}
+
+// AttentionReason is why a pane needs a person.
+type AttentionReason string
+
+// The reasons.
+const (
+	AttentionDialog      AttentionReason = "dialog"
+	AttentionFailure     AttentionReason = "failure"
+	AttentionLost        AttentionReason = "lost"
+	AttentionDraft       AttentionReason = "draft"
+	AttentionInterrupted AttentionReason = "interrupted"
+)
+
+// Screen is what a watched pane shows.
+type Screen struct {
+	Text string           `json:"text" doc:"Its rows, without styles or the blank rows at the end." example:"❯ run the tests"`
+	Rows [][]verdict.Span `json:"rows,omitempty" doc:"The same rows, each as pieces of one style. Only with styles=true."`
 }
 
 // Location tells a person where a watched pane is.
@@ -43,10 +68,11 @@ type Condition string
 
 // The conditions.
 const (
-	UntilCanSend  Condition = "can_send"
-	UntilDialog   Condition = "dialog"
-	UntilNoDialog Condition = "no_dialog"
-	UntilChange   Condition = "change"
+	UntilCanSend   Condition = "can_send"
+	UntilDialog    Condition = "dialog"
+	UntilNoDialog  Condition = "no_dialog"
+	UntilAttention Condition = "attention"
+	UntilChange    Condition = "change"
 )
 
 // WaitEnd is why a long poll returned.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/drive"
+	"github.com/panesense/panesense/service/registry"
 )
 
 // Prompt is what [Typist.Ask] submits.
@@ -18,19 +19,19 @@ type Prompt struct {
 	Key string
 }
 
-// Ask submits a prompt to a watched pane, and then waits for its turn as [registry.Registry.FollowTurn] does. The
+// Ask submits a prompt to a watched pane, and then waits for its turn as [registry.Registry.WaitTurn] does. The
 // wait covers both that and the time before, in which the session may not exist yet, or the pane is not free.
 // Callers that wait for one pane are served in order. If the pane is never free, the error is a
 // [*registry.CannotSendError], and nothing was typed.
 //
 // A caller that leaves before the prompt is submitted has it taken back. After that the turn runs on.
-func (t *Typist) Ask(ctx context.Context, id string, prompt Prompt, wait time.Duration) (service.Turn, service.WaitEnd, error) {
+func (t *Typist) Ask(ctx context.Context, id string, prompt Prompt, wait time.Duration, through ...registry.Through) (service.Turn, service.WaitEnd, error) {
 	deadline := time.Now().Add(wait)
 	k, turnID, err := t.submitOnce(ctx, id, prompt, deadline)
 	if err != nil && !errors.Is(err, errRepeated) {
 		return service.Turn{}, "", err
 	}
-	return k.session.FollowTurn(ctx, turnID, time.Until(deadline))
+	return k.session.WaitTurn(ctx, turnID, time.Until(deadline), append(through, registry.ThroughContinuing)...)
 }
 
 // submitOnce returns the prompt's turn. With errRepeated, an earlier ask has submitted it.

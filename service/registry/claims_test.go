@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/registry"
 )
 
 func TestATurnGoesToItsOwnPrompt(t *testing.T) {
@@ -244,7 +245,7 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 				turn := p.arm("")
 				p.show(2, test.first+idle)
 				got := waitDuring(t, func() { p.show(40, test.then) }, func() (end service.WaitEnd, err error) {
-					turn, end, err = p.FollowTurn(t.Context(), id, turn.ID, 9*time.Second)
+					turn, end, err = p.WaitTurn(t.Context(), id, turn.ID, 9*time.Second, registry.ThroughContinuing)
 					return end, err
 				})
 				if turn.Response+" "+string(got.end) != test.want {

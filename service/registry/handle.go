@@ -107,10 +107,10 @@ func (h Handle) Disarm(turnID string) error {
 	return h.s.disarm(turnID)
 }
 
-// FollowTurn is [Registry.FollowTurn].
-func (h Handle) FollowTurn(ctx context.Context, turnID string, wait time.Duration) (service.Turn, service.WaitEnd, error) {
+// WaitTurn is [Registry.WaitTurn].
+func (h Handle) WaitTurn(ctx context.Context, turnID string, wait time.Duration, through ...Through) (service.Turn, service.WaitEnd, error) {
 	defer h.lock()()
-	return h.s.waitTurn(ctx, turnID, wait, true)
+	return h.s.waitTurn(ctx, turnID, wait, through)
 }
 
 // RetireDialog gives the open dialog a new id at the next frame, so that it must be judged again.

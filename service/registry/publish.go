@@ -29,6 +29,7 @@ func (s *session) publish(changed []service.Turn, force bool) {
 		s.dialogSince = time.Now()
 	}
 	s.state.TurnsDropped = s.dropped
+	s.noteAttention()
 	if force || len(changed) > 0 || !sameMeaning(before, s.state) {
 		s.state.Seq++
 		s.state.Turn = s.latestTurn()
@@ -106,7 +107,7 @@ func sameMeaning(a, b service.Session) bool {
 			turn.StatusText = ""
 		}
 	}
-	return a.Stale == b.Stale && a.DialogID == b.DialogID && reflect.DeepEqual(&a.Verdict, &b.Verdict)
+	return a.Stale == b.Stale && a.DialogID == b.DialogID && a.Attention == b.Attention && reflect.DeepEqual(&a.Verdict, &b.Verdict)
 }
 
 // withoutDurations drops words such as "4s" and "1m", and the number before "seconds".

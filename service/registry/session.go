@@ -33,6 +33,7 @@ type session struct {
 	// verdict is the tracker's. state has it with the reasons that go by the server's clock.
 	verdict verdict.Verdict
 	state   service.Session
+	need    need
 	history
 	waiters map[*waiter]struct{}
 	timer   *time.Timer

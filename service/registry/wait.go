@@ -2,10 +2,22 @@ package registry
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+)
+
+// Through is something that would end a wait, and that the caller asks to wait through.
+type Through uint8
+
+// What a wait can go through.
+const (
+	// ThroughDialogs leaves a dialog for someone else to answer.
+	ThroughDialogs Through = iota
+	// ThroughContinuing goes on to each turn that follows one which continues, and gives the last.
+	ThroughContinuing
 )
 
 // waiter is a long poll. The session asks it after every change, under its lock, so that no state is
@@ -19,7 +31,7 @@ type waiter struct {
 
 // WaitSession returns a session once the condition holds in a state whose Seq is above after, or sooner
 // with the reason. With UntilChange, an after of nil stands for the current Seq.
-func (r *Registry) WaitSession(ctx context.Context, id string, until service.Condition, after *uint64, wait time.Duration) (service.Session, service.WaitEnd, error) {
+func (r *Registry) WaitSession(ctx context.Context, id string, until service.Condition, after *uint64, wait time.Duration, through ...Through) (service.Session, service.WaitEnd, error) {
 	s, err := r.lock(id)
 	if err != nil {
 		return service.Session{}, "", err
@@ -35,7 +47,7 @@ func (r *Registry) WaitSession(ctx context.Context, id string, until service.Con
 	var end service.WaitEnd
 	isOver := func(s *session) bool {
 		state = s.state
-		end = s.sessionWaitEnd(until, seen)
+		end = s.sessionWaitEnd(until, seen, through)
 		return end != ""
 	}
 	if !r.hold(ctx, s, wait, &waiter{isOver: isOver, eager: until == service.UntilCanSend}) {
@@ -44,11 +56,13 @@ func (r *Registry) WaitSession(ctx context.Context, id string, until service.Con
 	return state, end, ctx.Err()
 }
 
-func (s *session) sessionWaitEnd(until service.Condition, seen uint64) service.WaitEnd {
+func (s *session) sessionWaitEnd(until service.Condition, seen uint64, through []Through) service.WaitEnd {
 	v := &s.state.Verdict
 	// Half a repaint shows no dialog, although one may be open.
 	passing := v.Agent == verdict.AgentUnknown && s.tracker.Present()
 	switch {
+	case until == service.UntilAttention && s.state.Attention != nil && s.state.Seq > seen: // a lost pane is stale or closed
+		return service.WaitMatched
 	case s.closed:
 		return service.WaitClosed
 	case s.state.Stale:
@@ -57,34 +71,24 @@ func (s *session) sessionWaitEnd(until service.Condition, seen uint64) service.W
 	case until == service.UntilChange, until == service.UntilCanSend && v.CanSend,
 		until == service.UntilDialog && v.Dialog != nil, until == service.UntilNoDialog && v.Dialog == nil && !passing:
 		return service.WaitMatched
-	case until == service.UntilCanSend && v.Dialog != nil:
+	case until == service.UntilCanSend && v.Dialog != nil && !slices.Contains(through, ThroughDialogs):
 		return service.WaitDialog
 	}
 	return ""
 }
 
 // WaitTurn returns a turn once it has finished, or sooner with the reason.
-func (r *Registry) WaitTurn(ctx context.Context, id, turnID string, wait time.Duration) (service.Turn, service.WaitEnd, error) {
-	return r.waitTurn(ctx, id, turnID, wait, false)
-}
-
-// FollowTurn is [Registry.WaitTurn] for a turn that the agent may carry on by itself. It waits through each
-// turn that follows one which continues, and returns the last.
-func (r *Registry) FollowTurn(ctx context.Context, id, turnID string, wait time.Duration) (service.Turn, service.WaitEnd, error) {
-	return r.waitTurn(ctx, id, turnID, wait, true)
-}
-
-func (r *Registry) waitTurn(ctx context.Context, id, turnID string, wait time.Duration, follow bool) (service.Turn, service.WaitEnd, error) {
+func (r *Registry) WaitTurn(ctx context.Context, id, turnID string, wait time.Duration, through ...Through) (service.Turn, service.WaitEnd, error) {
 	s, err := r.lockEvenIfClosed(id, turnID)
 	if err != nil {
 		return service.Turn{}, "", err
 	}
 	defer s.mu.Unlock()
-	return s.waitTurn(ctx, turnID, wait, follow)
+	return s.waitTurn(ctx, turnID, wait, through)
 }
 
 // waitTurn holds on to the turn itself, so a wait gets its reply even if that is dropped meanwhile.
-func (s *session) waitTurn(ctx context.Context, turnID string, wait time.Duration, follow bool) (service.Turn, service.WaitEnd, error) {
+func (s *session) waitTurn(ctx context.Context, turnID string, wait time.Duration, through []Through) (service.Turn, service.WaitEnd, error) {
 	turn := s.find(turnID)
 	if turn == nil {
 		return service.Turn{}, "", ErrNoTurn
@@ -92,10 +96,10 @@ func (s *session) waitTurn(ctx context.Context, turnID string, wait time.Duratio
 	var end service.WaitEnd
 	var reply service.Turn
 	if !s.registry.await(ctx, s, wait, func(s *session) bool {
-		if follow {
+		if slices.Contains(through, ThroughContinuing) {
 			turn = s.lastInChain(turn)
 		}
-		reply, end = turn.Turn, s.turnWaitEnd(turn, follow)
+		reply, end = turn.Turn, s.turnWaitEnd(turn, through)
 		return end != ""
 	}) {
 		end = s.registry.gaveUp()
@@ -106,16 +110,16 @@ func (s *session) waitTurn(ctx context.Context, turnID string, wait time.Duratio
 	return reply, end, ctx.Err()
 }
 
-func (s *session) turnWaitEnd(turn *keptTurn, follow bool) service.WaitEnd {
+func (s *session) turnWaitEnd(turn *keptTurn, through []Through) service.WaitEnd {
 	switch {
 	case s.closed && turn.Result == service.ResultLost, turn.State == service.TurnArmed && s.find(turn.ID) == nil:
 		return service.WaitClosed
-	case turn.State == service.TurnFinished && (!follow || !s.tracker.Awaits(turn.ID)):
+	case turn.State == service.TurnFinished && (!slices.Contains(through, ThroughContinuing) || !s.tracker.Awaits(turn.ID)):
 		return service.WaitMatched
 	case s.feedState == FeedHeld:
 	case s.state.Stale:
 		return service.WaitStale
-	case s.state.Verdict.Dialog != nil:
+	case s.state.Verdict.Dialog != nil && !slices.Contains(through, ThroughDialogs):
 		return service.WaitDialog
 	case turn.State == service.TurnArmed && s.tracker.NotSubmitted():
 		return service.WaitNotSubmitted

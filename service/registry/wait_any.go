@@ -74,7 +74,7 @@ func (w *fleetWait) counts(s *session) bool {
 }
 
 func (w *fleetWait) try(s *session) {
-	switch end := s.sessionWaitEnd(w.until, 0); {
+	switch end := s.sessionWaitEnd(w.until, 0, nil); {
 	case end == service.WaitClosed:
 		w.closed = true
 	case end == service.WaitMatched, w.until == service.UntilChange:
