@@ -21,6 +21,7 @@ import (
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service/input"
+	"github.com/panesense/panesense/service/journal"
 	"github.com/panesense/panesense/service/registry"
 	"github.com/panesense/panesense/service/watch"
 )
@@ -41,6 +42,8 @@ type Config struct {
 	AllowInput bool
 	// Watcher reads the panes that the server shows and types into. Without one, all frames are posted.
 	Watcher *watch.Watcher
+	// Journal remembers the asks across a restart. Without one, they are remembered in memory.
+	Journal *journal.Journal
 	// MaxBody is the most bytes in a capture, counted after inflating.
 	MaxBody int64
 	// UploadTimeout is how long a request's body may take to arrive.
@@ -74,7 +77,7 @@ func New(sessions *registry.Registry, config Config) *Server {
 	config.UploadTimeout = cmp.Or(config.UploadTimeout, DefaultUploadTimeout)
 	config.Watcher = cmp.Or(config.Watcher, watch.New(sessions))
 	s := &Server{
-		typist: input.New(sessions, config.Watcher),
+		typist: input.New(sessions, config.Watcher, cmp.Or(config.Journal, new(journal.Journal))),
 		config: config, sessions: sessions, router: chi.NewRouter(),
 		metrics: newMetrics(sessions), budget: newBudget(config.MaxBody), replies: &replyBudget{shares: map[*replyWriter]share{}},
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/drive"
+	"github.com/panesense/panesense/service/journal"
 	"github.com/panesense/panesense/service/registry"
 	"github.com/panesense/panesense/service/watch"
 )
@@ -39,16 +40,18 @@ const (
 
 // Typist is the only thing in panesense that sends a key.
 type Typist struct {
-	sessions *registry.Registry
-	watcher  *watch.Watcher
+	sessions  *registry.Registry
+	watcher   *watch.Watcher
+	journal   *journal.Journal
+	startedAt time.Time
 
 	mu        sync.Mutex
 	keyboards map[registry.Handle]*keyboard
 }
 
-// New returns a typist for a watcher's panes.
-func New(sessions *registry.Registry, watcher *watch.Watcher) *Typist {
-	return &Typist{sessions: sessions, watcher: watcher, keyboards: map[registry.Handle]*keyboard{}}
+// New returns a typist for a watcher's panes. It writes each ask in the journal.
+func New(sessions *registry.Registry, watcher *watch.Watcher, asks *journal.Journal) *Typist {
+	return &Typist{sessions: sessions, watcher: watcher, journal: asks, startedAt: time.Now(), keyboards: map[registry.Handle]*keyboard{}}
 }
 
 // Answer answers the open dialog, if it is still the one that the choice names, and returns the session once

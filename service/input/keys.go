@@ -2,113 +2,129 @@ package input
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/internal/drive"
+	"github.com/panesense/panesense/service/journal"
 	"github.com/panesense/panesense/service/registry"
 )
 
-// mostKeys is how many idempotency keys a session remembers.
-const mostKeys = 1000
+var (
+	errRepeated = errors.New("an earlier ask had this key")
+	errKeyTaken = fmt.Errorf("the prompt %w: its idempotency key was used for another", ErrInvalid)
+)
 
-var errRepeated = errors.New("an earlier ask had this key")
-
-// keyring remembers the asks that had a key.
+// keyring is what the journal does not say of one pane's idempotency keys.
 type keyring struct {
-	mu   sync.Mutex
-	asks []*keyedAsk // oldest first
+	// open has an *openAsk for each key whose ask is under way.
+	open sync.Map
+	// failed has an *Error for each key whose ask failed when its prompt may have gone out.
+	failed sync.Map
 }
 
-// keyedAsk holds hashes, so that its size is fixed and no text is kept.
-type keyedAsk struct {
-	key, prompt [sha256.Size]byte
-	// done is closed once turnID and err are set.
+type openAsk struct {
+	prompt string
 	done   chan struct{}
-	turnID string
-	err    error
 }
 
-// once calls submit, unless an ask with the prompt's key has done so. It then gives that one's turn, with
-// errRepeated. A repeat that comes early waits for the first, and takes its place if that submits nothing.
-func (k *keyring) once(ctx context.Context, prompt Prompt, deadline time.Time, submit func() (string, error)) (string, error) {
-	if prompt.Key == "" {
-		return submit()
-	}
-	mine := &keyedAsk{key: sha256.Sum256([]byte(prompt.Key)), prompt: sha256.Sum256([]byte(prompt.Text)), done: make(chan struct{})}
-	for {
-		first := k.add(mine)
-		if first == mine {
-			defer k.finish(mine)
-			mine.turnID, mine.err = submit()
-			return mine.turnID, mine.err
-		}
-		if first.prompt != mine.prompt {
-			return "", fmt.Errorf("the prompt %w: its idempotency key was used for another", ErrInvalid)
-		}
-		switch err := first.wait(ctx, deadline); {
-		case err != nil:
+// submitOnce submits a prompt and writes that in the journal. If an ask with its key is there already, it gives
+// that one's turn with errRepeated.
+func (t *Typist) submitOnce(ctx context.Context, k *keyboard, id string, prompt Prompt, deadline time.Time) (string, error) {
+	mine := journal.Ask{Session: id, Pane: k.pane.Identity(), Prompt: journal.Hash(prompt.Text), Words: journal.HashOfWords(prompt.Text)}
+	var doubtful journal.Ask
+	if prompt.Key != "" {
+		mine.Key = journal.Hash(prompt.Key)
+		release, err := k.keys.hold(ctx, &mine, deadline)
+		if err != nil {
 			return "", err
-		case first.err == nil:
-			return first.turnID, errRepeated
-		case first.wentOut():
-			return "", first.err
+		}
+		defer release()
+		first, isRepeat := t.journal.Find(func(ask *journal.Ask) bool { return ask.Key == mine.Key && ask.Pane == mine.Pane })
+		if isRepeat {
+			if err := k.keys.checkRepeat(&first, &mine); err != nil {
+				return first.Turn, err
+			}
+			doubtful = first
 		}
 	}
-}
-
-// add returns the ask that has this one's key, which is itself if there was none.
-func (k *keyring) add(ask *keyedAsk) *keyedAsk {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if at := slices.IndexFunc(k.asks, func(known *keyedAsk) bool { return known.key == ask.key }); at >= 0 {
-		return k.asks[at]
-	}
-	if oldest := slices.IndexFunc(k.asks, (*keyedAsk).isDone); oldest >= 0 && len(k.asks) >= mostKeys {
-		k.asks = slices.Delete(k.asks, oldest, oldest+1)
-	}
-	k.asks = append(k.asks, ask)
-	return ask
-}
-
-// finish frees the key of an ask that has submitted nothing.
-func (k *keyring) finish(ask *keyedAsk) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if !ask.wentOut() {
-		k.asks = slices.DeleteFunc(k.asks, func(known *keyedAsk) bool { return known == ask })
-	}
-	close(ask.done)
-}
-
-// wentOut reports whether the agent may have the prompt, alone or not.
-func (a *keyedAsk) wentOut() bool {
-	stopped, isStopped := errors.AsType[*Error](a.err)
-	return a.err == nil || isStopped && (stopped.Reason == ReasonMixedPrompt || stopped.TextLeft)
-}
-
-func (a *keyedAsk) isDone() bool {
-	select {
-	case <-a.done:
-		return true
-	default:
-		return false
-	}
-}
-
-func (a *keyedAsk) wait(ctx context.Context, deadline time.Time) error {
-	ctx, cancel := context.WithDeadlineCause(ctx, deadline, &registry.CannotSendError{Reason: verdict.ReasonArmed})
-	defer cancel()
-	select {
-	case <-a.done:
-	case <-ctx.Done():
-	}
-	if a.isDone() {
+	prompt.beforeKeys = func(turnID string) error {
+		if doubtful.Turn != "" && t.mayHaveRun(k, &doubtful) {
+			return errRepeated
+		}
+		t.journal.Withdraw(doubtful.Turn, mine.Turn)
+		doubtful, mine.Turn, mine.At = journal.Ask{}, turnID, time.Now()
+		k.keys.failed.Delete(mine.Key)
+		t.journal.Add(mine)
 		return nil
 	}
-	return context.Cause(ctx)
+	turnID, err := k.submitInOrder(ctx, prompt, deadline)
+	switch stopped, isStopped := errors.AsType[*Error](err); {
+	case err == nil:
+	case errors.Is(err, errRepeated):
+		return doubtful.Turn, err
+	case !isStopped || !stopped.TextLeft && stopped.Step != drive.StepSubmit:
+		t.journal.Withdraw(mine.Turn)
+	case mine.Key != "" && mine.Turn != "":
+		k.keys.failed.Store(mine.Key, stopped)
+	}
+	return turnID, err
+}
+
+// hold waits until no other ask with this one's key is under way, and keeps later ones waiting until the release.
+func (r *keyring) hold(ctx context.Context, ask *journal.Ask, deadline time.Time) (release func(), err error) {
+	ctx, cancel := context.WithDeadlineCause(ctx, deadline, &registry.CannotSendError{Reason: verdict.ReasonArmed})
+	defer cancel()
+	mine := &openAsk{prompt: ask.Prompt, done: make(chan struct{})}
+	for {
+		held, isTaken := r.open.LoadOrStore(ask.Key, mine)
+		if !isTaken {
+			return func() {
+				r.open.Delete(ask.Key)
+				close(mine.done)
+			}, nil
+		}
+		first := held.(*openAsk)
+		if first.prompt != mine.prompt {
+			return nil, errKeyTaken
+		}
+		select {
+		case <-first.done:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+// checkRepeat is nil if a repeat may try again, because the first ask failed without being seen to start a turn.
+func (r *keyring) checkRepeat(first, repeat *journal.Ask) error {
+	switch failure, hasFailed := r.failed.Load(first.Key); {
+	case first.Prompt != repeat.Prompt:
+		return errKeyTaken
+	case !hasFailed:
+		return errRepeated
+	case failure.(*Error).Reason == ReasonMixedPrompt:
+		return failure.(*Error)
+	}
+	return nil
+}
+
+// mayHaveRun reports whether the pane has had a turn since a failed ask that no other ask accounts for. Its
+// Enter may have arrived late, or a person may have submitted what it left.
+func (t *Typist) mayHaveRun(k *keyboard, failed *journal.Ask) bool {
+	status := k.session.Status()
+	turns, _ := t.sessions.Turns(status.ID)
+	for _, turn := range turns {
+		if turn.StartedAt.Before(failed.At) {
+			continue
+		}
+		if _, wasAsked := t.journal.Find(func(ask *journal.Ask) bool { return ask.Turn == turn.ID }); !wasAsked {
+			return true
+		}
+	}
+	// The turns between may have been dropped.
+	return status.TurnsDropped > 0 && (len(turns) == 0 || turns[0].StartedAt.After(failed.At))
 }

@@ -27,6 +27,10 @@ func (k *keyboard) submit(ctx context.Context, pane *drive.Pane, prompt Prompt) 
 	if err != nil {
 		return "", err
 	}
+	if err := prompt.beforeKeys(turn.ID); err != nil {
+		_ = k.session.Disarm(turn.ID) // it cannot have started
+		return "", err
+	}
 	started, err := pane.Submit(ctx, before, prompt.Text)
 	// The prompt can also wait behind a turn that the agent began at the same moment.
 	if err == nil && started != before.Turn && started != turn.ID && !k.session.Status().MayHaveStarted {

@@ -62,8 +62,15 @@ func Open(dir string, log zerolog.Logger) *Journal {
 // Add records an ask. Call it before the first key, as the server can be killed at any moment after.
 func (j *Journal) Add(ask Ask) { j.append(line{Ask: &ask}) }
 
-// Withdraw forgets an ask whose prompt is known not to have been submitted, so that a repeat runs in its place.
-func (j *Journal) Withdraw(turnID string) { j.append(line{Withdrawn: turnID}) }
+// Withdraw forgets asks whose prompts are known not to have been submitted, so that a repeat runs in their place.
+// It passes over an empty id.
+func (j *Journal) Withdraw(turnIDs ...string) {
+	for _, turnID := range turnIDs {
+		if turnID != "" {
+			j.append(line{Withdrawn: turnID})
+		}
+	}
+}
 
 func (j *Journal) append(entry line) {
 	entry.Version = formatVersion

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,6 +58,11 @@ func (p *Pane) ID() string { return p.feed.PaneID() }
 
 // Source is the multiplexer that has the pane.
 func (p *Pane) Source() service.Source { return p.poller.source }
+
+// Identity is the same for one pane even after a restart of panesense, and differs for every other.
+func (p *Pane) Identity() string {
+	return string(p.Source().Origin()) + ":" + p.instance + ":" + cmp.Or(p.terminal, p.ID())
+}
 
 // is tells this pane from another that has taken its id.
 func (p *Pane) is(capture *service.Pane) bool {

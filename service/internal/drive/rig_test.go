@@ -11,6 +11,7 @@ import (
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/input"
+	"github.com/panesense/panesense/service/journal"
 	"github.com/panesense/panesense/service/registry"
 	"github.com/panesense/panesense/service/watch"
 )
@@ -31,7 +32,7 @@ func run(t *testing.T, test func(r rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		sessions := registry.NewRegistry(registry.Config{})
 		watcher := watch.New(sessions)
-		r := rig{sessions, input.New(sessions, watcher), new(model), t}
+		r := rig{sessions, input.New(sessions, watcher, new(journal.Journal)), new(model), t}
 		defer time.Sleep(time.Second)
 		defer r.Close()
 		watcher.Start(t.Context(), r.model, watch.Options{})
