@@ -17,6 +17,7 @@ type Session struct {
 	DraftSince   time.Time       `json:"draft_since,omitzero" required:"false" doc:"When the draft in the box first appeared. Only while there is one."`
 	Stale        bool            `json:"stale" doc:"No frame has come for 10 s, or the pane's source cannot be read."`
 	Verdict      verdict.Verdict `json:"verdict" doc:"The last frame's verdict, with what the session knows besides. Each of its texts is cut to 64 KiB."`
+	ReplySource  ResponseSource  `json:"reply_source" doc:"Where a turn's response is expected to come from: the agent, if its record or its hooks are within reach."`
 	TurnsDropped uint64          `json:"turns_dropped" doc:"How many of its oldest turns are no longer kept, for lack of room."`
 	DialogID     string          `json:"dialog_id,omitempty" doc:"Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog." example:"k3xq7rmw2b5ndy4h-d1"`
 	Attention    *Attention      `json:"attention,omitempty" doc:"Why the pane needs a person. Absent if it needs nobody."`

@@ -13,8 +13,10 @@ type Turn struct {
 	Source                verdict.Source   `json:"source" doc:"Whether it was armed or only seen."`
 	Result                TurnResult       `json:"result" doc:"How it ended; none until it has."`
 	Prompt                string           `json:"prompt,omitempty" doc:"Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for." example:"run the tests"`
+	PromptTruncated       bool             `json:"prompt_truncated,omitempty" doc:"The end of that prompt is left out: past 1 MiB, or in a session past 64 KiB."`
+	JoinedPrompts         []string         `json:"joined_prompts,omitempty" doc:"Other prompts that the agent took into this turn, so that the response may answer them. One is empty if its text is not known." example:"[\"may I go to lunch?\"]"`
 	Response              string           `json:"response,omitempty" doc:"Its last reply block, once it has finished, up to 1 MiB." example:"All 12 tests pass."`
-	ResponseTruncated     bool             `json:"response_truncated" doc:"Some of that block may be missing, at the top or in the middle."`
+	ResponseTruncated     bool             `json:"response_truncated" doc:"Some of that block may be missing: the screen did not show it all, or the model stopped at its limit of tokens."`
 	ResponseSource        ResponseSource   `json:"response_source,omitempty" doc:"Where the response comes from. Only with a response."`
 	FullResponse          string           `json:"full_response,omitempty" doc:"Every reply block of the turn, in order, with a blank line between, up to 1 MiB." example:"I will run them.\n\nAll 12 tests pass."`
 	FullResponseTruncated bool             `json:"full_response_truncated" doc:"Some of those blocks, or of their rows, may be missing."`

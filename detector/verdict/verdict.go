@@ -29,6 +29,7 @@ type Turn struct {
 	Activity          Activity `json:"activity" doc:"What a running turn is doing."`
 	StatusText        string   `json:"status_text,omitempty" doc:"The spinner row's words, while one shows." example:"Pondering…"`
 	Prompt            string   `json:"prompt,omitempty" doc:"The latest submitted prompt, if on screen." example:"fix the sign"`
+	PromptTruncated   bool     `json:"prompt_truncated,omitempty" doc:"A session has left out the end of that prompt, past 64 KiB."`
 	Response          string   `json:"response,omitempty" doc:"The turn's last reply block, unindented, without tool rows. Partial while active." example:"It is fixed."`
 	ResponseTruncated bool     `json:"response_truncated" doc:"The top of that block has scrolled off."`
 	Continues         bool     `json:"continues" doc:"The agent will go on by itself: it waits for a background agent or workflow, or for a limit to reset."`
@@ -66,6 +67,7 @@ type Input struct {
 	Suggestion         string      `json:"suggestion,omitempty" doc:"The agent's guess at the next prompt. Nobody typed it." example:"run the tests"`
 	Placeholder        string      `json:"placeholder,omitempty" doc:"The agent's hint in an empty box." example:"Press up to edit queued messages"`
 	Unattributed       string      `json:"unattributed,omitempty" doc:"Text whose origin the screen does not settle." example:"run the tests"`
+	Truncated          bool        `json:"truncated,omitempty" doc:"A session has left out the end of the box's text or of the queue, past 64 KiB."`
 	Basis              []Basis     `json:"basis" doc:"The cues that decided the kind."`
 	EnvelopeViolations []Violation `json:"envelope_violations" doc:"Why the text cannot be a suggestion."`
 	Queued             []string    `json:"queued" doc:"Messages waiting behind the running turn, oldest first."`
@@ -81,7 +83,8 @@ type Dialog struct {
 	SubjectTruncated bool            `json:"subject_truncated" doc:"Some or all of the subject is hidden."`
 	Detail           string          `json:"detail,omitempty" doc:"The rest of what a person would judge by, as drawn: the diff, the file's body, the plan or a warning."`
 	DetailTruncated  bool            `json:"detail_truncated" doc:"Some of the detail is hidden."`
-	Input            json.RawMessage `json:"input,omitempty" doc:"The tool's exact arguments, from the agent's own report. Only in a session."`
+	Input            json.RawMessage `json:"input,omitempty" doc:"The tool's exact arguments, from the agent's own record or report. Only in a session."`
+	Directory        string          `json:"directory,omitempty" doc:"Where that call would run, if the agent's record or report says. Only with input." example:"/srv/shop"`
 	Selected         int             `json:"selected" doc:"Which option has the pointer, from 1; 0 if none." example:"1"`
 	Options          []Option        `json:"options" doc:"The options on screen."`
 	Fingerprint      string          `json:"fingerprint" doc:"The same for the same question, tool, subject, detail and options, wherever the pointer is." example:"5d1c0a7e9b3f4a62c8e07b15d94f3a20"`

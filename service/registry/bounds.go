@@ -22,13 +22,15 @@ const (
 func bounded(v verdict.Verdict) verdict.Verdict {
 	v.Evidence, v.Regions, v.Screen = nil, nil, nil
 	cutTop(&v.Turn.Response, &v.Turn.ResponseTruncated)
-	for _, text := range []*string{&v.Turn.Prompt, &v.Input.Draft, &v.Input.Unattributed} {
-		*text = track.Head(*text, longestStateText)
-	}
+	cutEnd(&v.Turn.Prompt, &v.Turn.PromptTruncated)
+	cutEnd(&v.Input.Draft, &v.Input.Truncated)
+	cutEnd(&v.Input.Unattributed, &v.Input.Truncated)
 	cutLabels(&v.Turn.StatusText, &v.Input.Suggestion, &v.Input.Placeholder)
 	v.Input.Queued = firstOf(v.Input.Queued)
 	for i := range v.Input.Queued {
-		v.Input.Queued[i] = track.Head(v.Input.Queued[i], longestStateText/len(v.Input.Queued))
+		share := longestStateText / len(v.Input.Queued)
+		v.Input.Truncated = v.Input.Truncated || len(v.Input.Queued[i]) > share
+		v.Input.Queued[i] = track.Head(v.Input.Queued[i], share)
 	}
 	if v.LastTurn.Failure != nil {
 		v.LastTurn.Failure = new(*v.LastTurn.Failure)
@@ -41,11 +43,9 @@ func bounded(v verdict.Verdict) verdict.Verdict {
 }
 
 func boundedDialog(d verdict.Dialog) *verdict.Dialog {
-	d.SubjectTruncated = d.SubjectTruncated || len(d.Subject) > longestStateText
-	d.DetailTruncated = d.DetailTruncated || len(d.Detail) > longestStateText
-	for _, text := range []*string{&d.Subject, &d.Detail, &d.Question} {
-		*text = track.Head(*text, longestStateText)
-	}
+	cutEnd(&d.Subject, &d.SubjectTruncated)
+	cutEnd(&d.Detail, &d.DetailTruncated)
+	d.Question = track.Head(d.Question, longestStateText)
 	cutLabels(&d.Title, &d.Tool)
 	d.Options = firstOf(d.Options)
 	for i := range d.Options {
@@ -60,7 +60,11 @@ func boundedDialog(d verdict.Dialog) *verdict.Dialog {
 
 // boundedTurn is a record as a session's state shows it.
 func boundedTurn(turn service.Turn) *service.Turn {
-	turn.Prompt = track.Head(turn.Prompt, longestStateText)
+	cutEnd(&turn.Prompt, &turn.PromptTruncated)
+	turn.JoinedPrompts = firstOf(turn.JoinedPrompts)
+	for i := range turn.JoinedPrompts {
+		cutLabels(&turn.JoinedPrompts[i])
+	}
 	cutTop(&turn.Response, &turn.ResponseTruncated)
 	cutTop(&turn.FullResponse, &turn.FullResponseTruncated)
 	return &turn
@@ -69,6 +73,11 @@ func boundedTurn(turn service.Turn) *service.Turn {
 func cutTop(reply *string, truncated *bool) {
 	*truncated = *truncated || len(*reply) > longestStateText
 	*reply = track.Tail(*reply, longestStateText)
+}
+
+func cutEnd(text *string, truncated *bool) {
+	*truncated = *truncated || len(*text) > longestStateText
+	*text = track.Head(*text, longestStateText)
 }
 
 func cutLabels(texts ...*string) {
@@ -90,6 +99,9 @@ func turnSize(turn *service.Turn) int {
 	size := fixed + len(turn.Prompt) + len(turn.Response)
 	if turn.FullResponse != turn.Response { // equal ones share their memory
 		size += len(turn.FullResponse)
+	}
+	for _, prompt := range turn.JoinedPrompts {
+		size += len(prompt)
 	}
 	if turn.Failure != nil {
 		size += len(turn.Failure.Message)

@@ -29,6 +29,7 @@ func (s *session) publish(changed []service.Turn, force bool) {
 		s.dialogSince = time.Now()
 	}
 	s.state.TurnsDropped = s.dropped
+	s.state.ReplySource = s.tracker.ReplySource()
 	s.noteAttention()
 	if force || len(changed) > 0 || !sameMeaning(before, s.state) {
 		s.state.Seq++
@@ -85,7 +86,9 @@ func (s *session) noteAudience() {
 		wanted = wanted || s.tracker.Running().ID != "" && s.hasEagerWaiter()
 	}
 	wanted = wanted && !s.closed && s.feedState == feedOK
-	if s.awaited.Swap(wanted) != wanted {
+	wantsRecord := !s.closed && (wanted || s.tracker.AwaitsRecord())
+	hasChanged := s.wantsRecord.Swap(wantsRecord) != wantsRecord
+	if s.awaited.Swap(wanted) != wanted || hasChanged {
 		s.feed.wake()
 	}
 }
@@ -107,7 +110,7 @@ func sameMeaning(a, b service.Session) bool {
 			turn.StatusText = ""
 		}
 	}
-	return a.Stale == b.Stale && a.DialogID == b.DialogID && a.Attention == b.Attention && reflect.DeepEqual(&a.Verdict, &b.Verdict)
+	return a.Stale == b.Stale && a.DialogID == b.DialogID && a.ReplySource == b.ReplySource && a.Attention == b.Attention && reflect.DeepEqual(&a.Verdict, &b.Verdict)
 }
 
 // withoutDurations drops words such as "4s" and "1m", and the number before "seconds".

@@ -25,8 +25,8 @@ const (
 type session struct {
 	registry *Registry
 	origin   service.Origin
-	// awaited says that its pane should be read more often than the poll does.
-	awaited atomic.Bool
+	// awaited says that its pane should be read more often than the poll does, and wantsRecord that its record should.
+	awaited, wantsRecord atomic.Bool
 
 	mu      sync.Mutex
 	tracker track.Tracker

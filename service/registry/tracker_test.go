@@ -3,6 +3,7 @@ package registry_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -220,7 +221,7 @@ func TestAnyFramesKeepTheRecordsInOrder(t *testing.T) {
 				turns, _ := p.Turns(id)
 				states := map[service.TurnState]int{}
 				for _, turn := range turns {
-					if before, was := finished[turn.ID]; was && before != turn {
+					if before, was := finished[turn.ID]; was && !reflect.DeepEqual(before, turn) {
 						t.Fatalf("seed %d: %+v became %+v", seed, before, turn)
 					}
 					if states[turn.State]++; turn.State == service.TurnFinished {

@@ -18,6 +18,8 @@ const (
 	ThroughDialogs Through = iota
 	// ThroughContinuing goes on to each turn that follows one which continues, and gives the last.
 	ThroughContinuing
+	// ThroughBackground is ThroughContinuing, and also goes on to the turns that a turn's background shells wake.
+	ThroughBackground
 )
 
 // waiter is a long poll. The session asks it after every change, under its lock, so that no state is

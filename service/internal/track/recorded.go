@@ -19,6 +19,23 @@ type Record struct {
 	Turns []RecordedTurn
 }
 
+// Record takes in what the agent's record says now.
+func (t Tracker) Record(record Record, _ time.Time) (Tracker, Outcome) {
+	t.record = record
+	return t, Outcome{}
+}
+
+// AwaitsRecord reports that a turn or a dialog waits for the record's next word.
+func (t *Tracker) AwaitsRecord() bool { return t.record.Expected && t.state == settling }
+
+// ReplySource is where a turn's response is expected to come from.
+func (t *Tracker) ReplySource() service.ResponseSource {
+	if t.record.Expected || t.reports.hooks == hooksHeard {
+		return service.ResponseFromAgent
+	}
+	return service.ResponseFromScreen
+}
+
 // RecordedTurn is a prompt, or a waking, and what the agent has written down of it so far.
 type RecordedTurn struct {
 	// ID is the agent's own, and stays the same from one reading to the next.
@@ -84,4 +101,6 @@ type Report struct {
 	Input json.RawMessage
 	// Drawn is the parts of that input which its dialog shows besides the subject, such as an edit's new text.
 	Drawn []string
+	// Directory is where the agent is, if the hook says.
+	Directory string
 }

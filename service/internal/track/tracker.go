@@ -51,6 +51,7 @@ type Tracker struct {
 	turns, dialogs int // how many ids have been issued
 	// lastAt is the time of the last frame, and absentSince that of the first in a row to show no agent.
 	lastAt, absentSince time.Time
+	record              Record
 	conversation
 }
 
@@ -99,6 +100,10 @@ type Frame struct {
 	WithHistory bool
 	// HalfPainted says that the terminal knows it to be from the middle of a repaint.
 	HalfPainted bool
+	// Columns is the pane's width, or 0 if the source does not say.
+	Columns int
+	// AgentLives says that the agent's process is known to be there, although it may be stopped or behind an editor.
+	AgentLives bool
 }
 
 // Outcome is what a frame has led to.
