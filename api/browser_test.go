@@ -29,6 +29,9 @@ var screenshots = flag.String("screenshots", "", "a folder in which to save what
 func TestMain(m *testing.M) {
 	defer browser.Close()
 	m.Run()
+	if built != "" {
+		_ = os.RemoveAll(filepath.Dir(built))
+	}
 }
 
 // site is a server, and a tab in which to visit it.
@@ -89,7 +92,7 @@ func (s *site) post(id string, frames ...string) {
 
 func (s *site) sendFrame(id string) {
 	target := "http://localhost/sessions/" + id + "/frames?settle=0s&agents=all"
-	request := httptest.NewRequestWithContext(context.Background(), http.MethodPost, target, strings.NewReader(s.frames[id]))
+	request := httptest.NewRequestWithContext(asOwnUser(context.Background()), http.MethodPost, target, strings.NewReader(s.frames[id]))
 	request.Header.Set("Authorization", "Bearer "+s.token)
 	s.server.ServeHTTP(httptest.NewRecorder(), request)
 }

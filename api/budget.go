@@ -1,14 +1,22 @@
 package api
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"io"
 	"net/http"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/panesense/panesense/api/internal/connections"
 )
 
 const (
+	// smallBody is larger than a pane's screen. Only a body past it draws on the budget.
+	smallBody = 128 << 10
 	// budgetBytes is how much of large bodies and large grids is in memory at once.
 	budgetBytes = 64 << 20
 	budgetWait  = 5 * time.Second
@@ -20,42 +28,72 @@ const (
 	mostDecoding = 2
 )
 
-// budget makes large requests take turns. Ordinary captures never touch it, so they never wait behind one.
-type budget struct {
-	size                     int64
+// bodyBudget makes large bodies take turns. Ordinary captures never touch it, so they never wait behind one.
+type bodyBudget struct {
+	maxBody, size            int64
 	bytes, waiting, decoding *semaphore.Weighted
 }
 
-func newBudget(maxBody int64) *budget {
+func newBodyBudget(maxBody int64) *bodyBudget {
 	size := max(budgetBytes, maxBody)
-	return &budget{
-		size: size, bytes: semaphore.NewWeighted(size),
-		waiting: semaphore.NewWeighted(mostWaiting), decoding: semaphore.NewWeighted(mostDecoding),
-	}
+	return &bodyBudget{maxBody, size, semaphore.NewWeighted(size), semaphore.NewWeighted(mostWaiting), semaphore.NewWeighted(mostDecoding)}
 }
 
-// take returns how much to give back.
-func (b *budget) take(ctx context.Context, size int64) (taken int64, err error) {
+var bodyBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// use reads the request's body, and lends it to decode. gridSize is the memory that replaying it as a raw stream would take.
+func (b *bodyBudget) use(r *http.Request, gridSize int64, decode func([]byte) error) error {
+	if r.ContentLength > b.maxBody {
+		return readProblem(&http.MaxBytesError{Limit: b.maxBody})
+	}
+	body, packed, err := inflate(r.Body, b.maxBody, r.Header.Get("Content-Encoding"))
+	if err != nil {
+		return readProblem(err)
+	}
+	buffer := bodyBuffers.Get().(*bytes.Buffer)
+	defer func() {
+		if buffer.Reset(); buffer.Cap() <= smallBody/4 {
+			bodyBuffers.Put(buffer)
+		}
+	}()
+	if _, err := io.CopyN(buffer, body, smallBody); err != nil && !errors.Is(err, io.EOF) {
+		return readProblem(err)
+	}
+	if size := int64(buffer.Len()); size == smallBody || gridSize > 8*smallBody {
+		if size == smallBody {
+			size = b.maxBody
+		}
+		isKnown := r.ContentLength > 0 && !packed
+		if isKnown {
+			size = r.ContentLength
+		}
+		share := min(size+gridSize, b.size)
+		if !b.take(r.Context(), share) {
+			return newProblem(http.StatusServiceUnavailable,
+				"other large captures are using the memory budget of %d MiB: try again in a moment, or send the visible screen without scrollback", b.size>>20)
+		}
+		defer b.bytes.Release(share)
+		if isKnown {
+			buffer.Grow(int(size) - buffer.Len() + bytes.MinRead)
+		}
+		if _, err := buffer.ReadFrom(body); err != nil {
+			return readProblem(err)
+		}
+		if err := b.decoding.Acquire(r.Context(), 1); err != nil {
+			return err
+		}
+		defer b.decoding.Release(1)
+	}
+	connections.Serving(r.Context())
+	return decode(buffer.Bytes())
+}
+
+func (b *bodyBudget) take(ctx context.Context, share int64) bool {
 	if !b.waiting.TryAcquire(1) {
-		return 0, b.full()
+		return false
 	}
 	defer b.waiting.Release(1)
 	ctx, cancel := context.WithTimeout(ctx, budgetWait)
 	defer cancel()
-	size = min(size, b.size)
-	if b.bytes.Acquire(ctx, size) != nil {
-		return 0, b.full()
-	}
-	return size, nil
-}
-
-func (b *budget) full() *problem {
-	return newProblem(http.StatusServiceUnavailable,
-		"other large captures are using the memory budget of %d MiB: try again in a moment, or send the visible screen without scrollback", b.size>>20)
-}
-
-func (b *budget) giveBack(taken int64) {
-	if taken > 0 {
-		b.bytes.Release(taken)
-	}
+	return b.bytes.Acquire(ctx, share) == nil
 }

@@ -9,9 +9,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/panesense/panesense/api/internal/input"
-	"github.com/panesense/panesense/api/internal/jsonstream"
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 type captureJSON struct {
@@ -43,40 +42,57 @@ func captureProblems() problems {
 		http.StatusRequestTimeout:        "The body did not arrive in time.",
 		http.StatusRequestEntityTooLarge: "The body is over --max-body.",
 		http.StatusUnsupportedMediaType:  "The body has an encoding other than gzip, or is a multipart form.",
-		http.StatusUnprocessableEntity:   "A query parameter is out of range, or names no agent.",
+		http.StatusUnprocessableEntity:   "A query parameter is unknown or out of range, or names no agent.",
 		http.StatusServiceUnavailable:    "Other large captures or replies are using their memory budget.",
 	}
 }
 
 // detect reads the request's capture and hands it to the detector. Nothing keeps the bytes.
-func detect[T any](s *Server, in *input.Capture, read func([]byte, detector.Options) (T, error)) (result T, err error) {
+func detect[T any](s *Server, in *CaptureQuery, read func([]byte, detector.Options) (T, error)) (result T, err error) {
 	opts, err := s.optionsOf(in)
 	if err != nil {
 		return result, err
 	}
 	r := in.Request()
-	body := upload{budget: s.budget, gridSize: int64(in.Cols * in.Rows * bytesPerCell)}
-	defer body.release()
-	data, err := body.receive(r, s.config.MaxBody)
-	if err != nil {
-		return result, err
-	}
-	if data, err = unwrap(data, r.Header.Get("Content-Type")); err != nil {
-		return result, err
-	}
-	result, err = read(data, opts)
-	if errors.Is(err, detector.ErrNoLineEnds) && json.Valid(data) {
-		err = newProblem(http.StatusBadRequest, "the body is JSON, but is not labelled so: add the header Content-Type: application/json")
-	}
-	// Few bytes make a small verdict, which spares an ordinary request the weighing.
-	if err == nil && (in.Explain || in.Cols > 0 || len(data) > smallReply/16) {
-		err = s.replies.reserve(in.Writer().(*replyWriter), jsonstream.Size(result))
-	}
+	err = s.bodies.use(r, int64(in.Cols*in.Rows*bytesPerCell), func(body []byte) error {
+		capture, err := unwrap(body, r.Header.Get("Content-Type"))
+		if err != nil {
+			return err
+		}
+		if result, err = read(capture, opts); errors.Is(err, detector.ErrNoLineEnds) && json.Valid(capture) {
+			return newProblem(http.StatusBadRequest, "the body is JSON, but is not labelled so: add the header Content-Type: application/json")
+		}
+		return err
+	})
 	return result, err
 }
 
+// reserveReply refuses a large verdict that would have to wait to be sent, since it would be held in memory meanwhile.
+func reserveReply(w http.ResponseWriter, v *verdict.Verdict) error {
+	const bytesPerSpan = 64
+	size := len(v.Turn.Prompt) + len(v.Turn.Response) + len(v.Input.Draft) + len(v.Input.Unattributed)
+	for _, queued := range v.Input.Queued {
+		size += len(queued)
+	}
+	if v.Dialog != nil {
+		size += len(v.Dialog.Subject) + len(v.Dialog.Detail)
+	}
+	if v.Screen != nil {
+		for _, row := range v.Screen.Rows {
+			for _, span := range row {
+				size += bytesPerSpan + len(span.Text)
+			}
+		}
+	}
+	if size > smallReply && !w.(*replyWriter).tryTurn() {
+		return newProblem(http.StatusServiceUnavailable,
+			"%d other large replies are being sent: try again in a moment, or send the visible screen without scrollback", mostLargeReplies)
+	}
+	return nil
+}
+
 // optionsOf is the server's way of reading, as the query changes it.
-func (s *Server) optionsOf(in *input.Capture) (opts detector.Options, err error) {
+func (s *Server) optionsOf(in *CaptureQuery) (opts detector.Options, err error) {
 	opts = detector.Options{
 		Explain: in.Explain, Cols: in.Cols, Rows: in.Rows, Title: in.Title,
 		Vocabulary: s.config.Vocabulary, Agents: s.config.Agents,

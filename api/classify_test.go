@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -52,7 +51,6 @@ func TestEveryWayToSendACaptureGivesOneVerdict(t *testing.T) {
 		"gzip JSON":       c.do("POST /classify", zipped(wrapped(capture)), asJSON, "Content-Encoding: gzip"),
 		"with scrollback": c.do("POST /classify", strings.Repeat("an old row\n", 200_000)+capture),
 		"with a size":     c.do("POST /classify?cols=80&rows=24", capture),
-		"through huma":    c.do("POST /classify?explain=false", capture),
 		"as a raw stream": c.do("POST /classify?cols=120&rows=50", "\x1b[2J\x1b[H"+strings.ReplaceAll(capture, "\n", "\r\n")),
 	} {
 		if got.Body.String() != want {
@@ -60,19 +58,6 @@ func TestEveryWayToSendACaptureGivesOneVerdict(t *testing.T) {
 		}
 	}
 	c.do("GET /sessions", "").has(200, `"sessions":[]`)
-}
-
-// A plain /classify skips the router, which must not show.
-func TestAQueryThatChangesNothingChangesNoReply(t *testing.T) {
-	for _, config := range []api.Config{{}, {Token: "sesame"}} {
-		for _, body := range []string{done, "", "\x00\x01\x02"} {
-			c := newClient(t, config)
-			plain, routed := c.do("POST /classify", body), c.do("POST /classify?explain=false", body)
-			if plain.Code != routed.Code || plain.Body.String() != routed.Body.String() || !reflect.DeepEqual(plain.Header(), routed.Header()) {
-				t.Errorf("got %d %v %s\nand %d %v %s", plain.Code, plain.Header(), plain.Body, routed.Code, routed.Header(), routed.Body)
-			}
-		}
-	}
 }
 
 func TestARequestCanChooseOtherAgentsThanTheServer(t *testing.T) {

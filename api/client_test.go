@@ -2,8 +2,10 @@ package api_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -75,6 +77,11 @@ func newClient(t *testing.T, config api.Config) client {
 	return client{t, api.New(sessions, config), sessions}
 }
 
+// asOwnUser makes a request look as if it had come over the server's Unix socket.
+func asOwnUser(ctx context.Context) context.Context {
+	return context.WithValue(ctx, http.LocalAddrContextKey, &net.UnixAddr{})
+}
+
 type response struct {
 	*httptest.ResponseRecorder
 	t *testing.T
@@ -84,7 +91,7 @@ type response struct {
 func (c client) do(line, body string, headers ...string) response {
 	c.t.Helper()
 	method, target, _ := strings.Cut(line, " ")
-	request := httptest.NewRequestWithContext(c.t.Context(), method, target, strings.NewReader(body))
+	request := httptest.NewRequestWithContext(asOwnUser(c.t.Context()), method, target, strings.NewReader(body))
 	request.Host = "localhost:7263"
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")

@@ -11,8 +11,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/panesense/panesense/api/internal/input"
-	"github.com/panesense/panesense/api/internal/jsonstream"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/registry"
 )
@@ -20,8 +18,10 @@ import (
 // heartbeat keeps proxies from closing a quiet stream, and finds a client that has vanished.
 const heartbeat = 15 * time.Second
 
+const eventStreamType = "text/event-stream"
+
 type eventsRequest struct {
-	input.Exchange
+	Exchange
 	Session string `query:"session" doc:"Follow only this session, such as tmux:3. It need not exist yet."`
 }
 
@@ -48,19 +48,19 @@ func (s *Server) addEvents() {
 			},
 		}
 	}
-	stream := &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{OneOf: []*huma.Schema{
+	stream := &huma.Schema{OneOf: []*huma.Schema{
 		event(service.EventState, "A session's state: first for each, and then whenever its seq rises.", schemaOf[service.Session](s)),
 		event(service.EventTurnStarted, "A turn has started.", schemaOf[turnEvent](s)),
 		event(service.EventTurnFinished, "A turn has finished.", schemaOf[turnEvent](s)),
 		event(service.EventSessionClosed, "A session is gone.", schemaOf[closedEvent](s)),
 		event(service.EventLagged, "Events were dropped. Forget every session: the current state follows.", schemaOf[laggedEvent](s)),
-	}}}
+	}}
 	register(s, private, huma.Operation{
 		OperationID: "streamEvents", Method: http.MethodGet, Path: "/events", Tags: []string{tagSessions},
 		Summary: "Follow sessions as server-sent events",
 		Description: "The current state comes first, and a reconnect starts again from it. Ignore events that you do not know. " +
 			"The reply never ends, so a client that waits for all of it shows nothing: follow it with `curl -N`.",
-		Responses: okWith("The stream.", "text/event-stream", stream),
+		Responses: okWith("The stream. Its schema is that of each event, whose data is JSON.", eventStreamType, stream),
 	}, problems{http.StatusBadRequest: "The session's id is not valid."}, s.streamEvents)
 }
 
@@ -71,7 +71,7 @@ func (s *Server) streamEvents(ctx context.Context, in *eventsRequest) (*huma.Str
 	}
 	return &huma.StreamResponse{Body: func(huma.Context) {
 		defer subscription.Close()
-		in.Writer().Header().Set("Content-Type", "text/event-stream")
+		in.Writer().Header().Set("Content-Type", eventStreamType)
 		in.Writer().Header().Set("X-Accel-Buffering", "no")
 		if in.Request().Method == http.MethodHead {
 			in.Writer().WriteHeader(http.StatusOK)
@@ -102,11 +102,10 @@ func (s *Server) relay(ctx context.Context, subscription *registry.Subscription,
 			return
 		}
 		w.allow(writeTimeout)
-		s.replies.hold(w, jsonstream.Size(events))
 		if writeEvents(w, events) != nil || w.FlushError() != nil {
 			return
 		}
-		s.replies.release(w)
+		w.endTurn()
 	}
 }
 
@@ -139,7 +138,7 @@ func writeEvent(w io.Writer, kind service.EventKind, payload any) error {
 	if _, err := fmt.Fprintf(w, "event: %s\ndata: ", kind); err != nil {
 		return err
 	}
-	if err := jsonstream.Write(w, payload); err != nil {
+	if err := writeJSON(w, payload); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, "\n")

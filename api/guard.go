@@ -1,13 +1,18 @@
 package api
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
+
+	"github.com/panesense/panesense/internal/peer"
 )
 
 // access is who may use a route.
@@ -15,13 +20,16 @@ type access int
 
 const (
 	public  access = iota
-	guarded        // needs the token, if there is one
-	private        // can show pane text: without a token, it also refuses web pages of other sites
-	typing         // sends keys: needs AllowInput and the token, and always refuses web pages of other sites
+	guarded        // needs the token, if the server requires it
+	private        // can show pane text: needs the token, or else the server's own user, and not from another site's page
+	typing         // sends keys: needs AllowInput and the token, and always refuses other sites' pages
 )
 
+// token is the server's, or empty if it was given none and could make none.
+func (s *Server) token() string { return cmp.Or(s.config.Token, s.config.MadeToken) }
+
 // takesInput reports whether the routes that send keys are on.
-func (s *Server) takesInput() bool { return s.config.AllowInput && s.config.Token != "" }
+func (s *Server) takesInput() bool { return s.config.AllowInput && s.token() != "" }
 
 // admit writes the refusal if it returns false.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request, level access) bool {
@@ -40,25 +48,49 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request, level access) boo
 
 // refusal is why a request may not use a route of that level, or nil.
 func (s *Server) refusal(r *http.Request, level access) *problem {
-	hasToken := s.config.Token != ""
+	hasToken := s.token() != "" && carriesToken(r, s.token())
 	switch {
-	case hasToken && !carriesToken(r, s.config.Token):
-		return newProblem(http.StatusUnauthorized,
-			`the token is missing or wrong: send the header "Authorization: Bearer TOKEN" with the server's PANESENSE_TOKEN or --token-file, `+
-				"or the token in the file that its log names")
+	case !hasToken && (s.config.Token != "" || s.takesInput()):
+		return s.unauthorized("the token is missing or wrong")
 	case level == typing:
 		return s.inputRefusal(r)
 	case hasToken || level != private:
 		return nil
+	case !isOwnUser(r):
+		return s.unauthorized("sessions belong to the server's user, and this request is not known to be theirs")
 	case !s.knowsHost(r.Host):
 		return newProblem(http.StatusForbidden,
-			"this Host could be a web page's own name pointed at this machine: use localhost or an IP address, set PANESENSE_TOKEN, "+
-				"or list the name in --allow-host. For a client in a container, that is --allow-host host.docker.internal")
+			"this Host could be a web page's own name pointed at this machine: use localhost or an IP address, send the token, "+
+				"or list the name in --allow-host")
 	case isCrossSite(r):
 		return newProblem(http.StatusForbidden,
 			"sessions hold pane text, so they refuse requests from another site's page: use the page at /, or call from outside a browser")
 	}
 	return nil
+}
+
+func (s *Server) unauthorized(cause string) *problem {
+	cure := `send the header "Authorization: Bearer TOKEN"`
+	switch {
+	case s.config.Token != "":
+		cure += " with the server's PANESENSE_TOKEN or --token-file"
+	case s.config.MadeToken != "":
+		cure += ` with what "panesense token" prints for the server's user, or start the server with a PANESENSE_TOKEN of your own`
+	default:
+		cure = "the server had nowhere to keep a token, so start it with PANESENSE_TOKEN set, and " + cure
+	}
+	return newProblem(http.StatusUnauthorized, "%s: %s", cause, cure)
+}
+
+// isOwnUser reports whether the request comes from the user who runs the server. Nobody else can open its Unix socket.
+func isOwnUser(r *http.Request) bool {
+	local, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
+	if _, isSocket := local.(*net.UnixAddr); isSocket {
+		return true
+	}
+	remote, _ := netip.ParseAddrPort(r.RemoteAddr) // a bad one has no user
+	uid, err := peer.User(local, net.TCPAddrFromAddrPort(remote))
+	return err == nil && uid == os.Geteuid()
 }
 
 func (s *Server) inputRefusal(r *http.Request) *problem {

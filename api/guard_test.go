@@ -22,7 +22,7 @@ func routes(t *testing.T) (lines []string) {
 }
 
 func sendsKeys(route string) bool {
-	return slices.Contains([]string{"ask", "answer", "interrupt"}, path.Base(route))
+	return slices.Contains([]string{"ask", "answer", "interrupt", "dismiss"}, path.Base(route))
 }
 
 func TestHealthSaysWhetherInputIsOn(t *testing.T) {
@@ -32,7 +32,16 @@ func TestHealthSaysWhetherInputIsOn(t *testing.T) {
 }
 
 func TestATokenGuardsAllButHealthDocumentsAndPages(t *testing.T) {
-	c := newClient(t, api.Config{Token: "sesame", AllowInput: true})
+	checkTokenGuards(t, api.Config{Token: "sesame", AllowInput: true})
+	checkTokenGuards(t, api.Config{MadeToken: "sesame", AllowInput: true})
+	given := newClient(t, api.Config{Token: "sesame"})
+	given.do("POST /classify", idle).has(401)
+	given.do("GET /sessions", "").has(401)
+}
+
+func checkTokenGuards(t *testing.T, config api.Config) {
+	t.Helper()
+	c := newClient(t, config)
 	c.sessions.Close() // so that /events returns
 	for _, route := range routes(t) {
 		if route == "GET /healthz" {
@@ -53,13 +62,13 @@ func TestATokenGuardsAllButHealthDocumentsAndPages(t *testing.T) {
 }
 
 func TestWithoutATokenSessionsRefuseOtherSites(t *testing.T) {
-	c := newClient(t, api.Config{AllowHosts: []string{"Panes.Example.com"}})
+	c := newClient(t, api.Config{MadeToken: "sesame", AllowHosts: []string{"Panes.Example.com"}})
 	for _, route := range routes(t) {
 		if sendsKeys(route) {
 			c.do(route, idle).has(403, "--allow-input")
 		} else if strings.Contains(route, "/sessions") || strings.Contains(route, "/events") {
 			c.do(route, idle, "Host: rebound.example.com:7263").has(403, "--allow-host")
-			c.do(route, idle, "Host: host.docker.internal:7263").has(403, "--allow-host host.docker.internal")
+			c.do(route, idle, "Host: host.docker.internal:7263").has(403, "--allow-host", "token")
 			c.do(route, idle, "Host: localhost.example.com").has(403, "--allow-host")
 			for _, header := range []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Site: same-site", "Origin: http://localhost:8080", "Origin: null"} {
 				c.do(route, idle, header).has(403, "another site")

@@ -17,7 +17,8 @@ func TestHeadAnswersAtOnceWhereverGetDoes(t *testing.T) {
 		targets := []string{"/", "/docs", "/static/icon.svg", "/openapi.json"}
 		for _, route := range routes(t) {
 			if target, isGet := strings.CutPrefix(route, "GET "); isGet {
-				targets = append(targets, strings.Replace(target, "/turns/turn", "/turns/"+turn, 1)+"?until=dialog&wait=1m")
+				query := map[string]string{"/sessions": "?until=dialog&wait=1m", "/sessions/id": "?until=dialog&wait=1m", "/sessions/id/turns/turn": "?wait=1m"}
+				targets = append(targets, strings.Replace(target, "/turns/turn", "/turns/"+turn, 1)+query[target])
 			}
 		}
 		began := time.Now()

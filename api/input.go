@@ -13,7 +13,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 	typist "github.com/panesense/panesense/service/input"
@@ -26,8 +25,8 @@ const (
 )
 
 type askRequest struct {
-	input.Exchange
-	input.SessionPath
+	Exchange
+	SessionPath
 	Wait    string `query:"wait" example:"10m" doc:"How long to wait in all, for the pane to be free and then for the turn, as a Go duration of at most 1h. Left out, it is 10m."`
 	Command bool   `query:"command" doc:"The same as command in the body, for a prompt sent as plain text."`
 	Key     string `header:"Idempotency-Key" maxLength:"255" doc:"Any text of up to 255 bytes. A repeat with the same key gives the first one's turn, and types nothing."`
@@ -39,8 +38,8 @@ type askJSON struct {
 }
 
 type answerRequest struct {
-	input.Exchange
-	input.SessionPath
+	Exchange
+	SessionPath
 }
 
 type answerJSON struct {
@@ -88,7 +87,7 @@ func (s *Server) addInput() {
 	}, problems{
 		http.StatusBadRequest: "The id is not valid.", http.StatusNotFound: noSession, http.StatusServiceUnavailable: shuttingDown,
 		http.StatusConflict: "No turn is running, or a step failed. The problem has the reason and the step.",
-	}, func(ctx context.Context, in *input.SessionPath) (*reply[service.Session], error) {
+	}, func(ctx context.Context, in *SessionPath) (*reply[service.Session], error) {
 		session, err := s.typist.Interrupt(s.config.Log.WithContext(ctx), in.ID)
 		return &reply[service.Session]{session}, inputProblem(err)
 	})
@@ -144,11 +143,7 @@ func readAsk(r *http.Request) (ask askJSON, err error) {
 }
 
 func readInput(r *http.Request) ([]byte, error) {
-	body, err := (&bodyReader{limit: largestInput}).read(r.Body, nil)
-	if err != nil && asProblem(err).Status == http.StatusRequestEntityTooLarge {
-		err = newProblem(http.StatusRequestEntityTooLarge, "the body is over %d KiB: put the text in a file, and ask the agent to read that", largestInput>>10)
-	}
-	return body, err
+	return readBody(r, largestInput, "put the text in a file, and ask the agent to read that")
 }
 
 // decodeStrictly refuses unknown fields, and bytes that are not UTF-8, which decoding would replace.

@@ -3,6 +3,8 @@ package api_test
 import (
 	"context"
 	"fmt"
+	"io"
+	"math/rand/v2"
 	"net"
 	"os"
 	"regexp"
@@ -17,7 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// BenchmarkMemory puts three loads on the program at once, and reports the most memory that it held and
+// BenchmarkMemory puts four loads on the program at once, and reports the most memory that it held and
 // how an ordinary client fared meanwhile. It fails at 400 MB. Run it with -benchtime 1x.
 func BenchmarkMemory(b *testing.B) {
 	const mostMB = 400
@@ -25,7 +27,8 @@ func BenchmarkMemory(b *testing.B) {
 		b.Skip("the peak is read from Linux's /proc")
 	}
 	for b.Loop() {
-		server := startProgram(b)
+		pane := startPane(b)
+		server := startProgram(b, "--tmux-socket", pane.socket)
 		ctx, stop := context.WithCancel(b.Context())
 		var others sync.WaitGroup
 		var waits []time.Duration
@@ -34,8 +37,14 @@ func BenchmarkMemory(b *testing.B) {
 		for _, line := range []string{"GET /events", "GET /sessions", "GET /sessions/0/turns"} {
 			others.Go(func() { server.stall(ctx, 10, encode(line, "")) })
 		}
+		// 5,000 connections that are idle, or that stop in the middle of a body.
+		slow := encode("POST /classify", strings.Repeat("x", 120_000))
+		for _, start := range [][]byte{nil, nil, slow[:100], slow[:100_000], slow[:100_000]} {
+			others.Go(func() { server.crowd(ctx, 1000, start) })
+		}
 		others.Go(func() { waits = server.useNormally(ctx) })
 		posted := server.fillHistory()
+		server.followTurn(pane)
 		stop()
 		others.Wait()
 
@@ -61,7 +70,7 @@ func (p program) stall(ctx context.Context, clients int, request []byte) {
 	for ctx.Err() == nil {
 		var conns []net.Conn
 		for range clients {
-			conns = append(conns, dialStalled(p.b, p.address, request))
+			conns = append(conns, dialStalled(p.tb, p.address, request))
 		}
 		select {
 		case <-ctx.Done():
@@ -81,7 +90,7 @@ func (p program) useNormally(ctx context.Context) (waits []time.Duration) {
 	for pace := time.Tick(20 * time.Millisecond); ctx.Err() == nil || len(waits) == 0; <-pace {
 		began := time.Now()
 		if verdict := p.fetch("POST /classify", done); !strings.Contains(string(verdict), `"can_send":true`) {
-			p.b.Errorf("an ordinary client got %s", verdict)
+			p.tb.Errorf("an ordinary client got %s", verdict)
 		}
 		waits = append(waits, time.Since(began))
 	}
@@ -109,7 +118,7 @@ func (p program) fillHistory() int64 {
 		_ = feeders.Wait() // feed reports its own errors
 	}
 	if want := fmt.Sprintf(`panesense_turns_total{result="success"} %d`, sessions*turnsEach); !strings.Contains(string(p.fetch("GET /metrics", "")), want) {
-		p.b.Errorf("the metrics have no %s", want)
+		p.tb.Errorf("the metrics have no %s", want)
 	}
 	return size.Load()
 }
@@ -119,8 +128,32 @@ var peakResident = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 func (p program) peakMB() float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.pid))
 	if err != nil {
-		p.b.Fatal(err)
+		p.tb.Fatal(err)
 	}
 	kibibytes, _ := strconv.ParseFloat(string(peakResident.FindSubmatch(status)[1]), 64)
 	return kibibytes * 1024 / 1e6
+}
+
+// crowd keeps that many connections open that have sent the start of a request, or nothing. It replaces
+// each one that the server closes.
+func (p program) crowd(ctx context.Context, clients int, start []byte) {
+	var all sync.WaitGroup
+	for range clients {
+		all.Go(func() {
+			for ctx.Err() == nil {
+				if conn, err := new(net.Dialer).DialContext(ctx, "tcp", p.address); err == nil {
+					stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+					_, _ = conn.Write(start)
+					_, _ = io.Copy(io.Discard, conn)
+					stop()
+					_ = conn.Close()
+				}
+				select {
+				case <-ctx.Done():
+				case <-time.After(5*time.Second + rand.N(5*time.Second)):
+				}
+			}
+		})
+	}
+	all.Wait()
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/registry"
@@ -23,9 +22,6 @@ type metrics struct {
 	registry                     *prometheus.Registry
 	requests, verdicts, warnings *prometheus.CounterVec
 	latency                      *prometheus.HistogramVec
-	// The series of a /classify that succeeds, which is too frequent to look them up for.
-	classified      prometheus.Counter
-	classifyLatency prometheus.Observer
 }
 
 func newMetrics(sessions *registry.Registry) *metrics {
@@ -40,8 +36,6 @@ func newMetrics(sessions *registry.Registry) *metrics {
 		Name: "panesense_http_request_duration_seconds", Help: "Time to answer, with a long poll's wait.",
 		Buckets: []float64{.0001, .00025, .0005, .001, .0025, .01, .05, .25, 1, 10, 60, 600},
 	}, []string{"method", "route"})
-	m.classified = m.requests.WithLabelValues(http.MethodPost, classifyPath, "200")
-	m.classifyLatency = m.latency.WithLabelValues(http.MethodPost, classifyPath)
 	// A rate needs a series that was there at zero.
 	for _, code := range setOf[verdict.WarningCode]().values {
 		m.warnings.WithLabelValues(code)
@@ -51,11 +45,6 @@ func newMetrics(sessions *registry.Registry) *metrics {
 }
 
 func (m *metrics) countRequest(method, route string, status int, took time.Duration) {
-	if route == classifyPath && status == http.StatusOK {
-		m.classified.Inc()
-		m.classifyLatency.Observe(took.Seconds())
-		return
-	}
 	m.requests.WithLabelValues(method, route, strconv.Itoa(status)).Inc()
 	m.latency.WithLabelValues(method, route).Observe(took.Seconds())
 }
@@ -74,7 +63,7 @@ func (s *Server) addMetrics() {
 		OperationID: "getMetrics", Method: http.MethodGet, Path: "/metrics", Tags: []string{tagOperations},
 		Summary: "Scrape the metrics", Description: "No label holds pane text or a session's id.",
 		Responses: okWith("Prometheus's text format.", "text/plain", &huma.Schema{Type: huma.TypeString}),
-	}, nil, func(_ context.Context, in *input.Exchange) (*huma.StreamResponse, error) {
+	}, nil, func(_ context.Context, in *Exchange) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(huma.Context) { handler.ServeHTTP(in.Writer(), in.Request()) }}, nil
 	})
 }

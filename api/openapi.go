@@ -51,8 +51,8 @@ func humaConfig() huma.Config {
 				Schemas: newSchemas(),
 				SecuritySchemes: map[string]*huma.SecurityScheme{bearerScheme: {
 					Type: "http", Scheme: "bearer",
-					Description: "Needed when the server has PANESENSE_TOKEN, --token-file or --allow-input. " +
-						"It is sent as the header `Authorization: Bearer TOKEN`.",
+					Description: "What `panesense token` prints. It is needed when the server has PANESENSE_TOKEN, --token-file or --allow-input, " +
+						"and for sessions unless the caller is known to be the server's own user.",
 				}},
 			},
 		},

@@ -1,14 +1,20 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
+	"net/url"
 	"reflect"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+
+	"github.com/panesense/panesense/api/internal/connections"
 )
 
 // problems says what each error status of a route means.
@@ -19,17 +25,19 @@ func register[I, O any](s *Server, level access, op huma.Operation, errs problem
 	all := problems{}
 	maps.Copy(all, errs)
 	if level != public {
-		all[http.StatusUnauthorized] = "The server has a token, and the request does not carry it."
+		all[http.StatusUnauthorized] = "The request needs the token, and does not carry it."
 		op.Security = []map[string][]string{{bearerScheme: {}}, {}}
-		op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
-			if r, w := humachi.Unwrap(ctx); s.admit(w, r, level) {
-				next(ctx)
-			}
-		}}
 	}
+	if _, described := all[http.StatusUnprocessableEntity]; !described {
+		all[http.StatusUnprocessableEntity] = "A query parameter is unknown or not valid."
+	}
+	if _, described := all[http.StatusServiceUnavailable]; !described && level >= private && op.Method == http.MethodGet {
+		all[http.StatusServiceUnavailable] = "It would wait, and the server has no connection to spare for that."
+	}
+	op.Middlewares = huma.Middlewares{s.screen(level, op.RequestBody != nil)}
 	switch level {
 	case private:
-		all[http.StatusForbidden] = "The server has no token, and the request is cross-site or has an unlisted Host."
+		all[http.StatusForbidden] = "The request carries no token, and is cross-site or has an unlisted Host."
 	case typing:
 		all[http.StatusForbidden] = "The server was started without --allow-input, or the request is cross-site."
 		op.Security = op.Security[:1] // the token is not optional
@@ -56,6 +64,62 @@ func register[I, O any](s *Server, level access, op huma.Operation, errs problem
 	if body != nil {
 		s.api.OpenAPI().Paths[op.Path].Post.RequestBody = body
 	}
+}
+
+// screen refuses what must not reach a route's handler.
+func (s *Server) screen(level access, readsBody bool) func(huma.Context, func(huma.Context)) {
+	return func(ctx huma.Context, next func(huma.Context)) {
+		r, w := humachi.Unwrap(ctx)
+		if level != public && !s.admit(w, r, level) {
+			return
+		}
+		if refusal := checkQuery(r.URL.RawQuery, ctx.Operation()); refusal != nil {
+			refusal.write(w)
+			return
+		}
+		if mayWait(r, ctx.Operation()) {
+			if !s.waits.TryAcquire(1) {
+				newProblem(http.StatusServiceUnavailable,
+					"the server has as many long polls and streams open as it can hold: try again in a moment, or wait on several sessions "+
+						"at once with GET /sessions; a low limit on open files (ulimit -n) allows fewer").write(w)
+				return
+			}
+			defer s.waits.Release(1)
+		}
+		if !readsBody {
+			connections.Serving(r.Context())
+		}
+		next(ctx)
+	}
+}
+
+// mayWait reports whether a request can hold its connection for long.
+func mayWait(r *http.Request, op *huma.Operation) bool {
+	wait, _ := parseDuration("wait", r.URL.Query().Get("wait")) // the route refuses a bad one
+	return wait > 0 || op.OperationID == "ask" || op.OperationID == "streamEvents"
+}
+
+// checkQuery refuses a parameter that the route would ignore, as a caller who wrote wiat=60s believes that it waited.
+func checkQuery(raw string, op *huma.Operation) *problem {
+	if raw == "" {
+		return nil
+	}
+	query, err := url.ParseQuery(raw)
+	if err != nil {
+		return newProblem(http.StatusUnprocessableEntity, "the query cannot be read: join its parameters with &, and write ; as %%3B and %% as %%25")
+	}
+	var known []string
+	for _, param := range op.Parameters {
+		if param.In == "query" {
+			known = append(known, param.Name)
+			delete(query, param.Name)
+		}
+	}
+	if len(query) == 0 {
+		return nil
+	}
+	return newProblem(http.StatusUnprocessableEntity, "%.40q is not a query parameter of this route, which takes %s",
+		slices.Min(slices.Collect(maps.Keys(query))), cmp.Or(strings.Join(known, ", "), "none"))
 }
 
 // headersOf documents the headers that come with an error status.

@@ -149,10 +149,7 @@ func TestTheFilesOfABugReportReproduceIt(t *testing.T) {
 		t.Errorf("got %s", report)
 	}
 
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", folder, "../cmd/panesense").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	repeat := exec.CommandContext(t.Context(), "sh", "-c", "./"+command)
+	repeat := exec.CommandContext(t.Context(), "sh", "-c", filepath.Dir(programPath(t))+"/"+command)
 	repeat.Dir = folder
 	out, err := repeat.CombinedOutput()
 	var got, want map[string]any

@@ -1,19 +1,19 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/service/registry"
 )
 
 type reportRequest struct {
-	input.Exchange
-	input.SessionPath
+	Exchange
+	SessionPath
 }
 
 func (s *Server) addReports() {
@@ -33,18 +33,8 @@ func (s *Server) addReports() {
 	}, s.postReport)
 }
 
-func (s *Server) postReport(ctx context.Context, in *reportRequest) (*struct{}, error) {
-	var taken int64
-	defer func() { s.budget.giveBack(taken) }()
-	body := bodyReader{limit: s.config.MaxBody, expected: max(in.Request().ContentLength, 0)}
-	body.outgrow = func(size int64) (err error) {
-		taken, err = s.budget.take(ctx, size)
-		return err
-	}
-	sent, err := body.read(in.Request().Body, nil)
-	if err == nil {
-		err = s.sessions.Report(in.ID, sent)
-	}
+func (s *Server) postReport(_ context.Context, in *reportRequest) (*struct{}, error) {
+	err := s.bodies.use(in.Request(), 0, func(sent []byte) error { return s.sessions.Report(in.ID, bytes.Clone(sent)) })
 	if errors.Is(err, registry.ErrNotAReport) {
 		err = newProblem(http.StatusBadRequest, "%s; post it unchanged, as the hooks that \"panesense hooks AGENT\" prints do", err)
 	}

@@ -14,14 +14,14 @@ var noSniff = []string{"nosniff"}
 // observeRequests times out stalled uploads, turns a panic into a problem, and counts and logs the request.
 func (s *Server) observeRequests(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		began, reply := time.Now(), &replyWriter{ResponseWriter: w, budget: s.replies}
+		began, reply := time.Now(), &replyWriter{ResponseWriter: w, request: r, turns: s.largeReplies}
 		w.Header()["X-Content-Type-Options"] = noSniff
 		if r.ContentLength != 0 {
 			// net/http lifts the deadline when the body has been read. A recorder has none.
 			_ = http.NewResponseController(w).SetReadDeadline(began.Add(s.config.UploadTimeout))
 		}
 		defer func() {
-			s.replies.release(reply)
+			reply.endTurn()
 			if cause := recover(); cause != nil {
 				s.reportPanic(cause, reply)
 			}
@@ -33,10 +33,7 @@ func (s *Server) observeRequests(next http.Handler) http.Handler {
 
 // record uses only the route's pattern, and for no route not even the method: a client can put anything in those.
 func (s *Server) record(r *http.Request, reply *replyWriter, took time.Duration) {
-	method, route := r.Method, reply.route
-	if route == "" {
-		route = chi.RouteContext(r.Context()).RoutePattern()
-	}
+	method, route := r.Method, chi.RouteContext(r.Context()).RoutePattern()
 	if route == "" || reply.status == http.StatusMethodNotAllowed {
 		method, route = "other", "unmatched"
 	}

@@ -1,12 +1,10 @@
 // Package api is panesense over HTTP. It is the only package that knows chi and huma.
 //
 //	sessions := registry.NewRegistry(registry.Config{})
-//	defer sessions.Close()
-//	err := http.ListenAndServe("127.0.0.1:7263", api.New(sessions, api.Config{}))
+//	listener, err := api.Listen(ctx, "127.0.0.1:7263")
+//	err = api.New(sessions, api.Config{}).Serve(ctx, listener)
 //
-// Each resource has a file. Handlers return errors, and problem.go turns them into replies. Closing the
-// registry ends every long poll and stream, so do that before shutting the HTTP server down, and give
-// that server no WriteTimeout.
+// Each resource has a file. Handlers return errors, and problem.go turns them into replies.
 package api
 
 import (
@@ -18,7 +16,9 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/go-chi/chi/v5"
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/semaphore"
 
+	"github.com/panesense/panesense/api/internal/connections"
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service/input"
 	"github.com/panesense/panesense/service/journal"
@@ -34,11 +34,14 @@ const (
 
 // Config adjusts a [Server]. The zero value works.
 type Config struct {
-	// Token, if set, is the bearer token of every route but /healthz, the OpenAPI documents and the pages.
+	// Token is one that the user has given. Every route then needs it but /healthz, the OpenAPI documents and the pages.
 	Token string
-	// AllowHosts are further names by which session routes can be reached when there is no token.
+	// MadeToken is the one that the server has made, for want of a Token. With AllowInput it is needed as
+	// a Token is. Otherwise only sessions need it, and not from the server's own user.
+	MadeToken string
+	// AllowHosts are further names by which session routes can be reached with no token.
 	AllowHosts []string
-	// AllowInput turns on the routes that type into watched panes. They stay off without a Token.
+	// AllowInput turns on the routes that type into watched panes. They stay off without a token.
 	AllowInput bool
 	// Watcher reads the panes that the server shows and types into. Without one, all frames are posted.
 	Watcher *watch.Watcher
@@ -59,16 +62,15 @@ type Config struct {
 
 // Server is the HTTP handler.
 type Server struct {
-	config   Config
-	sessions *registry.Registry
-	typist   *input.Typist
-	router   *chi.Mux
-	api      huma.API
-	metrics  *metrics
-	budget   *budget
-	replies  *replyBudget
-	// plainClassify answers the busiest request without the router.
-	plainClassify http.Handler
+	config              Config
+	sessions            *registry.Registry
+	typist              *input.Typist
+	router              *chi.Mux
+	api                 huma.API
+	metrics             *metrics
+	limits              connections.Limits
+	bodies              *bodyBudget
+	waits, largeReplies *semaphore.Weighted
 }
 
 // New returns a server for the registry's sessions.
@@ -76,12 +78,13 @@ func New(sessions *registry.Registry, config Config) *Server {
 	config.MaxBody = cmp.Or(config.MaxBody, DefaultMaxBody)
 	config.UploadTimeout = cmp.Or(config.UploadTimeout, DefaultUploadTimeout)
 	config.Watcher = cmp.Or(config.Watcher, watch.New(sessions))
+	limits := connections.SystemLimits()
 	s := &Server{
 		typist: input.New(sessions, config.Watcher, cmp.Or(config.Journal, new(journal.Journal))),
 		config: config, sessions: sessions, router: chi.NewRouter(),
-		metrics: newMetrics(sessions), budget: newBudget(config.MaxBody), replies: &replyBudget{shares: map[*replyWriter]share{}},
+		metrics: newMetrics(sessions), limits: limits, bodies: newBodyBudget(config.MaxBody),
+		waits: semaphore.NewWeighted(int64(limits.Waits)), largeReplies: semaphore.NewWeighted(mostLargeReplies),
 	}
-	s.plainClassify = s.observeRequests(http.HandlerFunc(s.classifyPlainly))
 	s.router.Use(s.observeRequests, headAsGet)
 	s.router.NotFound(notFound)
 	s.router.MethodNotAllowed(s.methodNotAllowed)
@@ -100,13 +103,7 @@ func New(sessions *registry.Registry, config Config) *Server {
 	return s
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.Method == http.MethodPost && r.URL.Path == classifyPath && r.URL.RawPath == "" && r.URL.RawQuery == "" {
-		s.plainClassify.ServeHTTP(w, r)
-	} else {
-		s.router.ServeHTTP(w, r)
-	}
-}
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
 
 // reply is a handler's output.
 type reply[T any] struct{ Body T }

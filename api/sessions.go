@@ -10,7 +10,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/registry"
@@ -23,15 +22,15 @@ const (
 )
 
 type frameRequest struct {
-	input.SessionPath
-	input.Capture
+	SessionPath
+	CaptureQuery
 	Settle string `query:"settle" example:"1s" doc:"Sets the session's settling window from this frame on, as a Go duration."`
 	At     string `query:"at" doc:"The capture's time in RFC 3339, such as 2026-03-01T12:00:00.25Z, for replays. A session takes it on every frame or on none."`
 }
 
 type sessionRequest struct {
-	input.Exchange
-	input.SessionPath
+	Exchange
+	SessionPath
 	Until string `query:"until" enum:"can_send,dialog,no_dialog,change" doc:"What to wait for: can_send, dialog, no_dialog, or change, which is the default."`
 	Wait  string `query:"wait" doc:"How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once."`
 	After uint64 `query:"after" doc:"Only a state with a higher seq matches."`
@@ -80,7 +79,7 @@ func (s *Server) addSessions() {
 	register(s, private, huma.Operation{
 		OperationID: "deleteSession", Method: http.MethodDelete, Path: "/sessions/{id}", Tags: tags,
 		Summary: "Close a session", Description: "Its waits end as closed. A watcher opens a new one at its next poll.",
-	}, problems{http.StatusNotFound: noSession}, func(_ context.Context, in *input.SessionPath) (*struct{}, error) {
+	}, problems{http.StatusNotFound: noSession}, func(_ context.Context, in *SessionPath) (*struct{}, error) {
 		return nil, s.sessions.Delete(in.ID)
 	})
 }
@@ -100,7 +99,10 @@ func (s *Server) postFrame(_ context.Context, in *frameRequest) (*reply[service.
 			return nil, newProblem(http.StatusBadRequest, "at is not a time: write it in RFC 3339, such as 2026-03-01T12:00:00.25Z")
 		}
 	}
-	seen, err := detect(s, &in.Capture, detector.Observe)
+	seen, err := detect(s, &in.CaptureQuery, detector.Observe)
+	if err == nil {
+		err = reserveReply(in.Writer(), &seen.Verdict)
+	}
 	if err != nil {
 		return nil, err
 	}

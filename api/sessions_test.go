@@ -88,7 +88,7 @@ func TestSessionErrors(t *testing.T) {
 		c.do("GET /sessions/a/turns/from-before-a-restart", "").has(404, "restart")
 		c.do("POST /sessions/b/turns?wait=1s", "").has(409, `"reason":"active"`)
 		c.do("POST /sessions/a/turns", `{"promt": "a secret"}`).has(400, `\"prompt\"`)
-		c.do("POST /sessions/a/turns", strings.Repeat(" ", 200_000)).has(413, "without it")
+		c.do("POST /sessions/a/turns", strings.Repeat(" ", 200_000)).has(413, "without its prompt")
 		c.do("DELETE /sessions/a/turns/"+c.do("POST /sessions/a/turns", "").has(201).id(), "").has(204)
 		turn := c.do("POST /sessions/a/turns", "").has(201).id()
 		c.do("POST /sessions/a/frames", busy).has(200)
@@ -148,4 +148,15 @@ func TestReportsAndFollowing(t *testing.T) {
 		c.do("GET "+turn+"?follow=true&wait=1s", "").has(200, `"response":"**Two.**"`, `"follows":"`, `"response_source":"agent"`)
 		c.do("GET /sessions/tmux:3/turns", "").has(200, `"dropped":0`)
 	})
+}
+
+func TestAMisspeltParameterIsRefusedByName(t *testing.T) {
+	c := newClient(t, api.Config{Token: "sesame", AllowInput: true})
+	const token = "Authorization: Bearer sesame"
+	for _, route := range routes(t) {
+		c.do(route+"?wiat=60s", idle, token).has(422, `\"wiat\" is not a query parameter`)
+	}
+	c.do("GET /sessions/a?until=dialog&Wait=1s", "", token).has(422, "Wait", "which takes until, wait")
+	c.do("GET /sessions/a?until=dialog;wait=1s", "", token).has(422, "join its parameters with &")
+	c.do("GET /sessions", "", token).has(200, `"sessions":[]`) // the frame was not observed
 }

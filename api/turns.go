@@ -8,14 +8,13 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/panesense/panesense/api/internal/input"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/registry"
 )
 
 type armRequest struct {
-	input.Exchange
-	input.SessionPath
+	Exchange
+	SessionPath
 	Wait string `query:"wait" doc:"How long to wait for the session to exist and to be able to send, as a Go duration of at most 1h, such as 60s."`
 }
 
@@ -29,7 +28,7 @@ type armReply struct {
 }
 
 type turnRequest struct {
-	input.TurnPath
+	TurnPath
 	Wait   string `query:"wait" doc:"How long to wait for the turn to finish, as a Go duration of at most 1h, such as 10m."`
 	Follow bool   `query:"follow" doc:"If the turn continues, go on to the turn that follows it, and so on, and give the last."`
 }
@@ -62,7 +61,7 @@ func (s *Server) addTurns() {
 	register(s, private, huma.Operation{
 		OperationID: "listTurns", Method: http.MethodGet, Path: "/sessions/{id}/turns", Tags: tags,
 		Summary: "List a session's turns", Description: "Armed or only seen, and finished or not.",
-	}, problems{http.StatusNotFound: noSession}, func(_ context.Context, in *input.SessionPath) (*reply[turnList], error) {
+	}, problems{http.StatusNotFound: noSession}, func(_ context.Context, in *SessionPath) (*reply[turnList], error) {
 		turns, err := s.sessions.Turns(in.ID)
 		session, _ := s.sessions.Get(in.ID) // it fails as Turns does
 		return &reply[turnList]{turnList{turns, session.TurnsDropped}}, err
@@ -75,7 +74,7 @@ func (s *Server) addTurns() {
 		OperationID: "disarmTurn", Method: http.MethodDelete, Path: "/sessions/{id}/turns/{turn}", Tags: tags,
 		Summary: "Disarm a turn", Description: "For a prompt that will not be submitted after all. The turn leaves no record.",
 	}, problems{http.StatusNotFound: noTurn, http.StatusConflict: "The turn has started."},
-		func(_ context.Context, in *input.TurnPath) (*struct{}, error) {
+		func(_ context.Context, in *TurnPath) (*struct{}, error) {
 			return nil, s.sessions.Disarm(in.ID, in.Turn)
 		})
 }
@@ -95,10 +94,7 @@ func (s *Server) armTurn(ctx context.Context, in *armRequest) (*armReply, error)
 
 // readPrompt takes JSON under any content type, as curl -d labels it a form.
 func readPrompt(r *http.Request) (string, error) {
-	body, err := (&bodyReader{limit: smallBody}).read(r.Body, nil)
-	if err != nil && asProblem(err).Status == http.StatusRequestEntityTooLarge {
-		return "", newProblem(http.StatusRequestEntityTooLarge, "the prompt is over %d KiB: arm the turn without it", smallBody>>10)
-	}
+	body, err := readBody(r, smallBody, "arm the turn without its prompt")
 	if err != nil || len(bytes.TrimSpace(body)) == 0 {
 		return "", err
 	}

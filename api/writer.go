@@ -1,40 +1,38 @@
 package api
 
 import (
-	"io"
 	"net/http"
-	"sync/atomic"
+	"slices"
 	"time"
 
-	"github.com/panesense/panesense/api/internal/jsonstream"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/panesense/panesense/api/internal/connections"
 )
 
-// writeTimeout is how long a client has to read a reply. It runs from the reply's start, so a long poll can wait.
-const writeTimeout = 30 * time.Second
+const (
+	// writeTimeout is how long a client has to read a reply. It runs from the reply's start, so a long poll can wait.
+	writeTimeout = 30 * time.Second
+	// smallReply is larger than a pane's explained verdict. Only JSON past it has to take a turn.
+	smallReply = 128 << 10
+	// mostLargeReplies bounds the memory that clients who have stopped reading can keep in use.
+	mostLargeReplies = 16
+	// longestStall is how long a client may take no piece of a large reply while every turn is taken.
+	longestStall = time.Second
+	pieceSize    = 32 << 10
+)
 
-// replyWriter is the writer that every handler gets. It notes how the reply went, and whether its client
-// has stopped reading.
+// replyWriter is the writer that every handler gets. It notes how the reply went, and makes large replies take turns.
 type replyWriter struct {
 	http.ResponseWriter
-	budget *replyBudget
-	// route is the pattern that matched, when no router has noted it.
-	route  string
-	status int
-	failed bool
-	// value is what is being written as JSON. It is weighed only if it turns out to be large.
-	value any
-	// holding says that the reply has a share of the budget.
-	holding bool
-	// blockedSince is when the write in progress began. It is set only while holding.
-	blockedSince atomic.Pointer[time.Time]
-}
+	request *http.Request
+	status  int
+	failed  bool
 
-// writeJSON is how every reply's body is written.
-func writeJSON(w io.Writer, value any) error {
-	if reply, ok := w.(*replyWriter); ok {
-		reply.value = value
-	}
-	return jsonstream.Write(w, value)
+	turns   *semaphore.Weighted
+	hasTurn bool
+	// jsonSent is the size of the reply's JSON so far, or of that of a stream's latest events.
+	jsonSent int
 }
 
 func (w *replyWriter) WriteHeader(status int) {
@@ -46,46 +44,78 @@ func (w *replyWriter) WriteHeader(status int) {
 	if seconds := retryAfter(status); seconds != "" {
 		w.Header().Set("Retry-After", seconds)
 	}
+	if w.Header().Get("Content-Type") != eventStreamType {
+		connections.Served(w.request.Context())
+	}
 	w.allow(writeTimeout)
 	w.ResponseWriter.WriteHeader(status)
 }
 
-func (w *replyWriter) Write(data []byte) (int, error) {
+func (w *replyWriter) Write(data []byte) (written int, err error) {
 	if w.status == 0 {
 		w.WriteHeader(http.StatusOK)
 	}
-	if w.value != nil && len(data) >= jsonstream.PieceSize {
-		w.budget.hold(w, jsonstream.Size(w.value))
-		w.value = nil
+	for piece := range slices.Chunk(data, pieceSize) {
+		err = w.unlessStalled(func() error {
+			count, err := w.ResponseWriter.Write(piece)
+			written += count
+			return err
+		})
+		if err != nil {
+			w.failed = true
+			break
+		}
 	}
-	w.beginWrite()
-	defer w.endWrite()
-	count, err := w.ResponseWriter.Write(data)
-	w.failed = w.failed || err != nil
-	return count, err
+	return written, err
 }
 
 // FlushError is what an [http.ResponseController] calls to flush.
 func (w *replyWriter) FlushError() error {
-	w.beginWrite()
-	defer w.endWrite()
-	return http.NewResponseController(w.ResponseWriter).Flush()
+	return w.unlessStalled(http.NewResponseController(w.ResponseWriter).Flush)
 }
 
 func (w *replyWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-func (w *replyWriter) beginWrite() {
-	if w.holding {
-		w.blockedSince.Store(new(time.Now()))
+// unlessStalled ends a write whose client has stopped reading, once its turn is needed.
+func (w *replyWriter) unlessStalled(write func() error) error {
+	if !w.hasTurn {
+		return write()
+	}
+	done := make(chan error, 1)
+	go func() { done <- write() }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(longestStall):
+			if w.turns.TryAcquire(1) {
+				w.turns.Release(1)
+			} else {
+				w.allow(0)
+			}
+		}
 	}
 }
 
-func (w *replyWriter) endWrite() { w.blockedSince.Store(nil) }
+func (w *replyWriter) tryTurn() bool {
+	w.hasTurn = w.hasTurn || w.turns.TryAcquire(1)
+	return w.hasTurn
+}
 
-// stalled reports whether the client has stopped reading. Any goroutine may ask.
-func (w *replyWriter) stalled() bool {
-	since := w.blockedSince.Load()
-	return since != nil && time.Since(*since) >= longestStall
+// awaitTurn takes nothing from the client's time to read.
+func (w *replyWriter) awaitTurn() error {
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Time{}) // a recorder has none
+	err := w.turns.Acquire(w.request.Context(), 1)
+	w.hasTurn = err == nil
+	w.allow(writeTimeout)
+	return err
+}
+
+func (w *replyWriter) endTurn() {
+	if w.hasTurn {
+		w.turns.Release(1)
+	}
+	w.hasTurn, w.jsonSent = false, 0
 }
 
 // allow gives the client that long to take what is written. With 0, it ends a write that is blocked.

@@ -1,6 +1,4 @@
-// Package input holds the parts that several routes' requests embed. huma skips an embedded struct whose
-// name is not exported, and exported names in package api would be a promise.
-package input
+package api
 
 import (
 	"net/http"
@@ -9,15 +7,12 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 )
 
+// Several routes' requests embed the types of this file. They are exported because huma skips any that is not.
+
 // Exchange gives a handler the request and its writer, for what huma's inputs do not cover.
 type Exchange struct {
 	request *http.Request
 	writer  http.ResponseWriter
-}
-
-// NewExchange is for a request that does not come through huma.
-func NewExchange(request *http.Request, writer http.ResponseWriter) Exchange {
-	return Exchange{request, writer}
 }
 
 // Resolve is called by huma on any input that embeds an Exchange.
@@ -32,8 +27,8 @@ func (e *Exchange) Request() *http.Request { return e.request }
 // Writer is the reply's writer.
 func (e *Exchange) Writer() http.ResponseWriter { return e.writer }
 
-// Capture is the query that /classify and frames share. The body is read from the request.
-type Capture struct {
+// CaptureQuery is the query that /classify and frames share. The body is read from the request.
+type CaptureQuery struct {
 	Exchange
 	Explain bool   `query:"explain" doc:"With true, the verdict also has evidence, regions and screen."`
 	Cols    int    `query:"cols" minimum:"1" maximum:"1000" doc:"The terminal's width, from 1 to 1000, with rows. A raw PTY stream needs both, and an ordinary capture neither."`
