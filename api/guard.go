@@ -56,6 +56,8 @@ func (s *Server) refusal(r *http.Request, level access) *problem {
 		return s.inputRefusal(r)
 	case hasToken || level != private:
 		return nil
+	case isForwarded(r):
+		return s.unauthorized("sessions belong to the server's user, and a proxy hides whose request this is")
 	case !isOwnUser(r):
 		return s.unauthorized("sessions belong to the server's user, and this request is not known to be theirs")
 	case !s.knowsHost(r.Host):
@@ -91,6 +93,12 @@ func isOwnUser(r *http.Request) bool {
 	remote, _ := netip.ParseAddrPort(r.RemoteAddr) // a bad one has no user
 	uid, err := peer.User(local, net.TCPAddrFromAddrPort(remote))
 	return err == nil && uid == os.Geteuid()
+}
+
+// isForwarded finds the marks of a proxy. One that the server's user runs would lend that user's rights to all its callers.
+func isForwarded(r *http.Request) bool {
+	return slices.ContainsFunc([]string{"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip"},
+		func(name string) bool { return len(r.Header[name]) > 0 })
 }
 
 func (s *Server) inputRefusal(r *http.Request) *problem {

@@ -81,5 +81,10 @@ func TestWithoutATokenSessionsRefuseOtherSites(t *testing.T) {
 	} {
 		c.do("GET /sessions", "", header).has(200)
 	}
+	for _, mark := range []string{"X-Forwarded-For: 127.0.0.1", "Forwarded: for=192.0.2.7", "Via: 1.1 proxy", "X-Real-IP: 192.0.2.7"} {
+		c.do("GET /sessions", "", mark, "Host: panes.example.com").has(401, "a proxy")
+		c.do("GET /sessions", "", mark, "Authorization: Bearer sesame").has(200)
+		c.do("POST /classify", idle, mark).has(200)
+	}
 	c.do("POST /classify", idle, "Host: any.example.com", "Sec-Fetch-Site: cross-site").has(200)
 }

@@ -50,9 +50,6 @@ func listenUnix(ctx context.Context, path string) (net.Listener, error) {
 
 // removeDeadSocket clears away what a killed server left, and nothing else.
 func removeDeadSocket(ctx context.Context, path string) error {
-	if path == "" {
-		return errors.New("--listen unix:PATH needs a path")
-	}
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

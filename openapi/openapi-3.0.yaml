@@ -85,6 +85,19 @@ components:
       required:
         - prompt
       type: object
+    Attention:
+      properties:
+        reason:
+          description: What is needed.
+          type: string
+        since:
+          description: When this need was first seen.
+          format: date-time
+          type: string
+      required:
+        - reason
+        - since
+      type: object
     Background:
       properties:
         agents:
@@ -180,12 +193,16 @@ components:
         detail_truncated:
           description: Some of the detail is hidden.
           type: boolean
+        directory:
+          description: Where that call would run, if the agent's record or report says. Only with input.
+          example: /srv/shop
+          type: string
         fingerprint:
           description: The same for the same question, tool, subject, detail and options, wherever the pointer is.
           example: 5d1c0a7e9b3f4a62c8e07b15d94f3a20
           type: string
         input:
-          description: The tool's exact arguments, from the agent's own report. Only in a session.
+          description: The tool's exact arguments, from the agent's own record or report. Only in a session.
         kind:
           allOf:
             - $ref: "#/components/schemas/DialogKind"
@@ -465,6 +482,9 @@ components:
           description: The agent's guess at the next prompt. Nobody typed it.
           example: run the tests
           type: string
+        truncated:
+          description: A session has left out the end of the box's text or of the queue, past 64 KiB.
+          type: boolean
         unattributed:
           description: Text whose origin the screen does not settle.
           example: run the tests
@@ -582,6 +602,9 @@ components:
           description: The latest submitted prompt, if on screen.
           example: fix the sign
           type: string
+        prompt_truncated:
+          description: A session has left out the end of that prompt, past 64 KiB.
+          type: boolean
         response:
           description: The turn's last reply block, unindented, without tool rows. Partial while active.
           example: It is fixed.
@@ -814,6 +837,10 @@ components:
       type: object
     Session:
       properties:
+        attention:
+          allOf:
+            - $ref: "#/components/schemas/Attention"
+          description: Why the pane needs a person. Absent if it needs nobody.
         dialog_id:
           description: Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog.
           example: k3xq7rmw2b5ndy4h-d1
@@ -838,6 +865,10 @@ components:
           allOf:
             - $ref: "#/components/schemas/Location"
           description: Where the pane is. Only for a watched one.
+        reply_source:
+          allOf:
+            - $ref: "#/components/schemas/ResponseSource"
+          description: "Where a turn's response is expected to come from: the agent, if its record or its hooks are within reach."
         seq:
           description: Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame.
           example: 12
@@ -872,6 +903,7 @@ components:
         - since
         - stale
         - verdict
+        - reply_source
         - turns_dropped
       type: object
     SessionList:
@@ -896,6 +928,10 @@ components:
       type: object
     SessionReply:
       properties:
+        attention:
+          allOf:
+            - $ref: "#/components/schemas/Attention"
+          description: Why the pane needs a person. Absent if it needs nobody.
         dialog_id:
           description: Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog.
           example: k3xq7rmw2b5ndy4h-d1
@@ -920,6 +956,10 @@ components:
           allOf:
             - $ref: "#/components/schemas/Location"
           description: Where the pane is. Only for a watched one.
+        reply_source:
+          allOf:
+            - $ref: "#/components/schemas/ResponseSource"
+          description: "Where a turn's response is expected to come from: the agent, if its record or its hooks are within reach."
         seq:
           description: Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame.
           example: 12
@@ -958,6 +998,7 @@ components:
         - since
         - stale
         - verdict
+        - reply_source
         - turns_dropped
       type: object
     Signal:
@@ -1132,10 +1173,20 @@ components:
           description: Opaque, and never reused, even after a restart.
           example: k3xq7rmw2b5ndy4h-1
           type: string
+        joined_prompts:
+          description: Other prompts that the agent took into this turn, so that the response may answer them. One is empty if its text is not known.
+          example:
+            - may I go to lunch?
+          items:
+            type: string
+          type: array
         prompt:
           description: Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for.
           example: run the tests
           type: string
+        prompt_truncated:
+          description: "The end of that prompt is left out: past 1 MiB, or in a session past 64 KiB."
+          type: boolean
         response:
           description: Its last reply block, once it has finished, up to 1 MiB.
           example: All 12 tests pass.
@@ -1145,7 +1196,7 @@ components:
             - $ref: "#/components/schemas/ResponseSource"
           description: Where the response comes from. Only with a response.
         response_truncated:
-          description: Some of that block may be missing, at the top or in the middle.
+          description: "Some of that block may be missing: the screen did not show it all, or the model stopped at its limit of tokens."
           type: boolean
         result:
           allOf:
@@ -1233,10 +1284,20 @@ components:
           description: Opaque, and never reused, even after a restart.
           example: k3xq7rmw2b5ndy4h-1
           type: string
+        joined_prompts:
+          description: Other prompts that the agent took into this turn, so that the response may answer them. One is empty if its text is not known.
+          example:
+            - may I go to lunch?
+          items:
+            type: string
+          type: array
         prompt:
           description: Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for.
           example: run the tests
           type: string
+        prompt_truncated:
+          description: "The end of that prompt is left out: past 1 MiB, or in a session past 64 KiB."
+          type: boolean
         response:
           description: Its last reply block, once it has finished, up to 1 MiB.
           example: All 12 tests pass.
@@ -1246,7 +1307,7 @@ components:
             - $ref: "#/components/schemas/ResponseSource"
           description: Where the response comes from. Only with a response.
         response_truncated:
-          description: Some of that block may be missing, at the top or in the middle.
+          description: "Some of that block may be missing: the screen did not show it all, or the model stopped at its limit of tokens."
           type: boolean
         result:
           allOf:
@@ -1447,7 +1508,7 @@ components:
         - repaired_input
   securitySchemes:
     bearer:
-      description: "Needed when the server has PANESENSE_TOKEN, --token-file or --allow-input. It is sent as the header `Authorization: Bearer TOKEN`."
+      description: What `panesense token` prints. It is needed when the server has PANESENSE_TOKEN, --token-file or --allow-input, and for sessions unless the caller is known to be the server's own user.
       scheme: bearer
       type: http
 info:
@@ -1552,7 +1613,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "408":
           content:
             application/problem+json:
@@ -1576,7 +1637,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: A query parameter is out of range, or names no agent.
+          description: A query parameter is unknown or out of range, or names no agent.
         "503":
           content:
             application/problem+json:
@@ -1618,90 +1679,88 @@ paths:
           content:
             text/event-stream:
               schema:
-                items:
-                  oneOf:
-                    - description: "A session's state: first for each, and then whenever its seq rises."
-                      properties:
-                        data:
-                          allOf:
-                            - $ref: "#/components/schemas/Session"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - state
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: state
-                      type: object
-                    - description: A turn has started.
-                      properties:
-                        data:
-                          allOf:
-                            - $ref: "#/components/schemas/TurnEvent"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - turn_started
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: turn_started
-                      type: object
-                    - description: A turn has finished.
-                      properties:
-                        data:
-                          allOf:
-                            - $ref: "#/components/schemas/TurnEvent"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - turn_finished
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: turn_finished
-                      type: object
-                    - description: A session is gone.
-                      properties:
-                        data:
-                          allOf:
-                            - $ref: "#/components/schemas/ClosedEvent"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - session_closed
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: session_closed
-                      type: object
-                    - description: "Events were dropped. Forget every session: the current state follows."
-                      properties:
-                        data:
-                          allOf:
-                            - $ref: "#/components/schemas/LaggedEvent"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - lagged
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: lagged
-                      type: object
-                type: array
-          description: The stream.
+                oneOf:
+                  - description: "A session's state: first for each, and then whenever its seq rises."
+                    properties:
+                      data:
+                        allOf:
+                          - $ref: "#/components/schemas/Session"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - state
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: state
+                    type: object
+                  - description: A turn has started.
+                    properties:
+                      data:
+                        allOf:
+                          - $ref: "#/components/schemas/TurnEvent"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - turn_started
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: turn_started
+                    type: object
+                  - description: A turn has finished.
+                    properties:
+                      data:
+                        allOf:
+                          - $ref: "#/components/schemas/TurnEvent"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - turn_finished
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: turn_finished
+                    type: object
+                  - description: A session is gone.
+                    properties:
+                      data:
+                        allOf:
+                          - $ref: "#/components/schemas/ClosedEvent"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - session_closed
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: session_closed
+                    type: object
+                  - description: "Events were dropped. Forget every session: the current state follows."
+                    properties:
+                      data:
+                        allOf:
+                          - $ref: "#/components/schemas/LaggedEvent"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - lagged
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: lagged
+                    type: object
+          description: The stream. Its schema is that of each event, whose data is JSON.
         "400":
           content:
             application/problem+json:
@@ -1713,13 +1772,31 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -1743,6 +1820,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Health"
           description: OK
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         default:
           content:
             application/problem+json:
@@ -1768,7 +1851,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         default:
           content:
             application/problem+json:
@@ -1833,13 +1922,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -1852,6 +1941,18 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: until is not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -1885,19 +1986,25 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: No such session.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         default:
           content:
             application/problem+json:
@@ -1968,13 +2075,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -1987,6 +2094,18 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: until or after is not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -2036,7 +2155,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
@@ -2153,7 +2272,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
@@ -2318,13 +2437,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "408":
           content:
             application/problem+json:
@@ -2354,7 +2473,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: A query parameter is out of range, or names no agent.
+          description: A query parameter is unknown or out of range, or names no agent.
         "429":
           content:
             application/problem+json:
@@ -2422,7 +2541,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
@@ -2441,6 +2560,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: No turn is running, or a step failed. The problem has the reason and the step.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         "503":
           content:
             application/problem+json:
@@ -2501,13 +2626,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -2520,6 +2645,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: The body is over --max-body.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         "503":
           content:
             application/problem+json:
@@ -2569,19 +2700,37 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: No such session.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -2641,13 +2790,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -2666,6 +2815,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: The prompt is over 128 KiB.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         "503":
           content:
             application/problem+json:
@@ -2719,13 +2874,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -2738,6 +2893,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: The turn has started.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         default:
           content:
             application/problem+json:
@@ -2802,19 +2963,37 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: No such session or turn.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:

@@ -90,6 +90,19 @@ components:
       required:
         - prompt
       type: object
+    Attention:
+      properties:
+        reason:
+          description: What is needed.
+          type: string
+        since:
+          description: When this need was first seen.
+          format: date-time
+          type: string
+      required:
+        - reason
+        - since
+      type: object
     Background:
       properties:
         agents:
@@ -188,13 +201,18 @@ components:
         detail_truncated:
           description: Some of the detail is hidden.
           type: boolean
+        directory:
+          description: Where that call would run, if the agent's record or report says. Only with input.
+          examples:
+            - /srv/shop
+          type: string
         fingerprint:
           description: The same for the same question, tool, subject, detail and options, wherever the pointer is.
           examples:
             - 5d1c0a7e9b3f4a62c8e07b15d94f3a20
           type: string
         input:
-          description: The tool's exact arguments, from the agent's own report. Only in a session.
+          description: The tool's exact arguments, from the agent's own record or report. Only in a session.
         kind:
           $ref: "#/components/schemas/DialogKind"
           description: What it asks for.
@@ -485,6 +503,9 @@ components:
           examples:
             - run the tests
           type: string
+        truncated:
+          description: A session has left out the end of the box's text or of the queue, past 64 KiB.
+          type: boolean
         unattributed:
           description: Text whose origin the screen does not settle.
           examples:
@@ -602,6 +623,9 @@ components:
           examples:
             - fix the sign
           type: string
+        prompt_truncated:
+          description: A session has left out the end of that prompt, past 64 KiB.
+          type: boolean
         response:
           description: The turn's last reply block, unindented, without tool rows. Partial while active.
           examples:
@@ -846,6 +870,9 @@ components:
       type: object
     Session:
       properties:
+        attention:
+          $ref: "#/components/schemas/Attention"
+          description: Why the pane needs a person. Absent if it needs nobody.
         dialog_id:
           description: Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog.
           examples:
@@ -870,6 +897,9 @@ components:
         pane:
           $ref: "#/components/schemas/Location"
           description: Where the pane is. Only for a watched one.
+        reply_source:
+          $ref: "#/components/schemas/ResponseSource"
+          description: "Where a turn's response is expected to come from: the agent, if its record or its hooks are within reach."
         seq:
           description: Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame.
           examples:
@@ -903,6 +933,7 @@ components:
         - since
         - stale
         - verdict
+        - reply_source
         - turns_dropped
       type: object
     SessionList:
@@ -926,6 +957,9 @@ components:
       type: object
     SessionReply:
       properties:
+        attention:
+          $ref: "#/components/schemas/Attention"
+          description: Why the pane needs a person. Absent if it needs nobody.
         dialog_id:
           description: Names this opening of a dialog. The next has another, even if it reads the same. Absent with no dialog.
           examples:
@@ -950,6 +984,9 @@ components:
         pane:
           $ref: "#/components/schemas/Location"
           description: Where the pane is. Only for a watched one.
+        reply_source:
+          $ref: "#/components/schemas/ResponseSource"
+          description: "Where a turn's response is expected to come from: the agent, if its record or its hooks are within reach."
         seq:
           description: Rises when the verdict's meaning or a turn's state changes, and not with a spinner's frame.
           examples:
@@ -986,6 +1023,7 @@ components:
         - since
         - stale
         - verdict
+        - reply_source
         - turns_dropped
       type: object
     Signal:
@@ -1162,11 +1200,21 @@ components:
           examples:
             - k3xq7rmw2b5ndy4h-1
           type: string
+        joined_prompts:
+          description: Other prompts that the agent took into this turn, so that the response may answer them. One is empty if its text is not known.
+          examples:
+            - - may I go to lunch?
+          items:
+            type: string
+          type: array
         prompt:
           description: Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for.
           examples:
             - run the tests
           type: string
+        prompt_truncated:
+          description: "The end of that prompt is left out: past 1 MiB, or in a session past 64 KiB."
+          type: boolean
         response:
           description: Its last reply block, once it has finished, up to 1 MiB.
           examples:
@@ -1176,7 +1224,7 @@ components:
           $ref: "#/components/schemas/ResponseSource"
           description: Where the response comes from. Only with a response.
         response_truncated:
-          description: Some of that block may be missing, at the top or in the middle.
+          description: "Some of that block may be missing: the screen did not show it all, or the model stopped at its limit of tokens."
           type: boolean
         result:
           $ref: "#/components/schemas/TurnResult"
@@ -1263,11 +1311,21 @@ components:
           examples:
             - k3xq7rmw2b5ndy4h-1
           type: string
+        joined_prompts:
+          description: Other prompts that the agent took into this turn, so that the response may answer them. One is empty if its text is not known.
+          examples:
+            - - may I go to lunch?
+          items:
+            type: string
+          type: array
         prompt:
           description: Its prompt, as shown or as the agent reported it; while it is armed, the one that it waits for.
           examples:
             - run the tests
           type: string
+        prompt_truncated:
+          description: "The end of that prompt is left out: past 1 MiB, or in a session past 64 KiB."
+          type: boolean
         response:
           description: Its last reply block, once it has finished, up to 1 MiB.
           examples:
@@ -1277,7 +1335,7 @@ components:
           $ref: "#/components/schemas/ResponseSource"
           description: Where the response comes from. Only with a response.
         response_truncated:
-          description: Some of that block may be missing, at the top or in the middle.
+          description: "Some of that block may be missing: the screen did not show it all, or the model stopped at its limit of tokens."
           type: boolean
         result:
           $ref: "#/components/schemas/TurnResult"
@@ -1468,7 +1526,7 @@ components:
         - repaired_input
   securitySchemes:
     bearer:
-      description: "Needed when the server has PANESENSE_TOKEN, --token-file or --allow-input. It is sent as the header `Authorization: Bearer TOKEN`."
+      description: What `panesense token` prints. It is needed when the server has PANESENSE_TOKEN, --token-file or --allow-input, and for sessions unless the caller is known to be the server's own user.
       scheme: bearer
       type: http
 info:
@@ -1573,7 +1631,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "408":
           content:
             application/problem+json:
@@ -1597,7 +1655,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: A query parameter is out of range, or names no agent.
+          description: A query parameter is unknown or out of range, or names no agent.
         "503":
           content:
             application/problem+json:
@@ -1639,85 +1697,83 @@ paths:
           content:
             text/event-stream:
               schema:
-                items:
-                  oneOf:
-                    - description: "A session's state: first for each, and then whenever its seq rises."
-                      properties:
-                        data:
-                          $ref: "#/components/schemas/Session"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - state
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: state
-                      type: object
-                    - description: A turn has started.
-                      properties:
-                        data:
-                          $ref: "#/components/schemas/TurnEvent"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - turn_started
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: turn_started
-                      type: object
-                    - description: A turn has finished.
-                      properties:
-                        data:
-                          $ref: "#/components/schemas/TurnEvent"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - turn_finished
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: turn_finished
-                      type: object
-                    - description: A session is gone.
-                      properties:
-                        data:
-                          $ref: "#/components/schemas/ClosedEvent"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - session_closed
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: session_closed
-                      type: object
-                    - description: "Events were dropped. Forget every session: the current state follows."
-                      properties:
-                        data:
-                          $ref: "#/components/schemas/LaggedEvent"
-                          description: The event's JSON.
-                        event:
-                          description: The event's name.
-                          enum:
-                            - lagged
-                          type: string
-                      required:
-                        - event
-                        - data
-                      title: lagged
-                      type: object
-                type: array
-          description: The stream.
+                oneOf:
+                  - description: "A session's state: first for each, and then whenever its seq rises."
+                    properties:
+                      data:
+                        $ref: "#/components/schemas/Session"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - state
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: state
+                    type: object
+                  - description: A turn has started.
+                    properties:
+                      data:
+                        $ref: "#/components/schemas/TurnEvent"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - turn_started
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: turn_started
+                    type: object
+                  - description: A turn has finished.
+                    properties:
+                      data:
+                        $ref: "#/components/schemas/TurnEvent"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - turn_finished
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: turn_finished
+                    type: object
+                  - description: A session is gone.
+                    properties:
+                      data:
+                        $ref: "#/components/schemas/ClosedEvent"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - session_closed
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: session_closed
+                    type: object
+                  - description: "Events were dropped. Forget every session: the current state follows."
+                    properties:
+                      data:
+                        $ref: "#/components/schemas/LaggedEvent"
+                        description: The event's JSON.
+                      event:
+                        description: The event's name.
+                        enum:
+                          - lagged
+                        type: string
+                    required:
+                      - event
+                      - data
+                    title: lagged
+                    type: object
+          description: The stream. Its schema is that of each event, whose data is JSON.
         "400":
           content:
             application/problem+json:
@@ -1729,13 +1785,31 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -1759,6 +1833,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Health"
           description: OK
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         default:
           content:
             application/problem+json:
@@ -1784,7 +1864,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         default:
           content:
             application/problem+json:
@@ -1850,13 +1936,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -1869,6 +1955,18 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: until is not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -1903,19 +2001,25 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: No such session.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         default:
           content:
             application/problem+json:
@@ -1987,13 +2091,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -2006,6 +2110,18 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: until or after is not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -2056,7 +2172,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
@@ -2175,7 +2291,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
@@ -2342,13 +2458,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "408":
           content:
             application/problem+json:
@@ -2378,7 +2494,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: A query parameter is out of range, or names no agent.
+          description: A query parameter is unknown or out of range, or names no agent.
         "429":
           content:
             application/problem+json:
@@ -2447,7 +2563,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
@@ -2466,6 +2582,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: No turn is running, or a step failed. The problem has the reason and the step.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         "503":
           content:
             application/problem+json:
@@ -2527,13 +2649,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -2546,6 +2668,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: The body is over --max-body.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         "503":
           content:
             application/problem+json:
@@ -2596,19 +2724,37 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: No such session.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:
@@ -2669,13 +2815,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -2694,6 +2840,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: The prompt is over 128 KiB.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         "503":
           content:
             application/problem+json:
@@ -2749,13 +2901,13 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
@@ -2768,6 +2920,12 @@ paths:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: The turn has started.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
         default:
           content:
             application/problem+json:
@@ -2834,19 +2992,37 @@ paths:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has a token, and the request does not carry it.
+          description: The request needs the token, and does not carry it.
         "403":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
-          description: The server has no token, and the request is cross-site or has an unlisted Host.
+          description: The request carries no token, and is cross-site or has an unlisted Host.
         "404":
           content:
             application/problem+json:
               schema:
                 $ref: "#/components/schemas/Problem"
           description: No such session or turn.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: It would wait, and the server has no connection to spare for that.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
         default:
           content:
             application/problem+json:

@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log"
 	"net"
-	"net/http"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -21,8 +19,10 @@ import (
 	"github.com/panesense/panesense/service/watch"
 )
 
-// shutdownGrace is for requests that are being answered. Waits and streams end at once.
-const shutdownGrace = 2 * time.Second
+const (
+	defaultAddress = "127.0.0.1:7263"
+	unixPrefix     = api.UnixPrefix
+)
 
 func serveCommand(p *process) *cobra.Command {
 	cmd := &cobra.Command{
@@ -52,7 +52,10 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 	defer stop()
 	logger := newLogger(p.stderr, settings.logLevel)
 	sources := settings.sources(p.getenv, logger)
-	listener, err := listen(ctx, settings.listen)
+	if settings.listen == unixPrefix {
+		return misuse("--listen unix:PATH needs a path")
+	}
+	listener, err := api.Listen(ctx, settings.listen)
 	if err != nil {
 		return err
 	}
@@ -63,11 +66,6 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 			return err
 		}
 		defer remove()
-	}
-	if len(sources) > 0 && settings.api.Token == "" && reachesOtherMachines(listener) {
-		_ = listener.Close()
-		return fmt.Errorf("a watcher would show your panes to anyone who can reach %s: set a token with "+
-			"%s=$(openssl rand -hex 16) or --token-file FILE, or listen on %s", settings.listen, tokenVariable, defaultAddress)
 	}
 
 	sessions := registry.NewRegistry(settings.sessions)
@@ -85,7 +83,7 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 			Log: logger, Classified: handler.CountVerdict,
 		})
 	}
-	return serveUntilDone(ctx, listener, handler, sessions, logger)
+	return handler.Serve(ctx, listener)
 }
 
 // makeToken is for a server that was given none. One that only reads can do without.
@@ -97,10 +95,7 @@ func (s *serveSettings) makeToken(getenv func(string) string, address net.Addr) 
 	}
 	switch {
 	case err == nil:
-		s.tokenFile = path
-		if s.api.AllowInput {
-			s.api.Token = token
-		}
+		s.tokenFile, s.api.MadeToken = path, token
 		return func() { removeToken(token, path) }, nil
 	case s.api.AllowInput:
 		return nil, fmt.Errorf("--allow-input needs a token, and cannot keep one of its own: %w; set %s or --token-file", err, tokenVariable)
@@ -140,29 +135,6 @@ func (s *serveSettings) sources(getenv func(string) string, logger zerolog.Logge
 		sources = append(sources, &herdr.Source{Socket: cmp.Or(s.herdrSocket, herdr.DefaultSocket(getenv)), Log: logger})
 	}
 	return sources
-}
-
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, sessions *registry.Registry, logger zerolog.Logger) error {
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-		ErrorLog: log.New(logger.With().Str(zerolog.LevelFieldName, "warn").Logger(), "", 0),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	sessions.Close()
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		_ = server.Close() // only stalled clients are left
-	}
-	<-failed
-	logger.Info().Msg("stopped")
-	return nil
 }
 
 func newLogger(out io.Writer, level zerolog.Level) zerolog.Logger {
