@@ -84,6 +84,9 @@ type Options struct {
 	// NoWait is for an agent that will not start at its input box: Start returns without waiting for that.
 	NoWait bool
 
+	// Daemon leaves Codex's shared daemon on, as it is by default. It is slow to start, as it first copies itself.
+	Daemon bool
+
 	// The rest is for Claude Code alone.
 
 	// Hooks are shell commands by the name of their event, such as "Stop".

@@ -40,8 +40,10 @@ func configureCodex(p *Pane) (env map[string]string, args []string) {
 		"model_providers.live.stream_max_retries":  0,
 		"check_for_update_on_startup":              false,
 		"analytics.enabled":                        false,
-		"features.daemon_auto_start":               false, // the daemon would first copy 400 MB into the home
 		`projects."` + Project + `".trust_level`:   "trusted",
+	}
+	if !p.options.Daemon {
+		config["features.daemon_auto_start"] = false
 	}
 	maps.Copy(config, p.options.Settings)
 	var toml strings.Builder

@@ -27,6 +27,8 @@ type Pane struct {
 	root    string // holds the sandbox's /etc, /home and /tmp
 	command string // starts the agent
 	model   *model
+	// shell opens a sandbox with those folders.
+	shell []string
 	// sessionsBefore counts the SessionStart events of earlier launches.
 	sessionsBefore int
 }
@@ -53,18 +55,37 @@ func (f *Fleet) Start(options Options) *Pane {
 	f.listen(p.Path("/tmp/api.sock"), p.model)
 	f.listen(p.Path("/tmp/panesense.sock"), http.HandlerFunc(f.relay))
 
-	p.open(p.sandbox(agentPackage, env))
-	p.Launch()
-	if s := f.server.Load(); s != nil && !options.NoWait && s.hasFlag("--tmux") && (options.Agent == Claude || s.hasFlag("--agents")) {
-		p.WaitCanSend()
-	}
+	p.shell = p.sandbox(agentPackage, env)
+	p.open()
+	p.launchAndWait()
 	return p
 }
 
-func (p *Pane) open(command []string) {
+// StartBeside starts the same agent in another pane, with this one's home, project and API. So the two share
+// their scripts and their hooks' events, and a function given to [Pane.Respond] tells them apart by the prompt.
+func (p *Pane) StartBeside() *Pane {
+	p.t.Helper()
+	beside := *p
+	beside.open()
+	// Each sandbox counts its processes from 1, and two on one machine would not have the same number.
+	beside.Type("for i in {1..150}; do (:); done; clear; echo ready$?\n")
+	beside.WaitText("ready0")
+	beside.launchAndWait()
+	return &beside
+}
+
+func (p *Pane) launchAndWait() {
+	p.t.Helper()
+	p.Launch()
+	if s := p.Fleet.server.Load(); s != nil && !p.options.NoWait && s.hasFlag("--tmux") && (p.options.Agent == Claude || s.hasFlag("--agents")) {
+		p.WaitCanSend()
+	}
+}
+
+func (p *Pane) open() {
 	p.t.Helper()
 	// In a file, the command is safe from tmux's own syntax and its limit on length.
-	p.WriteFile("/etc/pane.sh", "exec "+shellLine(command))
+	p.WriteFile("/etc/pane.sh", "exec "+shellLine(p.shell))
 	id, err := output(p.Fleet.tmuxCommand("new-session", "-d", "-P", "-F", "#{pane_id}",
 		"-x", strconv.Itoa(p.options.Cols), "-y", strconv.Itoa(p.options.Rows), "sh", p.Path("/etc/pane.sh")))
 	must(p.t, err)
