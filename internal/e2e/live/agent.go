@@ -16,6 +16,9 @@ const (
 	Claude   Agent = "claude"
 	Codex    Agent = "codex"
 	OpenCode Agent = "opencode"
+	// OpenCode2 is another package with the same command.
+	OpenCode2 Agent = "opencode2"
+	Pi        Agent = "pi"
 )
 
 // Agents lists them all.
@@ -28,6 +31,8 @@ type program struct {
 	npm string
 	// bin is the folder of the command, in the package.
 	bin string
+	// node is the version of Node.js that it needs, if any.
+	node string
 	// configure writes the agent's files, and returns its variables and arguments.
 	configure func(*Pane) (env map[string]string, args []string)
 	// box returns what the screen's input box holds, if there is one.
@@ -47,8 +52,11 @@ type program struct {
 }
 
 func (a Agent) program() *program {
-	return map[Agent]*program{Claude: claude(), Codex: codex(), OpenCode: openCode()}[a]
+	return map[Agent]*program{Claude: claude(), Codex: codex(), OpenCode: openCode(), OpenCode2: openCode2(), Pi: pi()}[a]
 }
+
+// Name is that of its command, and the one that panesense has for it.
+func (a Agent) Name() string { return strings.TrimSuffix(string(a), "2") }
 
 // Version is the one that tests run unless they name another: the pinned one, or that in the agent's variable.
 func (a Agent) Version() string {
@@ -71,6 +79,10 @@ type Options struct {
 	Version    string
 	Renderer   Renderer
 	Cols, Rows int
+	// Shell is the one that starts the agent: bash, zsh or dash. Wrapper goes before the agent's command.
+	Shell, Wrapper string
+	// Colors gives the pane colours of its own, with which tmux answers an agent's queries.
+	Colors bool
 	// Args are added to the agent's command.
 	Args []string
 	// Env is added to its variables. An empty value removes one.
@@ -102,6 +114,7 @@ type Options struct {
 func (o Options) withDefaults() Options {
 	o.Agent = cmp.Or(o.Agent, Claude)
 	o.Version = cmp.Or(o.Version, o.Agent.Version())
+	o.Shell = cmp.Or(o.Shell, "bash")
 	o.Cols = cmp.Or(o.Cols, 100)
 	o.Rows = cmp.Or(o.Rows, 32)
 	return o

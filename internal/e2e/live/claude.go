@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 )
 
 func claude() *program {
@@ -69,7 +71,7 @@ func claudeHooks(p *Pane) map[string][]object {
 	for _, event := range []string{
 		"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "SubagentStop", "Stop", "StopFailure",
 	} {
-		add(event, shellLine(p.recorder()))
+		add(event, shellescape.QuoteCommand(p.recorder()))
 	}
 	for event, command := range p.options.Hooks {
 		add(event, command)

@@ -55,7 +55,7 @@ var build = sync.OnceValues(func() (string, error) {
 })
 
 // fetch returns the folder of an unpacked npm package, which it downloads only once.
-func fetch(name, spec string) (string, error) {
+func fetch(name, spec string, withDependencies bool) (string, error) {
 	dir, err := inCache(name, func(dir string) error {
 		if _, err := os.Stat(filepath.Join(dir, "package")); err == nil {
 			return nil
@@ -74,6 +74,13 @@ func fetch(name, spec string) (string, error) {
 		}
 		if _, err := output(exec.Command("tar", "-C", partial, "-xzf", filepath.Join(partial, strings.TrimSpace(archive)))); err != nil {
 			return err
+		}
+		if withDependencies {
+			install := exec.Command("npm", "install", "--omit=dev", "--ignore-scripts", "--no-audit", "--loglevel=error")
+			install.Dir = filepath.Join(partial, "package")
+			if _, err := output(install); err != nil {
+				return err
+			}
 		}
 		return os.Rename(filepath.Join(partial, "package"), filepath.Join(dir, "package"))
 	})

@@ -20,6 +20,22 @@ func openCode() *program {
 	}
 }
 
+func openCode2() *program {
+	two := openCode()
+	two.pinned, two.npm = "2.2.5", "@opencode/cli-linux-x64@%s"
+	two.shell = func(command string) Tool { return Tool{"shell", object{"command": command}} }
+	// Its plugins are of another kind, so the prompts are those that reached the model.
+	two.prompts = func(p *Pane) (prompts []string) {
+		for _, request := range p.Requests(Main) {
+			if !request.AfterTool {
+				prompts = append(prompts, request.Prompt)
+			}
+		}
+		return prompts
+	}
+	return two
+}
+
 const openCodeModel = "Coder"
 
 // openCodeRecorder is a plugin that does the recorder's job.
@@ -49,7 +65,9 @@ func configureOpenCode(p *Pane) (env map[string]string, args []string) {
 		"snapshot":   false, "formatter": false, "lsp": false,
 	})
 	p.writeJSON(Home+"/.local/state/opencode/kv.json", nil, object{"theme_mode": "dark", "theme_mode_lock": "dark"})
-	p.WriteFile(config+"plugins/recorder.js", fmt.Sprintf(openCodeRecorder, hookLog))
+	if p.options.Agent == OpenCode {
+		p.WriteFile(config+"plugins/recorder.js", fmt.Sprintf(openCodeRecorder, hookLog))
+	}
 	if p.options.Report {
 		p.WriteFile(config+"plugins/panesense.js", p.panesenseHooks())
 	}
@@ -80,7 +98,7 @@ func openCodeBox(screen string) (string, bool) {
 
 func parseOpenCode(body []byte) (Request, error) {
 	request, talk, err := parseMessages(body)
-	if strings.Contains(talk.instructions, "title generator") {
+	if strings.Contains(talk.instructions, "title generator") || strings.Contains(talk.instructions, "You name conv") {
 		request.Lane = Side
 		request.fallback = Say(title)
 	} else if !talk.hasTools {

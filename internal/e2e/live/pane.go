@@ -7,10 +7,14 @@ import (
 	"maps"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/prometheus/procfs"
 )
 
 // Pane is one agent, in its own sandbox and its own tmux session.
@@ -41,7 +45,7 @@ func (f *Fleet) Start(options Options) *Pane {
 	root, err := os.MkdirTemp(f.dir, "pane")
 	must(f.t, err)
 	p := &Pane{Fleet: f, t: f.t, options: options, program: options.Agent.program(), root: root}
-	agentPackage, err := fetch(fmt.Sprint(options.Agent, "-", options.Version), fmt.Sprintf(p.program.npm, options.Version))
+	agentPackage, err := fetch(fmt.Sprint(options.Agent, "-", options.Version), fmt.Sprintf(p.program.npm, options.Version), p.program.node != "")
 	must(f.t, err)
 
 	files := maps.Clone(sandboxFiles)
@@ -50,7 +54,7 @@ func (f *Fleet) Start(options Options) *Pane {
 		p.WriteFile(name, content)
 	}
 	env, args := p.program.configure(p)
-	p.command = shellLine(append(append([]string{string(options.Agent)}, args...), options.Args...))
+	p.command = strings.TrimSpace(options.Wrapper + " " + shellescape.QuoteCommand(slices.Concat([]string{options.Agent.Name()}, args, options.Args)))
 	p.model = newModel(p)
 	f.listen(p.Path("/tmp/api.sock"), p.model)
 	f.listen(p.Path("/tmp/panesense.sock"), http.HandlerFunc(f.relay))
@@ -77,7 +81,7 @@ func (p *Pane) StartBeside() *Pane {
 func (p *Pane) launchAndWait() {
 	p.t.Helper()
 	p.Launch()
-	if s := p.Fleet.server.Load(); s != nil && !p.options.NoWait && s.hasFlag("--tmux") && (p.options.Agent == Claude || s.hasFlag("--agents")) {
+	if s := p.Fleet.server.Load(); s != nil && !p.options.NoWait && s.hasFlag("--tmux") {
 		p.WaitCanSend()
 	}
 }
@@ -85,13 +89,16 @@ func (p *Pane) launchAndWait() {
 func (p *Pane) open() {
 	p.t.Helper()
 	// In a file, the command is safe from tmux's own syntax and its limit on length.
-	p.WriteFile("/etc/pane.sh", "exec "+shellLine(p.shell))
+	p.WriteFile("/etc/pane.sh", "exec "+shellescape.QuoteCommand(p.shell))
 	id, err := output(p.Fleet.tmuxCommand("new-session", "-d", "-P", "-F", "#{pane_id}",
 		"-x", strconv.Itoa(p.options.Cols), "-y", strconv.Itoa(p.options.Rows), "sh", p.Path("/etc/pane.sh")))
 	must(p.t, err)
 	p.ID = strings.TrimSpace(id)
 	p.SessionID = "tmux:" + strings.TrimPrefix(p.ID, "%")
 	p.t.Cleanup(p.Close)
+	if p.options.Colors {
+		p.Fleet.Tmux("set", "-w", "-t", p.ID, "window-style", "fg=#d0d0d0,bg=#101418")
+	}
 	p.record()
 	p.t.Cleanup(func() {
 		for _, problem := range p.model.takeProblems() {
@@ -107,7 +114,7 @@ func (p *Pane) Launch() {
 	p.WaitShell()
 	startSlots <- struct{}{}
 	defer func() { <-startSlots }()
-	p.sessionsBefore = len(p.Hooks("SessionStart"))
+	p.sessionsBefore = len(p.Hooks("SessionStart")) + len(p.Hooks("session_start"))
 	if p.Format("cursor_y") != "0" { // an agent that was killed leaves its box and its modes behind
 		p.Keys("C-u")
 		p.Type(`printf '\033[?1049l\033c'; stty sane; `)
@@ -128,21 +135,43 @@ func (p *Pane) Launch() {
 // WaitShell returns once the pane's shell has the terminal.
 func (p *Pane) WaitShell() {
 	p.t.Helper()
-	p.Fleet.WaitFor("the shell", func() bool { return p.Format("pane_current_command") == "bash" })
+	p.Fleet.WaitFor("the shell", func() bool { return p.Format("pane_current_command") == p.options.Shell })
 }
 
 // Kill ends the agent as a crash would, and leaves the pane at its shell.
 func (p *Pane) Kill() {
 	p.t.Helper()
+	must(p.t, syscall.Kill(-p.foregroundGroup(), syscall.SIGKILL))
+	p.WaitShell()
+}
+
+func (p *Pane) foregroundGroup() int {
+	p.t.Helper()
 	stat, err := os.ReadFile("/proc/" + p.Format("pane_pid") + "/stat")
 	must(p.t, err)
-	const foregroundGroup = 7 // among the fields of proc_pid_stat(5)
-	group, err := strconv.Atoi(strings.Fields(string(stat))[foregroundGroup])
-	if err != nil || group <= 1 || p.Format("pane_current_command") == "bash" {
-		p.t.Fatalf("pane %s runs no agent", p.ID)
+	const field = 7 // of proc_pid_stat(5)
+	group, err := strconv.Atoi(strings.Fields(string(stat))[field])
+	if err != nil || group <= 1 {
+		p.t.Fatalf("pane %s has no foreground", p.ID)
 	}
-	must(p.t, syscall.Kill(-group, syscall.SIGKILL))
-	p.WaitShell()
+	return group
+}
+
+// Process is the agent's own, which can be behind a wrapper.
+func (p *Pane) Process() *os.Process {
+	p.t.Helper()
+	group := p.foregroundGroup()
+	all, err := procfs.AllProcs()
+	must(p.t, err)
+	for _, each := range all {
+		if stat, err := each.Stat(); err == nil && stat.PGRP == group && stat.Comm == p.options.Agent.Name() {
+			process, err := os.FindProcess(each.PID)
+			must(p.t, err)
+			return process
+		}
+	}
+	p.t.Fatalf("pane %s runs no agent", p.ID)
+	return nil
 }
 
 // Close removes the pane from tmux, which ends all that runs in it.

@@ -30,15 +30,21 @@ func read(pid int) (_ Process, found bool) {
 	return p, true
 }
 
-// argsOf reads a count, the program's path, some padding, and then the arguments.
 func argsOf(pid int) []string {
+	args, _ := argsAndEnvironment(pid)
+	return args
+}
+
+// argsAndEnvironment reads a count, the program's path, some padding, and then those two.
+func argsAndEnvironment(pid int) (args, environment []string) {
 	raw, err := unix.SysctlRaw("kern.procargs2", pid)
 	if err != nil || len(raw) < 4 {
-		return nil
+		return nil, nil
 	}
 	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
-	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
-	return words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))]
+	words := strings.Split(strings.Trim(rest, "\x00"), "\x00")
+	count := min(len(words), int(binary.NativeEndian.Uint32(raw)))
+	return words[:count], words[count:]
 }
 
 func deviceOf(tty string) uint64 {

@@ -2,8 +2,8 @@
 
 // Bridge is the live suite's program inside a sandbox, which has no network but its own loopback.
 //
-//	bridge shell PORT=SOCKET...   runs a shell, and meanwhile forwards each port to a unix socket
-//	bridge record FILE [JSON]     appends the JSON, or else standard input, to the file as one line
+//	bridge shell COMMAND PORT=SOCKET...   runs a shell, and meanwhile forwards each port to a unix socket
+//	bridge record FILE [JSON]             appends the JSON, or else standard input, to the file as one line
 package main
 
 import (
@@ -19,10 +19,10 @@ import (
 )
 
 func main() {
-	err := errors.New("usage: bridge shell PORT=SOCKET... | bridge record FILE [JSON]")
+	err := errors.New("usage: bridge shell COMMAND PORT=SOCKET... | bridge record FILE [JSON]")
 	switch args := os.Args[1:]; {
-	case len(args) > 0 && args[0] == "shell":
-		err = shell(args[1:])
+	case len(args) > 1 && args[0] == "shell":
+		err = shell(strings.Fields(args[1]), args[2:])
 	case len(args) == 2 && args[0] == "record":
 		err = record(args[1], os.Stdin)
 	case len(args) == 3 && args[0] == "record":
@@ -33,7 +33,7 @@ func main() {
 	}
 }
 
-func shell(routes []string) error {
+func shell(command, routes []string) error {
 	for _, route := range routes {
 		port, socket, _ := strings.Cut(route, "=")
 		listener, err := net.Listen("tcp", "127.0.0.1:"+port)
@@ -50,11 +50,9 @@ func shell(routes []string) error {
 			}
 		}()
 	}
-	bash := exec.Command("bash", "--norc", "--noprofile")
-	bash.Stdin = os.Stdin
-	bash.Stdout = os.Stdout
-	bash.Stderr = os.Stderr
-	return bash.Run()
+	run := exec.Command(command[0], command[1:]...)
+	run.Stdin, run.Stdout, run.Stderr = os.Stdin, os.Stdout, os.Stderr
+	return run.Run()
 }
 
 // forward ends both connections when either ends, so that each side sees the other hang up.
