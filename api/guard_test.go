@@ -26,7 +26,7 @@ func sendsKeys(route string) bool {
 }
 
 func TestHealthSaysWhetherInputIsOn(t *testing.T) {
-	newClient(t, api.Config{Token: "sesame"}).do("GET /healthz", "").has(200, `"input":false`, `"agents":["claude"]`)
+	newClient(t, api.Config{Token: "sesame"}).do("GET /healthz", "").has(200, `"input":false`, `"agents":["claude","codex",`)
 	newClient(t, api.Config{AllowInput: true}).do("GET /healthz", "").has(200, `"input":false`)
 	newClient(t, api.Config{Token: "sesame", AllowInput: true}).do("GET /healthz", "").has(200, `"input":true`)
 }

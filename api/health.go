@@ -20,7 +20,7 @@ const (
 type health struct {
 	Status  healthStatus           `json:"status" doc:"Whether every watched source can be read."`
 	Version string                 `json:"version" doc:"The build's version." example:"v1.0.0"`
-	Input   bool                   `json:"input" doc:"Whether the server takes ask, answer and interrupt: it was started with --allow-input."`
+	Input   bool                   `json:"input" doc:"Whether the server takes ask, answer, interrupt and dismiss: it was started with --allow-input."`
 	Agents  []verdict.Agent        `json:"agents" doc:"The agents that it reads, unless a request asks for others."`
 	Sources []service.SourceStatus `json:"sources" doc:"Each watched source."`
 }

@@ -27,6 +27,7 @@ const (
 type askRequest struct {
 	Exchange
 	SessionPath
+	Patience
 	Wait    string `query:"wait" example:"10m" doc:"How long to wait in all, for the pane to be free and then for the turn, as a Go duration of at most 1h. Left out, it is 10m."`
 	Command bool   `query:"command" doc:"The same as command in the body, for a prompt sent as plain text."`
 	Key     string `header:"Idempotency-Key" maxLength:"255" doc:"Any text of up to 255 bytes. A repeat with the same key gives the first one's turn, and types nothing."`
@@ -107,7 +108,7 @@ func (s *Server) ask(ctx context.Context, in *askRequest) (*reply[turnReply], er
 		wait = 0
 	}
 	prompt := typist.Prompt{Text: body.Prompt, Command: body.Command || in.Command, Key: in.Key}
-	turn, end, err := s.typist.Ask(s.config.Log.WithContext(ctx), in.ID, prompt, wait)
+	turn, end, err := s.typist.Ask(s.config.Log.WithContext(ctx), in.ID, prompt, wait, in.through()...)
 	return &reply[turnReply]{turnReply{turn, end}}, inputProblem(err)
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/input"
 	"github.com/panesense/panesense/service/registry"
-	"github.com/panesense/panesense/service/watch"
 )
 
 // inputAdvice is what to do about a reason, where that differs from what a caller who arms a turn should do.
@@ -39,12 +38,6 @@ func inputProblem(err error) error {
 	}
 	if busy, ok := errors.AsType[*registry.CannotSendError](err); ok {
 		return conflict(busy.Reason, "wait")
-	}
-	switch {
-	case errors.Is(err, input.ErrInvalid):
-		return advisedProblem(http.StatusUnprocessableEntity, err, "no key was sent")
-	case errors.Is(err, watch.ErrNotWatched):
-		return advisedProblem(http.StatusConflict, err, "start the server with --tmux or --herdr, and use one of the sessions that it opens")
 	}
 	return err
 }

@@ -167,3 +167,27 @@ func TestAnswerGivesTheSessionWithoutItsDialog(t *testing.T) {
 		}
 	})
 }
+
+func TestADialogNeedsAttentionAndAPatientWaitOutlastsIt(t *testing.T) {
+	withPane(t, &scriptedPane{dialog: true}, false, func(c client) {
+		c.do("GET /sessions?until=attention&wait=1m", "", inputToken).has(http.StatusOK, `"attention":{"reason":"dialog"`, `"wait":"matched"`)
+		const untilFree = "GET /sessions/tmux:1?until=can_send&wait=1m"
+		c.do(untilFree, "", inputToken).has(http.StatusOK, `"wait":"dialog"`)
+		c.do(untilFree+"&patient=true", "", inputToken).has(http.StatusOK, `"wait":"timeout"`)
+	})
+	withPane(t, new(scriptedPane), false, func(c client) {
+		c.do("GET /sessions/tmux:1?until=attention&wait=1m", "", inputToken).has(http.StatusOK, `"wait":"timeout"`)
+	})
+}
+
+func TestOnlyAWatchedPaneHasAScreen(t *testing.T) {
+	withPane(t, &scriptedPane{box: "a draft"}, false, func(c client) {
+		if plain := c.do("GET /sessions/tmux:1/screen", "", inputToken).has(http.StatusOK, `\n❯ a draft\n`); strings.Contains(plain.Body.String(), "rows") {
+			c.t.Errorf("styles came unasked: %s", plain.Body)
+		}
+		c.do("GET /sessions/tmux:1/screen?styles=true", "", inputToken).has(http.StatusOK, `"rows":[[`)
+		c.do("GET /sessions/tmux:2/screen", "", inputToken).has(http.StatusNotFound)
+		c.do("POST /sessions/pushed/frames", idle, inputToken).has(http.StatusOK)
+		c.do("GET /sessions/pushed/screen", "", inputToken).has(http.StatusConflict, "--tmux")
+	})
+}

@@ -23,8 +23,8 @@ const (
 	tagOperations = "Operations"
 )
 
-const overview = `panesense reads the screens of coding agents in terminal panes: Claude Code, and Codex CLI and OpenCode if they
-are asked for. It sends keys only through ask, answer and interrupt, which are off without --allow-input.
+const overview = `panesense reads the screens of coding agents in terminal panes, and tracks their turns.
+It sends keys only through ask, answer, interrupt and dismiss, which are off without --allow-input.
 
 A wrong "go ahead" is the worst answer, so what the screen does not settle is ` + "`unknown`" + `.
 

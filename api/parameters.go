@@ -5,6 +5,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+
+	"github.com/panesense/panesense/service/registry"
 )
 
 // Several routes' requests embed the types of this file. They are exported because huma skips any that is not.
@@ -46,4 +48,20 @@ type SessionPath struct {
 type TurnPath struct {
 	SessionPath
 	Turn string `path:"turn" example:"k3xq7rmw2b5ndy4h-1" doc:"The turn's id."`
+}
+
+// Patience is what a wait for a turn goes on through.
+type Patience struct {
+	Patient    bool `query:"patient" doc:"With true, a dialog does not end the wait: it is left for someone else to answer."`
+	Background bool `query:"background" doc:"With true, go on as follow does, and also to the turns that this one's background shells wake."`
+}
+
+func (p Patience) through() (through []registry.Through) {
+	if p.Patient {
+		through = append(through, registry.ThroughDialogs)
+	}
+	if p.Background {
+		through = append(through, registry.ThroughContinuing, registry.ThroughBackground)
+	}
+	return through
 }

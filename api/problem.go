@@ -13,7 +13,9 @@ import (
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/input"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 const (
@@ -66,6 +68,9 @@ var knownErrors = []struct {
 	{registry.ErrNotArmed, http.StatusConflict, "wait for it, or interrupt it in the pane"},
 	{registry.ErrFull, http.StatusTooManyRequests, "delete the ones that you no longer need, or raise --max-sessions"},
 	{registry.ErrShutdown, http.StatusServiceUnavailable, "try again when it is back"},
+	{watch.ErrNotWatched, http.StatusConflict, "start the server with --tmux or --herdr, and use one of the sessions that it opens"},
+	{watch.ErrUnread, http.StatusServiceUnavailable, "check the pane's source at /healthz"},
+	{input.ErrInvalid, http.StatusUnprocessableEntity, "no key was sent"},
 	{context.Canceled, statusClientLeft, ""},
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service"
 )
 
 const schemaPrefix = "#/components/schemas/"
@@ -76,6 +77,7 @@ func newSchemas() huma.Registry {
 var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[verdict.Turn]():   "LatestTurn",
 	reflect.TypeFor[verdict.Option](): "DialogOption",
+	reflect.TypeFor[service.Screen](): "PaneScreen",
 	reflect.TypeFor[captureJSON]():    "Capture",
 	reflect.TypeFor[armJSON]():        "ArmRequest",
 }

@@ -92,6 +92,7 @@ func New(sessions *registry.Registry, config Config) *Server {
 
 	s.addClassify()
 	s.addSessions()
+	s.addScreen()
 	s.addTurns()
 	s.addReports()
 	s.addInput()

@@ -31,9 +31,10 @@ type frameRequest struct {
 type sessionRequest struct {
 	Exchange
 	SessionPath
-	Until string `query:"until" enum:"can_send,dialog,no_dialog,change" doc:"What to wait for: can_send, dialog, no_dialog, or change, which is the default."`
-	Wait  string `query:"wait" doc:"How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once."`
-	After uint64 `query:"after" doc:"Only a state with a higher seq matches."`
+	Until   string `query:"until" enum:"can_send,dialog,no_dialog,attention,change" doc:"What to wait for: can_send, dialog, no_dialog, attention, or change, which is the default."`
+	Wait    string `query:"wait" doc:"How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once."`
+	After   uint64 `query:"after" doc:"Only a state with a higher seq matches."`
+	Patient bool   `query:"patient" doc:"With true, a dialog does not end a wait for can_send: it is left for someone else to answer."`
 }
 
 type sessionReply struct {
@@ -42,7 +43,7 @@ type sessionReply struct {
 }
 
 type listRequest struct {
-	Until string   `query:"until" enum:"can_send,dialog,no_dialog,change" doc:"What to wait for in any session: can_send, dialog, no_dialog, or change, which is the default. Only those that match are listed."`
+	Until string   `query:"until" enum:"can_send,dialog,no_dialog,attention,change" doc:"What to wait for in any session: can_send, dialog, no_dialog, attention, or change, which is the default. Only those that match are listed."`
 	Wait  string   `query:"wait" doc:"How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once."`
 	IDs   []string `query:"id,explode" doc:"Only this session counts. Repeat it for several."`
 }
@@ -148,7 +149,7 @@ func (s *Server) getSession(ctx context.Context, in *sessionRequest) (*reply[ses
 		out.Body.Session, err = s.sessions.Get(in.ID)
 	} else {
 		until := cmp.Or(service.Condition(in.Until), service.UntilChange)
-		out.Body.Session, out.Body.Wait, err = s.sessions.WaitSession(ctx, in.ID, until, after, wait)
+		out.Body.Session, out.Body.Wait, err = s.sessions.WaitSession(ctx, in.ID, until, after, wait, Patience{Patient: in.Patient}.through()...)
 	}
 	return &out, err
 }

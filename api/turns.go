@@ -29,6 +29,7 @@ type armReply struct {
 
 type turnRequest struct {
 	TurnPath
+	Patience
 	Wait   string `query:"wait" doc:"How long to wait for the turn to finish, as a Go duration of at most 1h, such as 10m."`
 	Follow bool   `query:"follow" doc:"If the turn continues, go on to the turn that follows it, and so on, and give the last."`
 }
@@ -68,7 +69,8 @@ func (s *Server) addTurns() {
 	})
 	register(s, private, huma.Operation{
 		OperationID: "getTurn", Method: http.MethodGet, Path: "/sessions/{id}/turns/{turn}", Tags: tags,
-		Summary: "Get a turn, or wait for it to finish", Description: "With wait, a long poll. It answers 200 however it ends.",
+		Summary:     "Get a turn, or wait for it to finish",
+		Description: "With wait, a long poll. It answers 200 however it ends. The id of a turn from ask still works after a restart of the server.",
 	}, problems{http.StatusBadRequest: badQuery, http.StatusNotFound: noTurn}, s.getTurn)
 	register(s, private, huma.Operation{
 		OperationID: "disarmTurn", Method: http.MethodDelete, Path: "/sessions/{id}/turns/{turn}", Tags: tags,
@@ -112,11 +114,11 @@ func (s *Server) getTurn(ctx context.Context, in *turnRequest) (*reply[turnReply
 	if err != nil {
 		return nil, err
 	}
-	var through []registry.Through
+	through := in.through()
 	if in.Follow {
 		through = append(through, registry.ThroughContinuing)
 	}
-	turn, end, err := s.sessions.WaitTurn(ctx, in.ID, in.Turn, wait, through...)
+	turn, end, err := s.typist.WaitTurn(ctx, in.ID, in.Turn, wait, through...)
 	if in.Wait == "" {
 		end = ""
 	}

@@ -20,8 +20,8 @@ components:
         The program that a pane shows. More values may be added.
 
         - `claude`: a live Claude Code
-        - `codex`: a live Codex CLI, if that is enabled
-        - `opencode`: a live OpenCode, if that is enabled
+        - `codex`: a live Codex CLI
+        - `opencode`: a live OpenCode
         - `unknown`: a shell, another program, or what a dead agent left on screen
       example: claude
       type: string
@@ -88,8 +88,9 @@ components:
     Attention:
       properties:
         reason:
+          allOf:
+            - $ref: "#/components/schemas/AttentionReason"
           description: What is needed.
-          type: string
         since:
           description: When this need was first seen.
           format: date-time
@@ -98,6 +99,23 @@ components:
         - reason
         - since
       type: object
+    AttentionReason:
+      description: |-
+        Why a pane needs a person. More values may be added.
+
+        - `dialog`: a dialog waits for an answer
+        - `failure`: the last turn ended in an error or a limit
+        - `lost`: the agent or its screen went away in the middle of a turn
+        - `draft`: text stands in the box, and keeps prompts out
+        - `interrupted`: the last turn was stopped
+      example: dialog
+      type: string
+      x-extensible-enum:
+        - dialog
+        - failure
+        - lost
+        - draft
+        - interrupted
     Background:
       properties:
         agents:
@@ -412,7 +430,7 @@ components:
             $ref: "#/components/schemas/Agent"
           type: array
         input:
-          description: "Whether the server takes ask, answer and interrupt: it was started with --allow-input."
+          description: "Whether the server takes ask, answer, interrupt and dismiss: it was started with --allow-input."
           type: boolean
         sources:
           description: Each watched source.
@@ -714,6 +732,22 @@ components:
         - other
         - agents
         - subagent
+    PaneScreen:
+      properties:
+        rows:
+          description: The same rows, each as pieces of one style. Only with styles=true.
+          items:
+            items:
+              $ref: "#/components/schemas/Span"
+            type: array
+          type: array
+        text:
+          description: Its rows, without styles or the blank rows at the end.
+          example: ❯ run the tests
+          type: string
+      required:
+        - text
+      type: object
     Phase:
       description: |-
         Where the latest turn stands.
@@ -811,7 +845,7 @@ components:
         Where a turn's response comes from. More values may be added.
 
         - `screen`: the screen, so it is rendered and wrapped
-        - `agent`: the agent's own report, byte for byte
+        - `agent`: the agent's own record or hooks, byte for byte
       example: screen
       type: string
       x-extensible-enum:
@@ -1513,8 +1547,8 @@ components:
       type: http
 info:
   description: |-
-    panesense reads the screens of coding agents in terminal panes: Claude Code, and Codex CLI and OpenCode if they
-    are asked for. It sends keys only through ask, answer and interrupt, which are off without --allow-input.
+    panesense reads the screens of coding agents in terminal panes, and tracks their turns.
+    It sends keys only through ask, answer, interrupt and dismiss, which are off without --allow-input.
 
     A wrong "go ahead" is the worst answer, so what the screen does not settle is `unknown`.
 
@@ -1875,16 +1909,17 @@ paths:
       description: With the status of each watched source. With until or wait, a long poll. It answers 200 however it ends.
       operationId: listSessions
       parameters:
-        - description: "What to wait for in any session: can_send, dialog, no_dialog, or change, which is the default. Only those that match are listed."
+        - description: "What to wait for in any session: can_send, dialog, no_dialog, attention, or change, which is the default. Only those that match are listed."
           explode: false
           in: query
           name: until
           schema:
-            description: "What to wait for in any session: can_send, dialog, no_dialog, or change, which is the default. Only those that match are listed."
+            description: "What to wait for in any session: can_send, dialog, no_dialog, attention, or change, which is the default. Only those that match are listed."
             enum:
               - can_send
               - dialog
               - no_dialog
+              - attention
               - change
             type: string
         - description: How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once.
@@ -2029,16 +2064,17 @@ paths:
             description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
             example: tmux:3
             type: string
-        - description: "What to wait for: can_send, dialog, no_dialog, or change, which is the default."
+        - description: "What to wait for: can_send, dialog, no_dialog, attention, or change, which is the default."
           explode: false
           in: query
           name: until
           schema:
-            description: "What to wait for: can_send, dialog, no_dialog, or change, which is the default."
+            description: "What to wait for: can_send, dialog, no_dialog, attention, or change, which is the default."
             enum:
               - can_send
               - dialog
               - no_dialog
+              - attention
               - change
             type: string
         - description: How long to wait, as a Go duration of at most 1h, such as 30s. A condition that already holds matches at once.
@@ -2057,6 +2093,13 @@ paths:
             format: int64
             minimum: 0
             type: integer
+        - description: "With true, a dialog does not end a wait for can_send: it is left for someone else to answer."
+          explode: false
+          in: query
+          name: patient
+          schema:
+            description: "With true, a dialog does not end a wait for can_send: it is left for someone else to answer."
+            type: boolean
       responses:
         "200":
           content:
@@ -2222,6 +2265,20 @@ paths:
             description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
             example: tmux:3
             type: string
+        - description: "With true, a dialog does not end the wait: it is left for someone else to answer."
+          explode: false
+          in: query
+          name: patient
+          schema:
+            description: "With true, a dialog does not end the wait: it is left for someone else to answer."
+            type: boolean
+        - description: With true, go on as follow does, and also to the turns that this one's background shells wake.
+          explode: false
+          in: query
+          name: background
+          schema:
+            description: With true, go on as follow does, and also to the turns that this one's background shells wake.
+            type: boolean
         - description: How long to wait in all, for the pane to be free and then for the turn, as a Go duration of at most 1h. Left out, it is 10m.
           explode: false
           in: query
@@ -2675,6 +2732,93 @@ paths:
       summary: Report an agent's own text
       tags:
         - Sessions
+  /sessions/{id}/screen:
+    get:
+      description: It is captured now, and not kept. No key is sent.
+      operationId: getScreen
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            example: tmux:3
+            type: string
+        - description: With true, the reply also has rows, with their styles.
+          explode: false
+          in: query
+          name: styles
+          schema:
+            description: With true, the reply also has rows, with their styles.
+            type: boolean
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/PaneScreen"
+          description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The id is not valid.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The request needs the token, and does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The request carries no token, and is cross-site or has an unlisted Host.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        "409":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The session's frames are posted, so there is no pane to capture.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The pane cannot be read now.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+        - {}
+      summary: See a watched pane's screen
+      tags:
+        - Sessions
   /sessions/{id}/turns:
     get:
       description: Armed or only seen, and finished or not.
@@ -2912,7 +3056,7 @@ paths:
       tags:
         - Turns
     get:
-      description: With wait, a long poll. It answers 200 however it ends.
+      description: With wait, a long poll. It answers 200 however it ends. The id of a turn from ask still works after a restart of the server.
       operationId: getTurn
       parameters:
         - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
@@ -2931,6 +3075,20 @@ paths:
             description: The turn's id.
             example: k3xq7rmw2b5ndy4h-1
             type: string
+        - description: "With true, a dialog does not end the wait: it is left for someone else to answer."
+          explode: false
+          in: query
+          name: patient
+          schema:
+            description: "With true, a dialog does not end the wait: it is left for someone else to answer."
+            type: boolean
+        - description: With true, go on as follow does, and also to the turns that this one's background shells wake.
+          explode: false
+          in: query
+          name: background
+          schema:
+            description: With true, go on as follow does, and also to the turns that this one's background shells wake.
+            type: boolean
         - description: How long to wait for the turn to finish, as a Go duration of at most 1h, such as 10m.
           explode: false
           in: query

@@ -60,6 +60,12 @@ func TestCallsReachARealServer(t *testing.T) {
 	if turn, err := c.WaitTurn(ctx, "a:1", session.Turn.ID, time.Minute); err != nil || turn.Wait != service.WaitDialog || turn.IsWholeSuccess() {
 		t.Errorf("got %+v, %v", turn, err)
 	}
+	if turn, err := c.WaitTurn(ctx, "a:1", session.Turn.ID, time.Millisecond, client.Patient, client.Background); err != nil || turn.Wait != service.WaitTimeout {
+		t.Errorf("got %+v, %v", turn, err)
+	}
+	if turns, err := c.Turns(ctx, "a:1"); err != nil || len(turns) != 1 || turns[0].ID != session.Turn.ID {
+		t.Errorf("got %+v, %v", turns, err)
+	}
 	if err := c.Report(ctx, "a:1", []byte(`{"hook_event_name":"Stop"}`)); err != nil {
 		t.Error(err)
 	}
@@ -87,6 +93,7 @@ func TestOnlyALastWholeSuccessIsOne(t *testing.T) {
 		{Turn: service.Turn{Result: service.ResultSuccess}, Wait: service.WaitTimeout},
 		{Turn: service.Turn{Result: service.ResultSuccess, ResponseTruncated: true}, Wait: service.WaitMatched},
 		{Turn: service.Turn{Result: service.ResultSuccess, Continues: true}, Wait: service.WaitMatched},
+		{Turn: service.Turn{Result: service.ResultSuccess, JoinedPrompts: []string{"lunch?"}}, Wait: service.WaitMatched},
 		{Turn: service.Turn{Result: service.ResultUnknown}, Wait: service.WaitMatched},
 	} {
 		if turn.IsWholeSuccess() != (i == 0) {

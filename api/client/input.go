@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"time"
 	"unicode/utf8"
 
@@ -36,11 +37,14 @@ var errNotUTF8 = errors.New("the text is not UTF-8, so nothing was sent")
 
 // Ask submits a prompt once the pane is free, and waits for its turn as [Client.WaitTurn] does. The wait, of
 // up to an hour, covers both.
-func (c *Client) Ask(ctx context.Context, id string, prompt Prompt, wait time.Duration) (turn Turn, err error) {
+func (c *Client) Ask(ctx context.Context, id string, prompt Prompt, wait time.Duration, options ...Option) (turn Turn, err error) {
 	if !utf8.ValidString(prompt.Text) {
 		return turn, errNotUTF8
 	}
-	err = c.call(ctx, request{method: http.MethodPost, path: sessionPath(id) + "/ask", wait: wait, body: prompt, key: prompt.Key}, &turn)
+	err = c.call(ctx, request{
+		method: http.MethodPost, path: sessionPath(id) + "/ask",
+		query: withOptions(url.Values{}, options), wait: wait, body: prompt, key: prompt.Key,
+	}, &turn)
 	return turn, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/panesense/panesense/service"
@@ -26,9 +27,28 @@ type Turn struct {
 }
 
 // IsWholeSuccess reports whether Response is the answer that was waited for, with nothing missing. A turn
-// that Continues has only a word on work that goes on.
+// that Continues has only a word on work that goes on, and one with JoinedPrompts may answer those.
+// ResponseSource says whether it is also the agent's exact text.
 func (t *Turn) IsWholeSuccess() bool {
-	return t.Wait == service.WaitMatched && t.Result == service.ResultSuccess && !t.ResponseTruncated && !t.Continues
+	return t.Wait == service.WaitMatched && t.Result == service.ResultSuccess && !t.ResponseTruncated && !t.Continues && len(t.JoinedPrompts) == 0
+}
+
+// Option makes a wait for a turn go on where it would end.
+type Option string
+
+// The options.
+const (
+	// Patient leaves a dialog for someone else to answer.
+	Patient Option = "patient"
+	// Background goes on to the turns that the turn's background shells wake.
+	Background Option = "background"
+)
+
+func withOptions(query url.Values, options []Option) url.Values {
+	for _, option := range options {
+		query.Set(string(option), "true")
+	}
+	return query
 }
 
 func sessionPath(id string) string { return "/sessions/" + url.PathEscape(id) }
@@ -66,12 +86,26 @@ func (c *Client) WaitAny(ctx context.Context, until service.Condition, wait time
 	return list, err
 }
 
+// Screen captures a watched pane now.
+func (c *Client) Screen(ctx context.Context, id string, withStyles bool) (screen service.Screen, err error) {
+	query := url.Values{"styles": {strconv.FormatBool(withStyles)}}
+	err = c.call(ctx, request{method: http.MethodGet, path: sessionPath(id) + "/screen", query: query}, &screen)
+	return screen, err
+}
+
+// Turns lists a session's last turns, oldest first.
+func (c *Client) Turns(ctx context.Context, id string) ([]service.Turn, error) {
+	var list struct{ Turns []service.Turn }
+	err := c.call(ctx, request{method: http.MethodGet, path: sessionPath(id) + "/turns"}, &list)
+	return list.Turns, err
+}
+
 // WaitTurn waits for up to an hour until a turn has finished, and any that the agent began by itself to carry
 // it on. It returns the last of them.
-func (c *Client) WaitTurn(ctx context.Context, id, turnID string, wait time.Duration) (turn Turn, err error) {
+func (c *Client) WaitTurn(ctx context.Context, id, turnID string, wait time.Duration, options ...Option) (turn Turn, err error) {
 	err = c.call(ctx, request{
 		method: http.MethodGet, path: sessionPath(id) + "/turns/" + url.PathEscape(turnID),
-		query: url.Values{"follow": {"true"}, "wait": {"0s"}}, wait: wait,
+		query: withOptions(url.Values{"follow": {"true"}, "wait": {"0s"}}, options), wait: wait,
 	}, &turn)
 	return turn, err
 }

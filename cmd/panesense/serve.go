@@ -14,6 +14,7 @@ import (
 	"github.com/panesense/panesense/api"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/herdr"
+	"github.com/panesense/panesense/service/journal"
 	"github.com/panesense/panesense/service/registry"
 	"github.com/panesense/panesense/service/tmux"
 	"github.com/panesense/panesense/service/watch"
@@ -71,6 +72,7 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 	sessions := registry.NewRegistry(settings.sessions)
 	settings.api.Log = logger
 	settings.api.Version = buildVersion()
+	settings.api.Journal = settings.openJournal(p.getenv, logger)
 	watcher := watch.New(sessions)
 	settings.api.Watcher = watcher
 	handler := api.New(sessions, settings.api)
@@ -102,6 +104,19 @@ func (s *serveSettings) makeToken(getenv func(string) string, address net.Addr) 
 	}
 	s.warnings = append(s.warnings, fmt.Sprintf("cannot keep a token (%v): to reach sessions from another account or a container, set %s", err, tokenVariable))
 	return func() {}, nil
+}
+
+// openJournal is nil for a server that types nothing, which so writes nothing.
+func (s *serveSettings) openJournal(getenv func(string) string, logger zerolog.Logger) *journal.Journal {
+	if !s.api.AllowInput {
+		return nil
+	}
+	dir, err := findStateDir(s.stateDir, getenv)
+	if err != nil {
+		s.warnings = append(s.warnings, fmt.Sprintf("cannot keep a journal (%v), so an ask that is repeated after a restart would run again", err))
+		return nil
+	}
+	return journal.Open(dir, logger)
 }
 
 // listenAddressOf spells an address as --listen takes it.
