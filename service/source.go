@@ -32,10 +32,17 @@ type HistoryReader interface {
 // Typist is a [PaneReader] that can type. Only a registry that allows input ever calls it.
 type Typist interface {
 	PaneReader
-	// Paste writes text as one bracketed paste.
+	// Paste writes text as one paste, in brackets whether or not the program has asked for them: the shell that
+	// takes over from an agent has not yet. Line ends go as CR, which a shell at a raw terminal does not run.
 	Paste(ctx context.Context, id, text string) error
 	// Press writes keys in one go, by tmux's names for them, such as "Enter", "Escape", "C-u" and "1".
 	Press(ctx context.Context, id string, keys ...string) error
+}
+
+// ModeLeaver is a [Typist] with modes of its own that keep keys from a pane's program, such as tmux's copy mode.
+type ModeLeaver interface {
+	// LeaveMode ends any such mode, and sends the program nothing.
+	LeaveMode(ctx context.Context, id string) error
 }
 
 // ErrKeysDiverted is a [Typist]'s refusal of a pane whose keys would not reach its program alone. Nothing was typed.

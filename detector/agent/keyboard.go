@@ -1,6 +1,10 @@
 package agent
 
-import "time"
+import (
+	"time"
+
+	"github.com/panesense/panesense/detector/verdict"
+)
 
 // Keyboard is the keys that drive an agent, by tmux's names for them. It holds only what was tried on the
 // real program: whatever needs a field that is left empty is refused, and no key is sent.
@@ -12,14 +16,17 @@ type Keyboard struct {
 	Submit string
 	// PasteRest is how long after a paste Submit could still be taken for a part of it.
 	PasteRest time.Duration
-	// Guard, if it has a Mark, is used in place of Submit for any prompt but a command.
-	Guard Guard
+	// Guards says that its box cuts a line with Ctrl-U and puts it back with Ctrl-Y, so that a person's last
+	// key can be kept out of a prompt.
+	Guards bool
 	// Popups holds the characters that open a popup which takes Submit, if a prompt's last word has one.
 	// A space after the word closes it.
 	Popups string
 	// Unfolded is the largest paste that the box draws in full. A larger one needs no such space.
 	Unfolded PasteSize
-	// Quits are prompts with no mark of a command that make the agent exit all the same.
+	// Drops, if set, names the characters that the agent takes out of a prompt, and then wants Submit again for.
+	Drops func(rune) bool
+	// Quits are the prompts that make the agent exit.
 	Quits []string
 	// TabAs is what a pasted tab becomes in the box, if it does not stay one character.
 	TabAs string
@@ -31,8 +38,12 @@ type Keyboard struct {
 	// InterruptAgain, unless zero, says that the agent can forget those keys. If the turn still runs after
 	// so long, the last of them is pressed again.
 	InterruptAgain time.Duration
-	// Dismiss closes a permission, a question or a plan, and ends its turn.
-	Dismiss string
+	// Cancel closes a menu. At a permission, a question or a plan it ends the turn too.
+	Cancel string
+	// Leave has the key that closes an overlay, where that is not Cancel.
+	Leave map[verdict.Overlay]string
+	// ScrollToEnd brings the end of the transcript back into view.
+	ScrollToEnd string
 	// VimInsert returns to vim's INSERT mode, which an interrupt leaves, with the cursor where it was.
 	VimInsert string
 
@@ -47,26 +58,6 @@ type Keyboard struct {
 // PasteSize is how much a paste holds.
 type PasteSize struct{ LineEnds, Chars int }
 
-// Guard keeps a person's keys out of a prompt. No look can: a key is drawn some time after it is typed.
-//
-//	❯ run the tests      the prompt
-//	  _an                the mark, and two keys that a person has typed since the last look
-//
-// Once the mark is drawn, so is every key from before it, and any later key lands behind it.
-type Guard struct {
-	// Raise starts a new line, and types Mark on it.
-	Raise []string
-	// Mark is one character.
-	Mark string
-	// Submit, sent in one go, cuts that line, submits the rest, and puts the line back without its mark.
-	Submit []string
-}
-
-// ReadlineGuard is the guard of a box that cuts a line with Ctrl-U and puts it back with Ctrl-Y.
-func ReadlineGuard() Guard {
-	return Guard{
-		Raise:  []string{"C-j", "_"},
-		Mark:   "_",
-		Submit: []string{"C-u", "Enter", "C-y", "C-a", "DC", "C-e"},
-	}
-}
+// Mark is the character that is typed besides a prompt, to see that the box listens and to guard the prompt's
+// end. It opens no popup, and is harmless in a shell and in vim's NORMAL mode.
+const Mark = "_"

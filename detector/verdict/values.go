@@ -14,19 +14,20 @@ const (
 // Reason is why a prompt cannot be sent now.
 type Reason string
 
-// The reasons, in the order in which they apply. Only a session gives the last three.
+// The reasons, in the order in which they apply. Only a session gives the last four.
 const (
-	ReasonNone      Reason = "none"
-	ReasonNoAgent   Reason = "no_agent"
-	ReasonDialog    Reason = "dialog"
-	ReasonActive    Reason = "active"
-	ReasonOverlay   Reason = "overlay"
-	ReasonShellMode Reason = "shell_mode"
-	ReasonDraft     Reason = "draft"
-	ReasonUncertain Reason = "uncertain"
-	ReasonSettling  Reason = "settling"
-	ReasonStale     Reason = "stale"
-	ReasonArmed     Reason = "armed"
+	ReasonNone         Reason = "none"
+	ReasonNoAgent      Reason = "no_agent"
+	ReasonDialog       Reason = "dialog"
+	ReasonActive       Reason = "active"
+	ReasonOverlay      Reason = "overlay"
+	ReasonShellMode    Reason = "shell_mode"
+	ReasonDraft        Reason = "draft"
+	ReasonUncertain    Reason = "uncertain"
+	ReasonNotListening Reason = "not_listening"
+	ReasonSettling     Reason = "settling"
+	ReasonStale        Reason = "stale"
+	ReasonArmed        Reason = "armed"
 )
 
 // Phase is where the latest turn stands.

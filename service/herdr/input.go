@@ -18,12 +18,13 @@ var spellings = map[string]struct{ name, bytes string }{
 	"DC": {"", "\x1b[3~"}, "Home": {"", "\x1b[H"}, "End": {"", "\x1b[F"}, "PageUp": {"", "\x1b[5~"}, "PageDown": {"", "\x1b[6~"},
 }
 
-// Paste writes text as one paste, in brackets if the pane's program has asked for them.
+// Paste writes text as one bracketed paste.
 func (s *Source) Paste(ctx context.Context, id, text string) error {
 	if err := keys.CheckPaste(text); err != nil || text == "" {
 		return err
 	}
-	_, err := s.call(ctx, "pane.send_input", inputParams{PaneID: id, Text: text}, "ok")
+	pasted := keys.PasteStart + strings.ReplaceAll(text, "\n", "\r") + keys.PasteEnd
+	_, err := s.call(ctx, "pane.send_text", inputParams{PaneID: id, Text: pasted}, "ok")
 	return err
 }
 
@@ -74,6 +75,8 @@ func spell(key keys.Key) (name, bytes string) {
 		modifiers = "ctrl+" + modifiers
 		if len(bytes) == 1 && bytes >= "a" && bytes <= "z" {
 			bytes = string(rune(bytes[0] & 0x1f))
+		} else if key.Name == "End" {
+			bytes = "\x1b[1;5F"
 		} else {
 			bytes = ""
 		}

@@ -46,7 +46,7 @@ func (t *Typist) Ask(ctx context.Context, id string, prompt Prompt, wait time.Du
 // submitTo returns the prompt's turn. With errRepeated, an earlier ask has submitted it.
 func (t *Typist) submitTo(ctx context.Context, id string, prompt Prompt, deadline time.Time) (k *keyboard, turnID string, err error) {
 	defer logAct(ctx, "ask", id, time.Now(), &err)
-	if err := drive.CheckPrompt(prompt.Text, prompt.Command); err != nil {
+	if prompt.Text, err = drive.CleanPrompt(prompt.Text, prompt.Command); err != nil {
 		return nil, "", err
 	}
 	ctx, cancel := t.sessions.UntilClosed(ctx)

@@ -1,4 +1,4 @@
-// Package input types into watched panes: it asks, answers and interrupts. It decides whose turn at a pane's
+// Package input types into watched panes: it asks, answers, interrupts and dismisses. It decides whose turn at a pane's
 // keyboard it is, and makes a repeated ask harmless. The keys themselves are the work of internal/drive.
 //
 // Every act is logged to the context's zerolog logger, without its text.
@@ -35,6 +35,7 @@ const (
 	ReasonKeysUnknown   = drive.ReasonKeysUnknown
 	ReasonNotSeen       = drive.ReasonNotSeen
 	ReasonMixedPrompt   = drive.ReasonMixedPrompt
+	ReasonAgentChanged  = drive.ReasonAgentChanged
 	ReasonPaneChanged   = drive.ReasonPaneChanged
 )
 
@@ -44,6 +45,7 @@ type Typist struct {
 	watcher   *watch.Watcher
 	journal   *journal.Journal
 	startedAt time.Time
+	abandoned context.Context //nolint:containedctx // It is the server's lifetime, not a request's.
 
 	mu        sync.Mutex
 	keyboards map[registry.Handle]*keyboard
@@ -51,13 +53,19 @@ type Typist struct {
 
 // New returns a typist for a watcher's panes. It writes each ask in the journal.
 func New(sessions *registry.Registry, watcher *watch.Watcher, asks *journal.Journal) *Typist {
-	return &Typist{sessions: sessions, watcher: watcher, journal: asks, startedAt: time.Now(), keyboards: map[registry.Handle]*keyboard{}}
+	abandoned, abandon := context.WithCancel(context.Background())
+	sessions.AfterClose(func() { time.AfterFunc(lastKeys, abandon) })
+	return &Typist{
+		sessions: sessions, watcher: watcher, journal: asks, startedAt: time.Now(), abandoned: abandoned,
+		keyboards: map[registry.Handle]*keyboard{},
+	}
 }
 
 // Answer answers the open dialog, if it is still the one that the choice names, and returns the session once
 // that dialog has closed.
 func (t *Typist) Answer(ctx context.Context, id string, choice Choice) (service.Session, error) {
-	return t.act(ctx, id, "answer", drive.CheckChoice(choice), func(ctx context.Context, k *keyboard, pane *drive.Pane) error {
+	refusal := drive.CleanChoice(&choice)
+	return t.act(ctx, id, "answer", refusal, func(ctx context.Context, k *keyboard, pane *drive.Pane) error {
 		err := pane.Answer(ctx, choice)
 		// The key may have worked, and the next dialog look just the same. No repeat of this answer may reach that.
 		if stopped, ok := errors.AsType[*Error](err); ok && stopped.Reason == drive.ReasonNotSeen {
@@ -75,6 +83,14 @@ func (t *Typist) Interrupt(ctx context.Context, id string) (service.Session, err
 	})
 }
 
+// Dismiss brings the pane back to its box: it closes a menu, a viewer or help, scrolls to the end, and leaves vim's
+// NORMAL mode. It answers no dialog. With a draft, it also empties the box, and fails if that holds another text.
+func (t *Typist) Dismiss(ctx context.Context, id string, draft *string) (service.Session, error) {
+	return t.act(ctx, id, "dismiss", nil, func(ctx context.Context, _ *keyboard, pane *drive.Pane) error {
+		return pane.Dismiss(ctx, draft)
+	})
+}
+
 // act does something at a pane's keyboard, unless it is refused, and returns the session as that leaves it.
 func (t *Typist) act(ctx context.Context, id, name string, refusal error, do func(context.Context, *keyboard, *drive.Pane) error) (_ service.Session, err error) {
 	defer logAct(ctx, name, id, time.Now(), &err)
@@ -87,7 +103,7 @@ func (t *Typist) act(ctx context.Context, id, name string, refusal error, do fun
 	if err != nil {
 		return service.Session{}, err
 	}
-	err = k.use(ctx, func(pane *drive.Pane) error { return do(ctx, k, pane) })
+	err = k.use(ctx, func(_ *hands, pane *drive.Pane) error { return do(ctx, k, pane) })
 	// The session is still there to describe if the answer was to quit.
 	return k.session.Status().Session, err
 }
@@ -110,7 +126,7 @@ func (t *Typist) keyboardOf(ctx context.Context, id string, wait time.Duration) 
 	defer t.mu.Unlock()
 	if t.keyboards[session] == nil {
 		maps.DeleteFunc(t.keyboards, func(old registry.Handle, _ *keyboard) bool { return old.IsClosed() })
-		t.keyboards[session] = newKeyboard(session, pane, source)
+		t.keyboards[session] = newKeyboard(t.abandoned, session, pane, source)
 	}
 	return t.keyboards[session], nil
 }

@@ -18,6 +18,8 @@ type keyboard struct {
 	session registry.Handle
 	pane    *watch.Pane
 	source  service.Typist
+	// abandoned ends a little after a shutdown.
+	abandoned context.Context //nolint:containedctx // It is the server's lifetime, not a request's.
 	// asks is held from the front of the queue until the prompt is in, and inUse only while someone types.
 	// Both serve their callers in order.
 	asks, inUse *semaphore.Weighted
@@ -31,21 +33,25 @@ type keyboard struct {
 	typedAt atomic.Pointer[time.Time]
 }
 
-func newKeyboard(session registry.Handle, pane *watch.Pane, source service.Typist) *keyboard {
-	k := &keyboard{session: session, pane: pane, source: source, asks: semaphore.NewWeighted(1), inUse: semaphore.NewWeighted(1)}
+func newKeyboard(abandoned context.Context, session registry.Handle, pane *watch.Pane, source service.Typist) *keyboard {
+	k := &keyboard{session: session, pane: pane, source: source, abandoned: abandoned, asks: semaphore.NewWeighted(1), inUse: semaphore.NewWeighted(1)}
 	k.typedAt.Store(new(time.Time))
 	return k
 }
 
-// use waits for the keyboard, and has it while an act runs.
-func (k *keyboard) use(ctx context.Context, act func(*drive.Pane) error) error {
+// use waits for the keyboard, also behind any other server, and has it while an act runs.
+func (k *keyboard) use(ctx context.Context, act func(*hands, *drive.Pane) error) error {
 	if k.inUse.Acquire(ctx, 1) != nil {
 		return context.Cause(ctx)
 	}
 	defer k.inUse.Release(1)
-	hasTyped := false
-	err := act(k.drivenPane(func() { hasTyped = true }))
-	if hasTyped {
+	unlock, err := k.pane.Tenant().LockTerminal(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	h := &hands{keyboard: k}
+	if err = act(h, h.drivenPane()); h.hasTyped {
 		k.typedAt.Store(new(time.Now()))
 	}
 	return err

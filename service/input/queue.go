@@ -9,6 +9,7 @@ import (
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/drive"
 	"github.com/panesense/panesense/service/registry"
+	"github.com/panesense/panesense/service/watch"
 )
 
 const (
@@ -22,21 +23,30 @@ const (
 // submitInOrder waits behind the earlier asks, and then for the pane. It has the keyboard only while it
 // looks or types, so an answer or an interrupt can free the pane meanwhile.
 func (k *keyboard) submitInOrder(ctx context.Context, prompt Prompt, deadline time.Time) (turnID string, err error) {
-	if err := k.joinQueue(ctx, deadline); err != nil {
-		return "", err
+	// meant is the agent that had the pane when the call began, or else the first to come.
+	var meant *watch.Tenant
+	if !k.asks.TryAcquire(1) {
+		if seen, err := k.pane.Look(ctx); err == nil {
+			meant = listener(k.pane, seen)
+		}
+		if err := k.joinQueue(ctx, deadline); err != nil {
+			return "", err
+		}
 	}
 	defer k.asks.Release(1)
 	for {
 		k.awaitRest(ctx)
-		err := k.use(ctx, func(pane *drive.Pane) (err error) {
+		err := k.use(ctx, func(h *hands, pane *drive.Pane) (err error) {
+			h.tenant = meant
 			turnID, err = k.submit(ctx, pane, prompt)
+			meant = h.tenant
 			return err
 		})
 		_, isBusy := errors.AsType[*registry.CannotSendError](err)
 		if !isBusy || !time.Now().Before(deadline) {
 			return turnID, err
 		}
-		if err := k.awaitFree(ctx, deadline); err != nil {
+		if err := k.awaitFree(ctx, meant, deadline); err != nil {
 			return "", err
 		}
 	}
@@ -46,7 +56,7 @@ func (k *keyboard) submitInOrder(ctx context.Context, prompt Prompt, deadline ti
 func (k *keyboard) joinQueue(ctx context.Context, deadline time.Time) error {
 	queued, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	if k.asks.TryAcquire(1) || k.asks.Acquire(queued, 1) == nil {
+	if k.asks.Acquire(queued, 1) == nil {
 		return nil
 	}
 	if ctx.Err() != nil {
@@ -59,8 +69,10 @@ func (k *keyboard) joinQueue(ctx context.Context, deadline time.Time) error {
 }
 
 // awaitFree returns when it is worth looking again at a pane that was not free, or at the deadline.
-func (k *keyboard) awaitFree(ctx context.Context, deadline time.Time) error {
-	isWorthALook := func(state *service.Session) bool { return state.Verdict.CanSend || k.showsLeftover(state) }
+func (k *keyboard) awaitFree(ctx context.Context, meant *watch.Tenant, deadline time.Time) error {
+	isWorthALook := func(state *service.Session) bool {
+		return state.Verdict.CanSend || k.showsLeftover(state) || meant != nil && meant != k.pane.Tenant()
+	}
 	if status := k.session.Status(); isWorthALook(&status.Session) { // but one has just failed
 		k.session.Await(ctx, min(retryPause, time.Until(deadline)), never)
 	}

@@ -14,6 +14,9 @@ import (
 func (k *keyboard) submit(ctx context.Context, pane *drive.Pane, prompt Prompt) (turnID string, err error) {
 	before, err := pane.Begin(ctx)
 	if stopped, ok := errors.AsType[*Error](err); ok {
+		if stopped.Reason == ReasonAgentChanged {
+			return "", err
+		}
 		return "", &registry.CannotSendError{Reason: stopped.Reason}
 	}
 	if err := pane.CheckFor(prompt.Text, prompt.Command); err != nil {
@@ -31,9 +34,9 @@ func (k *keyboard) submit(ctx context.Context, pane *drive.Pane, prompt Prompt) 
 		_ = k.session.Disarm(turn.ID) // it cannot have started
 		return "", err
 	}
-	started, err := pane.Submit(ctx, before, prompt.Text)
+	asked, err := pane.Submit(ctx, before, prompt.Text)
 	// The prompt can also wait behind a turn that the agent began at the same moment.
-	if err == nil && started != before.Turn && started != turn.ID && !k.session.Status().MayHaveStarted {
+	if err == nil && asked.Turn != before.Turn && asked.Turn != turn.ID && !k.session.Status().MayHaveStarted {
 		err = drive.Mixed()
 	}
 	if err != nil {
@@ -41,11 +44,20 @@ func (k *keyboard) submit(ctx context.Context, pane *drive.Pane, prompt Prompt) 
 		_ = k.session.Disarm(turn.ID) // it fails for a turn that has started, or is lost with its agent
 		// Someone may have pressed Enter on the prompt before panesense did.
 		if !k.session.HasStarted(turn.ID) {
-			return "", err
+			return "", busyIfUntouched(err)
 		}
 	}
-	k.asked = drive.Asked{Turn: turn.ID, Prompt: prompt.Text}
+	k.asked = asked
+	k.asked.Turn = turn.ID
 	return turn.ID, nil
+}
+
+// busyIfUntouched lets an ask wait on, if a dialog has opened before any of its prompt was typed.
+func busyIfUntouched(err error) error {
+	if stopped, ok := errors.AsType[*Error](err); ok && stopped.Step == drive.StepProbe && stopped.Reason == verdict.ReasonDialog {
+		return &registry.CannotSendError{Reason: stopped.Reason}
+	}
+	return err
 }
 
 // showsLeftover reports a draft that may be an earlier ask's, and that keys would now reach.

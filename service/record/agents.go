@@ -3,6 +3,8 @@ package record
 
 import (
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/internal/keys"
+	"github.com/panesense/panesense/service/internal/proc"
 	"github.com/panesense/panesense/service/internal/track"
 )
 
@@ -13,12 +15,14 @@ type format struct {
 	hooks func(command []string) string
 	// report reads what such a hook sends. It is false for JSON that is not this agent's.
 	report func(sent []byte) (track.Report, bool)
+	// bindings reads what its settings say of its keys. It is nil for an agent at which no key is pressed unseen.
+	bindings func(*proc.Surroundings) keys.Bindings
 }
 
 var formats = []format{
-	{verdict.AgentClaude, claudeHooks, claudeReport},
-	{verdict.AgentCodex, codexHooks, codexReport},
-	{verdict.AgentOpenCode, opencodeHooks, opencodeReport},
+	{verdict.AgentClaude, claudeHooks, claudeReport, claudeBindings},
+	{verdict.AgentCodex, codexHooks, codexReport, codexBindings},
+	{verdict.AgentOpenCode, opencodeHooks, opencodeReport, nil},
 }
 
 // Hooks is the file that makes an agent run a command, given as its arguments, with each report.
@@ -30,6 +34,16 @@ func Hooks(agent verdict.Agent, command []string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// Bindings reads what the settings of a running agent say of its keys.
+func Bindings(agent verdict.Agent, at *proc.Surroundings) keys.Bindings {
+	for _, each := range formats {
+		if each.agent == agent && each.bindings != nil {
+			return each.bindings(at)
+		}
+	}
+	return keys.Bindings{Known: true}
 }
 
 // ReadReport reads the JSON that a hook of any agent sends. The agent is unknown if it is none's.

@@ -43,6 +43,8 @@ type Capture struct {
 	Began        time.Time
 	Location     service.Location
 	KeysDiverted bool
+	// NotListening says that the pane's processes show that no agent would get a key.
+	NotListening bool
 }
 
 // NewFeed returns a feed with no session yet. It calls wake, which must not block, when [Feed.IsAwaited] changes.

@@ -60,6 +60,8 @@ type Status struct {
 	LastStarted service.Turn
 	// MayHaveStarted says that the armed prompt may be under way, although no turn is known to be its own.
 	MayHaveStarted bool
+	// InNormalMode says that the box is in vim's NORMAL mode, and IsScrolled that the screen shows older rows.
+	InNormalMode, IsScrolled bool
 }
 
 // Status is the session as it stands, or as it closed.
@@ -68,6 +70,7 @@ func (h Handle) Status() Status {
 	s := h.s
 	s.refresh()
 	status := Status{Session: s.state, DialogSince: s.dialogSince, DraftAt: s.draftAt, MayHaveStarted: s.tracker.MayHaveStarted()}
+	status.InNormalMode, status.IsScrolled = s.tracker.InNormalMode(), s.tracker.IsScrolled()
 	var latest time.Time
 	for _, turn := range s.turns {
 		at := turn.StartedAt

@@ -111,6 +111,9 @@ func (r *Registry) Close() {
 // Done is closed by Close.
 func (r *Registry) Done() <-chan struct{} { return r.shutdown.Done() }
 
+// AfterClose has Close call a function, in a goroutine of its own.
+func (r *Registry) AfterClose(do func()) { context.AfterFunc(r.shutdown, do) }
+
 // UntilClosed is a context that Close also ends, with [ErrShutdown] as the cause.
 func (r *Registry) UntilClosed(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)

@@ -124,6 +124,7 @@ func (s *session) observe(capture Capture) (outcome track.Outcome) {
 func (s *session) keepVerdict(capture *Capture) {
 	v := bounded(s.tracker.Verdict(capture.Seen))
 	track.Forbid(&v, capture.KeysDiverted, verdict.ReasonOverlay)
+	track.Forbid(&v, capture.NotListening, verdict.ReasonNotListening)
 	if v.Turn.Phase != s.verdict.Turn.Phase {
 		s.state.Since = capture.At
 	}

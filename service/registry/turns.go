@@ -13,16 +13,17 @@ import (
 type CannotSendError struct{ Reason verdict.Reason }
 
 var causes = map[verdict.Reason]string{
-	verdict.ReasonNoAgent:   "the pane shows no live agent",
-	verdict.ReasonDialog:    "a dialog is open",
-	verdict.ReasonActive:    "a turn is running",
-	verdict.ReasonOverlay:   "a menu, a viewer or the multiplexer would take the keys",
-	verdict.ReasonShellMode: "the box is in shell mode",
-	verdict.ReasonDraft:     "the box holds a draft",
-	verdict.ReasonUncertain: "the screen does not settle it",
-	verdict.ReasonSettling:  "the last turn has not settled",
-	verdict.ReasonStale:     "the last frame is over 2 s old",
-	verdict.ReasonArmed:     "another turn is armed",
+	verdict.ReasonNoAgent:      "the pane shows no live agent",
+	verdict.ReasonDialog:       "a dialog is open",
+	verdict.ReasonActive:       "a turn is running",
+	verdict.ReasonOverlay:      "a menu, a viewer or the multiplexer would take the keys",
+	verdict.ReasonShellMode:    "the box is in shell mode",
+	verdict.ReasonDraft:        "the box holds a draft",
+	verdict.ReasonUncertain:    "the screen does not settle it",
+	verdict.ReasonNotListening: "the screen shows an agent, but none is seen to be reading the keys",
+	verdict.ReasonSettling:     "the last turn has not settled",
+	verdict.ReasonStale:        "the last frame is over 2 s old",
+	verdict.ReasonArmed:        "another turn is armed",
 }
 
 func (e *CannotSendError) Error() string {

@@ -13,16 +13,17 @@ import (
 	"github.com/panesense/panesense/service/internal/keys"
 )
 
-// Paste writes text as one paste, in brackets if the pane's program has asked for them. The text goes through
-// a buffer of its own, as other users can see a command line.
+// Paste writes text as one bracketed paste. The text goes through a buffer of its own, as other users can see a
+// command line.
 func (s *Source) Paste(ctx context.Context, id, text string) error {
 	if err := errors.Join(checkID(id), keys.CheckPaste(text)); err != nil || text == "" {
 		return err
 	}
 	mark := newMark()
 	buffer := "panesense-" + newMark()
-	// Without -r, line ends become Enter's byte, and would submit in a program that has not asked for brackets.
-	paste := guarded(id, mark, "paste-buffer -p -r -d -b "+buffer+" -t %"+id)
+	// From 3.7, tmux defuses an escape inside a buffer.
+	bracket := func(code string) string { return fmt.Sprintf("send-keys -t %%%s -H % x", id, code) }
+	paste := guarded(id, mark, bracket(keys.PasteStart)+" ; paste-buffer -d -b "+buffer+" -t %"+id+" ; "+bracket(keys.PasteEnd))
 	out, err := s.run(ctx, strings.NewReader(text), append([]string{"load-buffer", "-b", buffer, "-", ";"}, paste...)...)
 	if err = outcome(out, mark, err); err != nil {
 		cleanUp, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
@@ -53,6 +54,15 @@ func (s *Source) Press(ctx context.Context, id string, names ...string) error {
 	return outcome(out, mark, err)
 }
 
+// LeaveMode ends copy mode, and any other mode of the pane.
+func (s *Source) LeaveMode(ctx context.Context, id string) error {
+	if err := checkID(id); err != nil {
+		return err
+	}
+	_, err := s.run(ctx, nil, "copy-mode", "-q", "-t", "%"+id)
+	return err
+}
+
 // guarded runs commands only if keys would reach the pane's program, and it alone. The server checks that and
 // types in one step, so nothing can change between them.
 func guarded(id, mark, commands string) []string {
@@ -66,6 +76,8 @@ func guarded(id, mark, commands string) []string {
 // outcome reads what a guarded command printed.
 func outcome(out []byte, mark string, err error) error {
 	switch {
+	case says(err, "client is read-only"):
+		return fmt.Errorf("tmux: %w: from 3.7 it takes no keys while a read-only client is its current one", service.ErrKeysDiverted)
 	case bytes.Contains(out, []byte(mark+"typed")): // an error is then a hook's
 		return nil
 	case bytes.Contains(out, []byte(mark+"refused0")):

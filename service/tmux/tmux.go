@@ -20,6 +20,7 @@ type Source struct {
 
 var (
 	_ service.Typist        = (*Source)(nil)
+	_ service.ModeLeaver    = (*Source)(nil)
 	_ service.HistoryReader = (*Source)(nil)
 )
 

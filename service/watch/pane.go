@@ -14,6 +14,7 @@ import (
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/internal/proc"
 	"github.com/panesense/panesense/service/internal/track"
 	"github.com/panesense/panesense/service/registry"
 )
@@ -30,6 +31,9 @@ type Pane struct {
 	// wantsLook says that the last capture should be confirmed before the next poll.
 	wantsLook atomic.Bool
 
+	// tenant is nil until the pane has shown an agent.
+	tenant atomic.Pointer[Tenant]
+
 	// busy is held while a capture is taken in, and guards the rest.
 	busy *semaphore.Weighted
 	// takenAt is when the last capture was taken in.
@@ -40,6 +44,7 @@ type Pane struct {
 	seen   *verdict.Observation
 	// historyRead is the hash of the last screen for which the history was read.
 	historyRead uint64
+	presence
 	// doubts counts the captures in a row that may have been half a repaint.
 	doubts int
 }
@@ -101,6 +106,7 @@ func (p *Pane) Look(ctx context.Context) (*verdict.Observation, error) {
 		if err != nil {
 			return nil, err
 		}
+		p.checkedAt = time.Time{} // whoever looks is about to type
 		seen, wish := p.take(capture, began)
 		if wish.ReadHistory {
 			seen, wish = p.takeWithHistory(ctx, capture, began)
@@ -159,6 +165,7 @@ func (p *Pane) take(capture *service.Pane, began time.Time) (*verdict.Observatio
 	if p.readIfChanged(capture); p.seen == nil {
 		return nil, track.Outcome{}
 	}
+	p.checkTenant(capture, before)
 	if p.mayBeHalfPainted(before) {
 		return p.seen, track.Outcome{LookAgain: true}
 	}
@@ -169,9 +176,12 @@ func (p *Pane) take(capture *service.Pane, began time.Time) (*verdict.Observatio
 func (p *Pane) show(capture *service.Pane, began time.Time, frame track.Frame) track.Outcome {
 	p.takenAt = time.Now()
 	frame.HalfPainted = capture.HalfPainted
+	if tenant := p.tenant.Load(); tenant != nil {
+		frame.Tenancy, frame.UsesVim, frame.AgentLives = tenant.number, p.usesVim, tenant.IsAgent() && p.hearing != proc.Gone
+	}
 	_, frame.Watched = p.Source().(service.PaneReader)
 	wish, err := p.feed.Observe(registry.Capture{
-		Frame: frame, Began: capturedAt(capture, began), KeysDiverted: capture.KeysDiverted,
+		Frame: frame, Began: capturedAt(capture, began), KeysDiverted: capture.KeysDiverted, NotListening: !p.hearing.TakesKeys(),
 		Location: service.Location{Name: printable(capture.Location.Name), Directory: printable(capture.Location.Directory)},
 	})
 	if errors.Is(err, registry.ErrFull) {

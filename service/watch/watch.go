@@ -42,6 +42,8 @@ type Options struct {
 	Vocabulary *detector.Vocabulary
 	// Agents is those whose panes get a session.
 	Agents detector.Agents
+	// NoRecords leaves the agents' records unread.
+	NoRecords bool
 	// Log gets one line when the source fails, and one when it is back.
 	Log zerolog.Logger
 	// Classified, if set, is called with the verdict of each changed screen that has a session, one call at a time.

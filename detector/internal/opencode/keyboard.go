@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // keyboard was tried on 1.17.11 and 1.19.5. It has no Ctrl-C, which quits when the box is empty, and no
@@ -13,12 +14,14 @@ var keyboard = agent.Keyboard{
 	Popups:    "/@",
 	Unfolded:  agent.PasteSize{LineEnds: 1, Chars: 150},
 	AfterFold: " ",
-	Quits:     quits,
+	Quits:     append([]string{"/exit", "/quit", "/q"}, quits...),
 
 	// The first Esc only arms the second, and the timer of an earlier interrupt can disarm it.
 	Interrupt:      []string{"Escape", "Escape"},
 	InterruptAgain: time.Second,
-	Dismiss:        "Escape",
+	Cancel:         "Escape",
+	Leave:          map[verdict.Overlay]string{verdict.OverlaySubagent: "Up"},
+	ScrollToEnd:    "End",
 
 	LeaveList: "Tab",
 	KeepField: "Enter",

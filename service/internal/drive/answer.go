@@ -68,6 +68,14 @@ func (o *opening) see(ctx context.Context, step Step, what string, shows func(*v
 	return nil
 }
 
+// press sends keys to the dialog, unless they have been given another meaning there.
+func (o *opening) press(ctx context.Context, step Step, keys ...string) error {
+	if err := o.checkKeys(o.bindings.InDialog, keys...); err != nil {
+		return err
+	}
+	return o.Pane.press(ctx, step, keys...)
+}
+
 // act presses a key that leaves the dialog open, and sees what it should do.
 func (o *opening) act(ctx context.Context, key, what string, shows func(*verdict.Dialog) bool) error {
 	if err := o.press(ctx, StepChoose, key); err != nil {

@@ -17,34 +17,65 @@ type typed struct {
 	seen int
 	// ink is the paste's, which for a long one is worth keeping.
 	ink string
+	// wasDrawn says that the box has shown all of the paste, so that the agent has read it.
+	wasDrawn bool
 }
 
 func newTyped(paste string) typed { return typed{paste: paste, ink: ink(paste)} }
+
+// isUnconfirmed reports a paste that may still be on its way.
+func (t typed) isUnconfirmed() bool { return t.paste != "" && !t.wasDrawn }
 
 // isAlone reports whether the box holds what was typed, and nothing else. Of a box that has scrolled, only
 // the end can be checked.
 func (p *Pane) isAlone(ours typed, view View) bool {
 	box, after := ink(view.BoxText), ink(ours.after)
-	if box == ours.ink+after || view.BoxCut && len(box) > len(after) && strings.HasSuffix(ours.ink+after, box) {
+	reads := func(wanted string) bool {
+		return box == wanted || view.BoxCut && len(box) > len(after) && strings.HasSuffix(wanted, box)
+	}
+	if reads(ours.ink+after) || isDrawnWithHoles(ours.paste+ours.after, box) {
 		return true
 	}
 	chip, folded := p.chipOf(ours, view.BoxText)
-	return folded && box == ink(chip)+after
+	return folded && reads(ink(ours.paste[:ours.seen]+chip)+after)
 }
 
-// opens reports whether a box starts with what was pasted.
-func (p *Pane) opens(ours typed, box string) bool {
-	chip, folded := p.chipOf(ours, box)
-	return strings.HasPrefix(ink(box), ours.ink) || folded && strings.HasPrefix(box, chip)
+// isDrawnWithHoles allows for characters that the terminal may not know. It draws nothing for one, and the two
+// cells that the agent has left for it can keep what stood there before.
+func isDrawnWithHoles(text, boxInk string) bool {
+	known := strings.Join(strings.FieldsFunc(text, isNewToTerminals), "")
+	holes := utf8.RuneCountInString(text) - utf8.RuneCountInString(known)
+	if holes == 0 {
+		return false
+	}
+	wanted, surplus := ink(known), 0
+	for _, char := range boxInk {
+		if rest, found := strings.CutPrefix(wanted, string(char)); found {
+			wanted = rest
+		} else {
+			surplus++
+		}
+	}
+	return wanted == "" && surplus <= 2*holes
 }
 
-// chipOf finds the fold that stands for the paste. It has only its counts to show for that, so it is ours
-// only because the box was empty before.
+// confirmed is what was typed, once a look has shown it alone in this box. A piece that was folded is its chip from then on.
+func (p *Pane) confirmed(ours typed, box string) typed {
+	if chip, folded := p.chipOf(ours, box); folded {
+		ours = newTyped(ours.paste[:ours.seen] + chip + p.keyboard().AfterFold)
+	}
+	ours.seen, ours.wasDrawn = len(ours.paste), true
+	return ours
+}
+
+// chipOf finds the fold that stands for the piece that was pasted last. It has only its counts to show for that,
+// so it is ours only because it was not there before.
 func (p *Pane) chipOf(ours typed, box string) (string, bool) {
+	piece := ours.paste[ours.seen:]
 	for _, fold := range p.habits.Folds(box) {
 		chip := box[fold.From:fold.To]
-		isQuoted := len(ours.ink) <= len(box) && strings.Contains(ours.ink, ink(chip))
-		if !isQuoted && (fits(fold, ours.paste) || fits(fold, strings.TrimSpace(ours.paste))) {
+		isKnown := strings.Contains(ours.paste[:ours.seen], chip) || len(ours.ink) <= len(box) && strings.Contains(ours.ink, ink(chip))
+		if piece != "" && !isKnown && (fits(fold, piece) || fits(fold, strings.TrimSpace(piece))) {
 			return chip, true
 		}
 	}

@@ -71,7 +71,7 @@ func (p *Pane) boxCells(box string) []cell {
 func (p *Pane) ownCells(ours typed, box string) []cell {
 	inputs := []string{ours.paste[:ours.seen], ours.paste[ours.seen:], ours.after}
 	if chip, folded := p.chipOf(ours, box); folded {
-		inputs = []string{chip + p.keyboard().AfterFold, ours.after}
+		inputs[1] = chip + p.keyboard().AfterFold
 	}
 	own := []cell{{}}
 	for _, input := range inputs {

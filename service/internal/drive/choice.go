@@ -21,17 +21,17 @@ type Choice struct {
 
 const theAnswer = "the answer"
 
-// CheckChoice refuses a choice that would fit no dialog.
-func CheckChoice(choice Choice) error {
+// CleanChoice cleans a choice's text as a prompt's is, and refuses a choice that would fit no dialog.
+func CleanChoice(choice *Choice) (err error) {
 	switch {
 	case choice.DialogID == "":
 		return invalid(theAnswer, "it has no dialog_id")
 	case (choice.Role == "") == (len(choice.Options) == 0):
 		return invalid(theAnswer, "it needs either role or options, and not both")
 	case choice.Text != "":
-		return checkText("the answer's text", choice.Text)
+		choice.Text, err = cleanText("the answer's text", choice.Text)
 	}
-	return nil
+	return err
 }
 
 // numbersIn is the options that the choice names in a dialog, and which of them is the text field, or 0.

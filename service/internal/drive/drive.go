@@ -1,4 +1,5 @@
-// Package drive types into an agent's pane: it submits a prompt, answers a dialog, or interrupts a turn.
+// Package drive types into an agent's pane: it submits a prompt, answers a dialog, interrupts a turn, or brings the
+// pane back to its box.
 //
 // Every step is the same: look, act, and look again until the screen shows what the act should have done.
 // If it shows something else, the step takes back what it typed and fails with an [*Error]. A key that
@@ -12,11 +13,14 @@ package drive
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/internal/keys"
 )
 
 const (
@@ -37,16 +41,26 @@ type View struct {
 	// Turn is the id of the turn that started last, and Running says that it has not finished.
 	Turn    string
 	Running bool
+	// InNormalMode and IsScrolled are what only earlier frames can tell: that the box is in vim's NORMAL mode, and
+	// that the screen shows older rows.
+	InNormalMode, IsScrolled bool
 }
 
 // Pane is a pane whose keyboard the caller has to itself, but for a person who may sit at it.
 type Pane struct {
-	// Look captures the pane now. An error other than [ErrGone] may pass.
+	// Look captures the pane now. An error may pass, but for [ErrGone], [ErrReplaced] and [ErrAbandoned].
 	Look func(ctx context.Context) (View, error)
-	// Paste and Press send nothing if they fail with [ErrDiverted].
+	// Paste and Press send nothing if they fail with one of those three, [ErrDiverted] or [ErrDeaf].
 	Paste func(ctx context.Context, text string) error
 	Press func(ctx context.Context, keys ...string) error
+	// PressBlind is Press for whichever program has the terminal, even if that is no longer the agent.
+	PressBlind func(ctx context.Context, keys ...string) error
+	// LeaveMode, if there is need, ends a mode in which the multiplexer keeps the keys.
+	LeaveMode func(ctx context.Context) error
+	// Bindings reads what the agent's settings say of its keys.
+	Bindings func() keys.Bindings
 
+	bindings keys.Bindings
 	// habits are those of the agent that the first look showed.
 	habits *agent.Habits
 	// left is what Submit could not take back.
@@ -62,11 +76,21 @@ func (p *Pane) Begin(ctx context.Context) (View, error) {
 	case !drawn:
 		return view, refusal(verdict.ReasonNoAgent, "the pane shows no live agent")
 	}
-	p.habits = detector.HabitsOf(view.Verdict.Agent)
+	p.habits, p.bindings = detector.HabitsOf(view.Verdict.Agent), p.Bindings()
 	return view, nil
 }
 
 func (p *Pane) keyboard() *agent.Keyboard { return &p.habits.Keyboard }
+
+// checkKeys refuses keys that the agent's user has given another meaning.
+func (p *Pane) checkKeys(rebound []string, wanted ...string) error {
+	for _, key := range wanted {
+		if slices.Contains(rebound, key) {
+			return refusal(ReasonKeysUnknown, fmt.Sprintf("%s's %s gives the key %s another meaning", p.habits.Title, p.bindings.File, key))
+		}
+	}
+	return nil
+}
 
 // lasting is the context of one call to the pane, which the caller's leaving does not end.
 func lasting(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -112,7 +136,7 @@ func (p *Pane) watch(ctx context.Context, limit time.Duration, shows func(View) 
 				return view, true, nil
 			}
 		}
-		if isGone(err) || !time.Now().Before(deadline) {
+		if isFinal(err) || !time.Now().Before(deadline) {
 			return last, false, err
 		}
 		time.Sleep(min(pause, time.Until(deadline)))

@@ -14,12 +14,14 @@ type Step string
 // The steps.
 const (
 	StepWait      Step = "wait"
+	StepProbe     Step = "probe"
 	StepPaste     Step = "paste"
 	StepSubmit    Step = "submit"
 	StepChoose    Step = "choose"
 	StepType      Step = "type"
 	StepConfirm   Step = "confirm"
 	StepInterrupt Step = "interrupt"
+	StepDismiss   Step = "dismiss"
 	StepClear     Step = "clear"
 )
 
@@ -30,6 +32,7 @@ const (
 	ReasonKeysUnknown   verdict.Reason = "keys_unknown"
 	ReasonNotSeen       verdict.Reason = "not_seen"
 	ReasonMixedPrompt   verdict.Reason = "mixed_prompt"
+	ReasonAgentChanged  verdict.Reason = "agent_changed"
 	ReasonPaneChanged   verdict.Reason = "pane_changed"
 )
 
@@ -38,8 +41,14 @@ var (
 	ErrInvalid = errors.New("cannot be typed")
 	// ErrGone is what Look gives once the pane or its agent is no more.
 	ErrGone = errors.New("the pane or its agent is gone")
+	// ErrReplaced is for a pane that has been started afresh, or in which another run of an agent has begun.
+	ErrReplaced = errors.New("another agent has taken the pane since the call began")
+	// ErrDeaf is for an agent that is stopped, or whose terminal would keep the keys for whoever reads next.
+	ErrDeaf = errors.New("the screen shows an agent, but none is seen to be reading the keys")
+	// ErrAbandoned is for a shutdown that can wait no longer.
+	ErrAbandoned = errors.New("panesense is shutting down")
 	// ErrDiverted is what Paste and Press give when the terminal would keep the keys, or copy them elsewhere.
-	ErrDiverted = errors.New("keys would not reach the agent alone, as in tmux's copy mode or with synchronized panes")
+	ErrDiverted = errors.New("keys would not reach the agent alone, as in tmux's copy mode, with synchronized panes, or while a read-only client is attached")
 )
 
 // Error is an act that was refused or stopped. It never holds a prompt, or text from the pane.
@@ -74,13 +83,19 @@ func failure(step Step, reason verdict.Reason, what string) *Error {
 
 func invalid(subject, why string) error { return fmt.Errorf("%s %w: %s", subject, ErrInvalid, why) }
 
-func isGone(err error) bool { return errors.Is(err, ErrGone) }
+func isGone(err error) bool { return errors.Is(err, ErrGone) || errors.Is(err, ErrReplaced) }
+
+func isFinal(err error) bool { return isGone(err) || errors.Is(err, ErrAbandoned) }
 
 func sourceFailure(step Step, err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case isGone(err):
+	case errors.Is(err, ErrReplaced):
+		return failure(step, ReasonAgentChanged, ErrReplaced.Error())
+	case errors.Is(err, ErrDeaf):
+		return failure(step, verdict.ReasonNotListening, ErrDeaf.Error())
+	case errors.Is(err, ErrGone):
 		return failure(step, verdict.ReasonNoAgent, ErrGone.Error())
 	case errors.Is(err, ErrDiverted):
 		return failure(step, verdict.ReasonOverlay, ErrDiverted.Error())
@@ -99,6 +114,11 @@ func keysUnknown(step Step, to string) *Error {
 func hasReason(err error, reasons ...verdict.Reason) bool {
 	stopped, ok := errors.AsType[*Error](err)
 	return ok && slices.Contains(reasons, stopped.Reason)
+}
+
+// sentNothing reports the error of a write that was refused.
+func sentNothing(err error) bool {
+	return hasReason(err, verdict.ReasonOverlay, verdict.ReasonNoAgent, verdict.ReasonNotListening, ReasonAgentChanged)
 }
 
 // leaving marks err for a take-back that has failed.

@@ -2,13 +2,19 @@ package drive
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/panesense/panesense/detector/verdict"
 )
 
 // Asked is a prompt that Submit has sent, and the turn that it became.
-type Asked struct{ Turn, Prompt string }
+type Asked struct {
+	// Turn is the View.Turn once a turn has started, or the old one if the prompt has only left the box.
+	Turn string
+	// typed is what the box held when the prompt went.
+	typed typed
+}
 
 // Interrupt stops the running turn. If that is the one asked, and the agent puts its prompt back in the box,
 // Interrupt clears it.
@@ -20,13 +26,16 @@ func (p *Pane) Interrupt(ctx context.Context, asked Asked) error {
 	case !before.runs():
 		return refusal(ReasonNotRunning, "no turn is running")
 	case before.Verdict.Dialog != nil:
-		return p.dismiss(ctx, before)
+		return p.cancel(ctx, StepInterrupt, before)
 	case before.Verdict.Surface.Overlay != verdict.OverlayNone:
 		return refusal(verdict.ReasonOverlay, "a menu or a viewer is open, and would take the key")
 	case len(p.keyboard().Interrupt) == 0, before.VimInsert && p.keyboard().VimInsert == "":
 		return keysUnknown(StepWait, "interrupt "+p.habits.Title)
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	}
+	if err := p.checkKeys(p.bindings.InBox, p.keyboard().Interrupt...); err != nil {
+		return err
 	}
 	err = p.stop(ctx, before)
 	if before.VimInsert {
@@ -36,7 +45,7 @@ func (p *Pane) Interrupt(ctx context.Context, asked Asked) error {
 	if err != nil || before.Turn != asked.Turn || before.BoxText != "" {
 		return err
 	}
-	return p.clearPutBack(ctx, asked.Prompt, before)
+	return p.clearPutBack(ctx, asked.typed, before)
 }
 
 // runs reports a turn that works, or waits for an answer. Other dialogs open between turns.
@@ -97,32 +106,28 @@ func (p *Pane) returnToInsert(ctx context.Context) {
 	}
 }
 
-// dismiss ends a turn that waits at a dialog.
-func (p *Pane) dismiss(ctx context.Context, before View) error {
-	if p.keyboard().Dismiss == "" {
+// cancel closes a dialog with no answer.
+func (p *Pane) cancel(ctx context.Context, step Step, before View) error {
+	if p.keyboard().Cancel == "" {
 		return keysUnknown(StepWait, "close this dialog")
 	}
 	open := opening{Pane: p, id: before.DialogID, view: before}
 	if err := open.waitUntilListening(ctx); err != nil {
 		return err
 	}
-	return open.decide(ctx, StepInterrupt, p.keyboard().Dismiss)
+	return open.decide(ctx, step, p.keyboard().Cancel)
 }
 
 // clearPutBack takes the prompt out of the box, if the interrupt has put it there.
-func (p *Pane) clearPutBack(ctx context.Context, prompt string, before View) error {
+func (p *Pane) clearPutBack(ctx context.Context, ours typed, before View) error {
 	const putBackWithin = 500 * time.Millisecond
 	// A turn that stays in the transcript has given nothing back, so any text in the box is a person's.
 	stays := func(v View) bool {
 		return v.Verdict.LastTurn.Result == verdict.ResultInterrupted && v.Verdict.Turn.Prompt == before.Verdict.Turn.Prompt
 	}
 	view, _, _ := p.watch(ctx, putBackWithin, func(v View) bool { return v.BoxText != "" || stays(v) && !v.Running })
-	ours := newTyped(p.padded(prompt))
-	if !view.editsBox() || !p.isAlone(ours, view) && (stays(view) || !p.opens(ours, view.BoxText)) {
+	if !view.editsBox() || !p.isAlone(ours, view) && (stays(view) || !strings.HasPrefix(ink(view.BoxText), ours.ink)) {
 		return nil
-	}
-	if p.guards(prompt) {
-		ours.after = "\n" // the guard's line, less its mark
 	}
 	if !p.takeBack(ctx, ours) {
 		return leaving(failure(StepClear, ReasonNotSeen, "the turn has stopped, but its prompt came back into the box"), true)

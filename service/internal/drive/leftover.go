@@ -11,8 +11,11 @@ func (p *Pane) Leftover() *Leftover { return p.left }
 
 // giveUp takes back what was typed for a prompt that has failed with err.
 func (p *Pane) giveUp(ctx context.Context, ours typed, err error) error {
-	if p.takeBack(ctx, ours) {
+	if !hasLeft(err) && p.takeBack(ctx, ours) {
 		return err
+	}
+	if ours.isUnconfirmed() || hasLeft(err) {
+		return p.flush(ctx, ours, err)
 	}
 	p.left = &Leftover{ours}
 	return leaving(err, true)

@@ -3,14 +3,30 @@ package drive
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
 // startUp is how long an agent may look busy with no turn. Codex does, a moment after it has drawn its first box.
 const startUp = 3 * time.Second
+
+// The guard keeps a person's keys out of a prompt. No look can: a key is drawn some time after it is typed.
+//
+//	❯ run the tests      the prompt
+//	  _an                the mark, and two keys that a person has typed since the last look
+//
+// Once the mark is drawn, so is every key from before it, and any later key lands behind it.
+var (
+	raiseGuard = []string{"C-j", agent.Mark}
+	// submitGuarded cuts the mark's line, submits the rest, and puts the line back without its mark. That goes to the
+	// start of the line, since a submit can bring back a draft that a person has stashed.
+	submitGuarded = []string{"C-u", "Enter", "C-a", "C-y", "C-a", "DC", "C-e"}
+)
 
 // CheckFor refuses a prompt that this agent would run itself, or whose keys are not known.
 func (p *Pane) CheckFor(prompt string, command bool) error {
@@ -20,21 +36,27 @@ func (p *Pane) CheckFor(prompt string, command bool) error {
 	case p.keyboard().Submit == "":
 		return keysUnknown(StepWait, "submit a prompt to "+p.habits.Title)
 	}
-	return nil
+	return p.checkKeys(p.bindings.InBox, p.keyboard().Submit, agent.Mark, "Left", "Right", "DC", "End")
 }
 
-// Submit pastes a prompt into a box that before has just shown to be free, sees it there alone, and submits
-// it. It returns the View.Turn once a turn has started, or the old one if the prompt has only left the box.
-func (p *Pane) Submit(ctx context.Context, before View, prompt string) (turn string, err error) {
+// Submit proves that a box which before has just shown to be free is listening, pastes a prompt into it, sees it
+// there alone, and submits it.
+func (p *Pane) Submit(ctx context.Context, before View, prompt string) (Asked, error) {
 	if ctx.Err() != nil {
-		return "", context.Cause(ctx)
+		return Asked{}, context.Cause(ctx)
+	}
+	// A command can open a picker, in which the keys after Submit would land.
+	isGuarded := p.keyboard().Guards && !p.isCommand(prompt) && p.checkKeys(p.bindings.InBox, slices.Concat(raiseGuard, submitGuarded)...) == nil
+	isGuarded, err := p.probe(ctx, before, isGuarded)
+	if err != nil {
+		return Asked{}, err
 	}
 	submit := []string{p.keyboard().Submit}
-	ours, err := p.pasteAlone(ctx, prompt, before)
-	if guard := &p.keyboard().Guard; err == nil && p.guards(prompt) {
-		ours.after, submit = "\n"+guard.Mark, guard.Submit
-		if err = p.press(ctx, StepSubmit, guard.Raise...); err == nil {
-			err = p.seeAlone(ctx, StepSubmit, ours, before)
+	ours, err := p.pasteAlone(ctx, p.pastesOf(prompt, isGuarded), before)
+	if err == nil && isGuarded {
+		ours.after, submit = "\n"+agent.Mark, submitGuarded
+		if err = p.press(ctx, StepSubmit, raiseGuard...); err == nil {
+			_, err = p.seeAlone(ctx, StepSubmit, ours, before)
 		}
 	}
 	if err == nil {
@@ -44,66 +66,71 @@ func (p *Pane) Submit(ctx context.Context, before View, prompt string) (turn str
 	case err == nil:
 		return p.seeTaken(ctx, ours, before)
 	case ours.paste == "", hasReason(err, ReasonMixedPrompt): // it never came into the box, or has gone out
-		return "", err
+		return Asked{}, err
 	}
-	return "", p.giveUp(ctx, ours, err)
+	return Asked{}, p.giveUp(ctx, ours, err)
 }
 
-// pasteAlone pastes a prompt and sees it alone in the box. With an error, it returns as much as it has typed.
-func (p *Pane) pasteAlone(ctx context.Context, prompt string, before View) (ours typed, err error) {
-	pieces := []string{p.padded(prompt)}
-	if p.guards(prompt) && !p.folds(pieces[0]) {
-		pieces = p.pieces(pieces[0])
-	}
+// pasteAlone pastes each piece and sees it alone in the box. With an error, it returns as much as it has typed.
+func (p *Pane) pasteAlone(ctx context.Context, pieces []string, before View) (ours typed, err error) {
 	for _, piece := range pieces {
 		err := p.paste(ctx, StepPaste, piece)
-		if hasReason(err, verdict.ReasonOverlay, verdict.ReasonNoAgent) { // the source has typed nothing
+		if sentNothing(err) {
 			return ours, err
 		}
 		ours.paste += piece
-		ours.ink = ink(ours.paste)
+		ours.ink, ours.wasDrawn = ink(ours.paste), false
 		if err != nil {
 			return ours, err
 		}
 		time.Sleep(p.keyboard().PasteRest)
-		if err := p.seeAlone(ctx, StepPaste, ours, before); err != nil {
+		view, err := p.seeAlone(ctx, StepPaste, ours, before)
+		if err != nil {
+			ours.wasDrawn = view.showsBox() && p.holds(ours, view)
 			return ours, err
 		}
-		ours.seen = len(ours.paste)
+		ours = p.confirmed(ours, view.BoxText)
 	}
 	return ours, nil
 }
 
-// guards is false for a command, which can open a picker: the keys after Submit would land in that.
-func (p *Pane) guards(prompt string) bool {
-	return p.keyboard().Guard.Mark != "" && !p.isCommand(prompt)
-}
-
 // seeAlone waits for what was typed to be drawn, and fails unless Submit would now send just that.
-func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View) error {
+func (p *Pane) seeAlone(ctx context.Context, step Step, ours typed, before View) (View, error) {
 	// Another turn may have taken the text with it, or the text may only be late.
-	still, began := stillFor(repaint), time.Now()
+	still, absent, began := stillFor(repaint), absentFor(repaint), time.Now()
 	view, err := p.await(ctx, step, "the prompt in the box", func(v View) bool {
 		mayPass := v.Verdict.Turn.Phase == verdict.PhaseActive && v.Turn == before.Turn && time.Since(began) < startUp && ctx.Err() == nil
-		return v.Verdict.Dialog != nil || v.showsBox() && p.holds(ours, v) && !mayPass || still(v) && v.Turn != before.Turn
+		return absent(v) || v.Verdict.Dialog != nil || v.showsBox() && p.holds(ours, v) && !mayPass || still(v) && v.Turn != before.Turn
 	})
 	switch {
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
 	case err != nil:
-		return err
+	case !view.isDrawn():
+		err = sourceFailure(step, ErrGone)
+	case ctx.Err() != nil:
+		err = context.Cause(ctx)
 	case view.Verdict.Dialog != nil:
-		return failure(step, verdict.ReasonDialog, "a dialog opened")
+		err = failure(step, verdict.ReasonDialog, "a dialog opened")
 	case view.Turn != before.Turn && !p.holds(ours, view):
-		return Mixed()
+		err = Mixed()
 	case view.Turn != before.Turn, view.Verdict.Turn.Phase == verdict.PhaseActive:
-		return failure(step, verdict.ReasonActive, "another turn started")
+		err = failure(step, verdict.ReasonActive, "another turn started")
 	case !p.isAlone(ours, view):
-		return failure(step, verdict.ReasonDraft, "someone else typed into the box")
+		err = failure(step, verdict.ReasonDraft, "someone else typed into the box")
 	case p.takesSubmit(view.Verdict.Surface.Overlay, ours):
-		return failure(step, verdict.ReasonOverlay, "something opened that would take the key that submits")
+		err = failure(step, verdict.ReasonOverlay, "something opened that would take the key that submits")
 	}
-	return nil
+	return view, err
+}
+
+// absentFor gives a test of whether the pane has shown no agent for so long.
+func absentFor(span time.Duration) func(View) bool {
+	drawnAt := time.Now()
+	return func(v View) bool {
+		if v.isDrawn() {
+			drawnAt = time.Now()
+		}
+		return time.Since(drawnAt) >= span
+	}
 }
 
 // takesSubmit is false for the menu that stays open under a whole command.
@@ -113,14 +140,19 @@ func (p *Pane) takesSubmit(overlay verdict.Overlay, ours typed) bool {
 
 // seeTaken waits for a turn to start. A hook can delay that for long, so a prompt that has left the box is
 // not given up.
-func (p *Pane) seeTaken(ctx context.Context, ours typed, before View) (turn string, err error) {
-	ours.after = strings.TrimSuffix(ours.after, p.keyboard().Guard.Mark) // the keys that submit have removed it
-	empty := stillFor(repaint)
-	view, _, _ := p.watch(ctx, patience, func(v View) bool {
-		return v.Turn != before.Turn || empty(v) && v.showsBox() && v.BoxText == "" && ctx.Err() != nil
+func (p *Pane) seeTaken(ctx context.Context, ours typed, before View) (Asked, error) {
+	wasGuarded := ours.after != ""
+	ours.after = strings.TrimSuffix(ours.after, agent.Mark) // the keys that submit have removed it
+	empty, absent := stillFor(repaint), absentFor(repaint)
+	view, _, err := p.watch(ctx, patience, func(v View) bool {
+		return v.Turn != before.Turn || absent(v) || empty(v) && v.showsBox() && v.BoxText == "" && ctx.Err() != nil
 	})
-	if view.Turn != before.Turn || !view.editsBox() || !p.holds(ours, view) {
-		return cmp.Or(view.Turn, before.Turn), nil
+	if wasGuarded && (errors.Is(err, ErrGone) || err == nil && view.Turn == before.Turn && !view.isDrawn()) {
+		p.abortLine(ctx, 1) // a shell may have taken the guard's keys, and put back a line that it once cut
 	}
-	return "", p.giveUp(ctx, ours, failure(StepSubmit, ReasonNotSeen, "the agent did not take the prompt"))
+	if err != nil || view.Turn != before.Turn || !view.editsBox() || !p.holds(ours, view) {
+		return Asked{cmp.Or(view.Turn, before.Turn), ours}, nil
+	}
+	ours.after += "\n" // Submit may have been given that meaning
+	return Asked{}, p.giveUp(ctx, ours, failure(StepSubmit, ReasonNotSeen, "the agent did not take the prompt"))
 }

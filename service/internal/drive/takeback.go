@@ -46,6 +46,11 @@ func (p *Pane) takeBack(ctx context.Context, ours typed) bool {
 // clear presses keys that end in C-e. In a long write, Claude Code drops a control key that a person's text
 // follows at once, and their text would land inside their draft. An escape sequence keeps the two apart.
 func (p *Pane) clear(ctx context.Context, keys []string) error {
+	for i, key := range keys {
+		if other := map[string]string{"C-a": "Home", "C-e": "End"}[key]; other != "" && slices.Contains(p.bindings.InBox, key) {
+			keys[i] = other
+		}
+	}
 	return p.press(ctx, StepClear, append(keys, "End")...)
 }
 

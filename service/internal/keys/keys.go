@@ -35,6 +35,9 @@ func Parse(name string) (key Key, err error) {
 	return key, nil
 }
 
+// The brackets of a paste.
+const PasteStart, PasteEnd = "\x1b[200~", "\x1b[201~"
+
 // CheckPaste refuses text that could end its own paste, and go on as keys.
 func CheckPaste(text string) error {
 	if strings.ContainsFunc(text, func(char rune) bool { return unicode.IsControl(char) && char != '\n' && char != '\t' }) {

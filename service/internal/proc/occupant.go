@@ -42,6 +42,13 @@ func FindOccupant(pid int, tty, command string) (Occupant, error) {
 	return found, nil
 }
 
+// Replaces reports whether another run of a program has taken over from an earlier occupant. A shell that has the
+// terminal back has not, nor has a launcher that lingers when its agent has ended.
+func (o *Occupant) Replaces(earlier *Occupant) bool {
+	isLauncher := !o.IsAgent && earlier.IsAgent && o.leader.ID == earlier.leader.ID
+	return o.ID != earlier.ID && !isLauncher && o.Hearing().TakesKeys()
+}
+
 // Hearing is what would become of a key.
 type Hearing uint8
 
@@ -58,6 +65,9 @@ const (
 	// Gone is one that has ended.
 	Gone
 )
+
+// TakesKeys is false if it is known that a key would not reach the program now.
+func (h Hearing) TakesKeys() bool { return h == MayListen || h == Listens }
 
 // Hearing looks at the occupant now.
 func (o *Occupant) Hearing() Hearing {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -28,18 +29,17 @@ type box struct {
 // mostWaiting bounds the texts that are kept while the transcript is out of sight.
 const mostWaiting = 32
 
-// see is given the mark with which a caller can guard its prompt. That is back in the box for a moment after the
-// prompt has gone, and is no text of its own.
-func (b *box) see(seen *verdict.Observation, at time.Time, guardMark string) {
+// see passes over [agent.Mark], which is in the box for a moment before a prompt and after it, and is no text of its own.
+func (b *box) see(seen *verdict.Observation, at time.Time) {
 	if seen.Verdict.Input.Kind == verdict.InputAbsent || isForeign(seen.Verdict.Surface.Overlay) {
 		b.stillSince = time.Time{}
 		return
 	}
 	text := Head(seen.BoxText, LongestText)
-	if text != "" && strings.TrimSuffix(b.text, "\n"+guardMark) == text {
+	if text != "" && strings.TrimSuffix(b.text, "\n"+agent.Mark) == text {
 		text = b.text // its guard has just been cut, and Enter comes next
 	}
-	before, after := strings.TrimPrefix(b.text, guardMark), strings.TrimPrefix(text, guardMark)
+	before, after := strings.TrimPrefix(b.text, agent.Mark), strings.TrimPrefix(text, agent.Mark)
 	if before != "" && !isEdit(before, after, b.cut || seen.BoxCut) {
 		b.sent = b.text
 		b.sentCut = b.cut

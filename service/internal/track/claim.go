@@ -116,9 +116,8 @@ func (s *step) contradicts(wanted, sent string, seen *verdict.SeenTurn) bool {
 // wentAlone reports that the wanted prompt is known to have been submitted as it is, however an agent has
 // rendered it: by the agent's report, or since it left the box under a guard whose row stayed behind.
 func (s *step) wentAlone(wanted, sent, drawn string) bool {
-	mark := s.habits.Keyboard.Guard.Mark
-	text, guarded := strings.CutSuffix(sent, "\n"+mark)
-	stayed := !strings.HasPrefix(drawn[strings.LastIndexByte(drawn, '\n')+1:], mark)
+	text, guarded := strings.CutSuffix(sent, "\n"+agent.Mark)
+	stayed := !strings.HasPrefix(drawn[strings.LastIndexByte(drawn, '\n')+1:], agent.Mark)
 	return s.reports.onlyPromptIs(wanted, s.habits) || guarded && stayed && shown.Typed(wanted, text, true, s.habits)
 }
 
@@ -157,7 +156,7 @@ func (t *Tracker) claimIsQueued() bool {
 
 // isWanted allows for the row with which a caller can guard its prompt.
 func (s *step) isWanted(boxText string, cut bool) bool {
-	unguarded, guarded := strings.CutSuffix(boxText, "\n"+s.habits.Keyboard.Guard.Mark)
+	unguarded, guarded := strings.CutSuffix(boxText, "\n"+agent.Mark)
 	return s.claim.wanted == "" || shown.Typed(s.claim.wanted, boxText, cut, s.habits) || guarded && shown.Typed(s.claim.wanted, unguarded, cut, s.habits)
 }
 

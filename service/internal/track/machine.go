@@ -58,6 +58,7 @@ func (s *step) read(frame []verdict.SeenTurn) {
 		s.finish(service.ResultInterrupted)
 		s.adopt(frame)
 	case c.kind == scrolled: // as with a viewer
+		s.isScrolled = true
 		s.stillness.interrupt()
 		return
 	case c.kind == endIsGone, c.kind == cleared:
@@ -203,6 +204,7 @@ func (s *step) meetPicker(byCommand bool) {
 		return
 	}
 	s.transcript = transcript{}
+	s.usesVim = false // a picker can turn that off, too
 	if s.state == idle && byCommand && s.claim.acceptsCommand(s.habits) {
 		s.beginUnplaced(mine, cmp.Or(s.box.text, s.box.sent))
 	}

@@ -119,8 +119,7 @@ func (t *Tracker) Verdict(seen *verdict.Observation) verdict.Verdict {
 		v.CanSend = true
 		v.CannotSendReason = verdict.ReasonNone
 	}
-	// In vim's NORMAL mode the screen looks ordinary, and keys are commands.
-	Forbid(&v, t.usesVim && !seen.VimInsert, verdict.ReasonUncertain)
+	Forbid(&v, t.InNormalMode(), verdict.ReasonUncertain)
 	Forbid(&v, !atRest, verdict.ReasonSettling)
 	return v
 }

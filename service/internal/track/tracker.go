@@ -24,7 +24,9 @@
 package track
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/panesense/panesense/detector"
@@ -58,8 +60,9 @@ type Tracker struct {
 // conversation is what is forgotten when the agent leaves the pane.
 type conversation struct {
 	// agent is empty until one has been seen.
-	agent  verdict.Agent
-	habits *agent.Habits
+	agent   verdict.Agent
+	tenancy int
+	habits  *agent.Habits
 
 	state state
 	// goneSince is when the end of the transcript went missing, while it is.
@@ -73,7 +76,10 @@ type conversation struct {
 	sequel     sequel
 	reports    reports
 	dialog     opening
-	usesVim    bool
+	// usesVim says that the box has vim's modes, and inserts that the last frame showed INSERT.
+	usesVim, inserts bool
+	// isScrolled says that the last frame showed older rows.
+	isScrolled bool
 	// wasBlind says that frames have paused since the transcript was last followed.
 	wasBlind bool
 	// tornSince is the first of the frames in a row that may be half a repaint, or zero.
@@ -102,6 +108,10 @@ type Frame struct {
 	HalfPainted bool
 	// Columns is the pane's width, or 0 if the source does not say.
 	Columns int
+	// Tenancy changes when another run of an agent takes the pane.
+	Tenancy int
+	// UsesVim says that the agent's settings turn vim's keys on.
+	UsesVim bool
 	// AgentLives says that the agent's process is known to be there, although it may be stopped or behind an editor.
 	AgentLives bool
 }
@@ -146,8 +156,9 @@ func (t Tracker) Abandon(at time.Time) (Tracker, []service.Turn) {
 func (s *step) run() {
 	if s.watchAgent() {
 		s.wasBlind = s.wasBlind || s.At.Sub(s.lastAt) > blindAfter
-		s.box.see(s.Seen, s.At, s.habits.Keyboard.Guard.Mark)
-		s.usesVim = s.usesVim || s.Seen.VimInsert
+		s.box.see(s.Seen, s.At)
+		s.usesVim = s.usesVim || s.UsesVim || s.Seen.VimInsert
+		s.inserts, s.isScrolled = s.Seen.VimInsert, false
 		s.move()
 	}
 	s.watchDialog()
@@ -164,26 +175,29 @@ func (s *step) watchAgent() (shown bool) {
 		if s.absentSince.IsZero() {
 			s.absentSince = s.At
 		}
-		if s.At.Sub(s.absentSince) >= goneAfter {
+		if s.At.Sub(s.absentSince) >= goneAfter && !s.AgentLives {
 			s.loseConversation()
 		}
 		return false
 	}
-	if agent != s.agent {
+	if agent != s.agent || s.Tenancy != s.tenancy {
 		s.loseConversation()
 	}
 	s.absentSince = time.Time{}
-	s.agent = agent
+	s.agent, s.tenancy = agent, s.Tenancy
 	s.habits = habits
 	return true
 }
 
 func (s *step) loseConversation() {
-	if s.turn.ID != "" {
-		s.changed = append(s.changed, finished(s.turn.Turn, service.ResultLost, s.At))
-	}
-	if s.claim.ID != "" {
-		s.changed = append(s.changed, finished(s.claim.Turn, service.ResultLost, s.At))
+	for _, open := range []service.Turn{s.turn.Turn, s.claim.Turn} {
+		switch {
+		case open.ID == "":
+		case slices.Contains(s.habits.Keyboard.Quits, strings.TrimSpace(open.Prompt)):
+			s.changed = append(s.changed, finished(open, service.ResultCommand, s.At))
+		default:
+			s.changed = append(s.changed, finished(open, service.ResultLost, s.At))
+		}
 	}
 	s.conversation = conversation{}
 }
@@ -197,6 +211,12 @@ func (t *Tracker) newTurn(source verdict.Source) service.Turn {
 
 // Present reports whether an agent has been seen, and has not been lost since.
 func (t *Tracker) Present() bool { return t.agent != "" }
+
+// InNormalMode reports vim's NORMAL mode, in which the screen looks ordinary and keys are commands.
+func (t *Tracker) InNormalMode() bool { return t.usesVim && !t.inserts }
+
+// IsScrolled reports that the last frame showed older rows, in an agent that draws no sign of that.
+func (t *Tracker) IsScrolled() bool { return t.isScrolled }
 
 // Running is the turn under way. Its ID is empty if there is none, or while it is not known whose it is.
 func (t *Tracker) Running() service.Turn { return t.turn.Turn }

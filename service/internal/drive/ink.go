@@ -1,0 +1,44 @@
+package drive
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// isInk is false for what a screen does not reliably show: white space, which wrapping changes, and the
+// joiners and marks that agents and terminals drop.
+func isInk(char rune) bool {
+	return char > ' ' && (char < utf8.RuneSelf || !unicode.IsSpace(char) && !unicode.In(char, unicode.Cf, unicode.Mn, unicode.Me))
+}
+
+func trimToInk(text string) string {
+	return strings.TrimFunc(text, func(char rune) bool { return !isInk(char) })
+}
+
+// ink is what is the same in a text and in any drawing of it in a box. A run of emoji counts as one, whichever
+// they are: where agent and terminal disagree on their widths, parts of them are drawn over.
+func ink(text string) string {
+	const firstEmoji, anyEmoji = '☀', '☺'
+	var last rune
+	return strings.Map(func(char rune) rune {
+		if char >= firstEmoji && unicode.In(char, unicode.So, unicode.Sk) {
+			char = anyEmoji
+		}
+		if !isInk(char) || char == anyEmoji && last == anyEmoji {
+			return -1
+		}
+		last = char
+		return char
+	}, norm.NFD.String(text))
+}
+
+// isNewToTerminals reports a character that an older C library gives no width: the emoji since Unicode 12, and
+// whatever is newer than Go's own tables.
+func isNewToTerminals(char rune) bool {
+	const firstEmoji, lastEmoji, firstSign, lastSign = '\U0001fa70', '\U0001faff', '\U0001f6d5', '\U0001f6df'
+	return char >= firstEmoji && char <= lastEmoji || char >= firstSign && char <= lastSign ||
+		char > unicode.MaxLatin1 && !unicode.IsGraphic(char) && !unicode.In(char, unicode.Cf, unicode.Co)
+}
