@@ -1,6 +1,8 @@
 package api_test
 
 import (
+	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/panesense/panesense/api"
@@ -22,6 +24,11 @@ func (s *site) try(method, path, want string) {
 	s.Expect(`!` + form + `.loading`)
 	reply := browser.Eval[string](s.Tab, form+`.responseText`)
 	s.Expect(`/` + want + `/s.test(` + browser.Quote(reply) + `)`)
+}
+
+func (s *site) giveDocsToken(token string) {
+	s.t.Helper()
+	s.Expect(`[` + viewer + `.querySelector(".api-key-input")].map((box) => [box.value = "` + token + `", box.nextElementSibling.click()])`)
 }
 
 func TestDocsNeedNoInternetAndTheirExamplesWork(t *testing.T) {
@@ -47,8 +54,34 @@ func TestDocsTakeTheTokenWithOrWithoutTheWordBearer(t *testing.T) {
 	s.Open(s.address + "/docs")
 	s.try("get", "/sessions", "the token is missing")
 	for _, each := range [][2]string{{"Bearer sesame", `"sessions"`}, {"wrong", "the token is missing"}, {"sesame", `"sessions"`}} {
-		s.Expect(`[` + viewer + `.querySelector(".api-key-input")].map((box) => [box.value = "` + each[0] + `", box.nextElementSibling.click()])`)
+		s.giveDocsToken(each[0])
 		s.try("get", "/sessions", each[1])
 	}
 	s.try("post", "/sessions/{id}/ask", "no such session")
+}
+
+func TestTheCurlCommandOfTheDocsWorksWithAToken(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip("curl is not installed")
+	}
+	s := newSite(t, api.Config{Token: "sesame"})
+	s.post("mine", idle)
+	s.Open(s.address + "/docs")
+	s.giveDocsToken("Bearer sesame")
+	s.try("get", "/sessions", `"mine"`)
+	command := browser.Eval[string](s.Tab, operation("get", "/sessions")+".curlSyntax")
+	curl := exec.CommandContext(t.Context(), "sh", "-c", command)
+	curl.Env = append(curl.Environ(), "no_proxy=127.0.0.1")
+	if out, err := curl.Output(); err != nil || !strings.Contains(string(out), `"mine"`) {
+		t.Errorf("%s gives %s, %v", command, out, err)
+	}
+}
+
+func TestDocsShowAFieldsValuesAndTheirMeanings(t *testing.T) {
+	s := newSite(t, api.Config{})
+	s.Open(s.address + "/docs")
+	reply := viewer + `.querySelector("#post-\\/classify api-response").shadowRoot`
+	for _, text := range []string{"shell_mode", "the text would run as a shell command"} {
+		s.Expect(reply + `.querySelector("schema-table").shadowRoot.textContent.includes("` + text + `")`)
+	}
 }

@@ -3,13 +3,16 @@ package api_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
@@ -17,12 +20,14 @@ import (
 
 	"github.com/panesense/panesense/api"
 	"github.com/panesense/panesense/internal/browser"
+	"github.com/panesense/panesense/internal/corpus"
 )
 
 func openInspect(t *testing.T) *site {
 	t.Helper()
 	s := newSite(t, api.Config{Version: "v1.2.3"})
 	s.visit("/#inspect")
+	s.Shows("#connection", "Live")
 	return s
 }
 
@@ -34,14 +39,26 @@ func (s *site) paste(text string) {
 	})`)
 }
 
-func (s *site) openFile(name, content string) {
+func (s *site) openFile(name, content string) (path string) {
 	s.t.Helper()
-	file := filepath.Join(s.t.TempDir(), name)
-	if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
+	path = filepath.Join(s.t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 		s.t.Fatal(err)
 	}
-	s.Do(chromedp.SetUploadFiles("#file", []string{file}))
-	s.Shows("#source", name)
+	s.choose(path)
+	return path
+}
+
+func (s *site) choose(path string) {
+	s.t.Helper()
+	s.Do(chromedp.SetUploadFiles("#file", []string{path}))
+	s.Shows("#source", filepath.Base(path))
+}
+
+func (s *site) giveSize(stream corpus.Case) {
+	s.t.Helper()
+	s.Click("#cols", "")
+	s.Type(strconv.Itoa(stream.Cols) + kb.Tab + strconv.Itoa(stream.Rows) + kb.Tab)
 }
 
 // openStream opens a raw stream, and gives its size when the page has asked for it.
@@ -50,13 +67,13 @@ func (s *site) openStream(name string) {
 	stream := recordedCase(s.t, name)
 	s.openFile("pty.raw", string(stream.Frame))
 	s.Shows("#problem", "stream")
-	s.Click("#cols", "")
-	s.Type(strconv.Itoa(stream.Cols) + kb.Tab + strconv.Itoa(stream.Rows) + kb.Tab)
+	s.giveSize(stream)
 }
 
 func TestInspectExplainsEachSample(t *testing.T) {
 	s := openInspect(t)
-	s.Do(chromedp.SendKeys("#capture", kb.Tab), chromedp.KeyEvent(kb.Enter)) // the first sample, by keyboard
+	s.Click("#capture", "")
+	s.Type(kb.Tab + kb.Enter) // the first sample, by keyboard
 	s.Shows("#verdict", "suggestion (faint")
 	s.Shows(".row.in-box", "box text")
 	s.Expect(`$(".row.in-box .faint") && $(".row.in-latest_turn")`)
@@ -89,12 +106,39 @@ func TestInspectDrawsMarkupAsText(t *testing.T) {
 	s.Expect(markupIsInert)
 }
 
-func TestACaptureIsReadAfterARawStream(t *testing.T) {
+func TestASecondFileIsReadWithoutTheFirstOnesTitleAndSize(t *testing.T) {
 	s := openInspect(t)
 	s.openStream("permission_files-a-edit-stream")
 	s.Shows("#summary", "Needs permission")
-	s.openFile("capture.ansi", sample(t, "working"))
-	s.Shows("#summary", "Working")
+	s.Click("#title", "")
+	s.Type("⠋ demo" + kb.Tab)
+	s.openFile("capture.ansi", idle)
+	s.Shows("#summary", "Ready")
+	s.Expect(`$$("#given input").every((field) => field.value === "")`)
+}
+
+func TestALogThatStillGrowsIsRead(t *testing.T) {
+	s := openInspect(t)
+	stream := recordedCase(t, "permission_files-a-edit-stream")
+	path := s.openFile("pty.log", string(stream.Frame))
+	s.Shows("#problem", "stream")
+	later := time.Now().Add(time.Minute)
+	if err := errors.Join(os.WriteFile(path, append(slices.Clone(stream.Frame), "\x1b[m"...), 0o600), os.Chtimes(path, later, later)); err != nil {
+		t.Fatal(err)
+	}
+	s.giveSize(stream)
+	s.Shows("#summary", "Needs permission")
+}
+
+func TestAHugeFileIsRefusedUnread(t *testing.T) {
+	s := openInspect(t)
+	path := filepath.Join(t.TempDir(), "huge.log")
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Truncate(path, 300<<20)); err != nil {
+		t.Fatal(err)
+	}
+	s.choose(path)
+	s.Shows("#problem", "it is 300 MiB, and the server takes at most 8 MiB")
+	s.Expect(`!performance.getEntriesByType("resource").some(({ name }) => name.includes("classify"))`)
 }
 
 func TestAPastedRawStreamIsReadOrExplained(t *testing.T) {
@@ -102,11 +146,11 @@ func TestAPastedRawStreamIsReadOrExplained(t *testing.T) {
 	stream := recordedCase(t, "permission_files-a-edit-stream")
 	s.paste(string(stream.Frame))
 	s.Shows("#problem", "open it as a file")
-	s.Click("#cols", "")
-	s.Type(strconv.Itoa(stream.Cols) + kb.Tab + strconv.Itoa(stream.Rows) + kb.Tab)
+	s.giveSize(stream)
 	s.Shows("#summary", "Needs permission") // the paste kept its carriage returns
 	s.paste(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(stream.Frame)))
-	s.Shows("#problem", "open it as a file")
+	s.giveSize(stream)
+	s.Shows("#problem", "lost its carriage returns")
 }
 
 func TestInspectRefusesWhatIsNotText(t *testing.T) {
@@ -115,7 +159,11 @@ func TestInspectRefusesWhatIsNotText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, content := range map[string]string{"panes.png": string(picture), "frames.zip": "PK\x03\x04\x14\x00\x00\x00\x08\x00" + string(picture[100:2000])} {
+	for name, content := range map[string]string{
+		"panes.png":  string(picture),
+		"frames.zip": "PK\x03\x04\x14\x00\x00\x00\x08\x00" + string(picture[100:2000]),
+		"demo.gif":   "GIF89a\x20\x03\x58\x02\xf7\x00\x00" + strings.Repeat("\x28\x2c\x34", 256) + strings.Repeat("\x84\x8f\xa9\xcb\xed\n", 99) + "\x00;",
+	} {
 		s.openFile(name, content)
 		s.Shows("#problem", "this is not a text capture")
 		s.Lacks("#reading", "")

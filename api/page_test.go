@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"github.com/panesense/panesense/api"
 	"github.com/panesense/panesense/internal/browser"
 )
@@ -176,10 +178,12 @@ func TestALargeFleetStaysPutAndCanBeFiltered(t *testing.T) {
 	s.fitsEveryScreen("fleet")
 
 	s.Type("/")
-	s.Expect(`document.activeElement.id === "filter" && [$("#filter").select()]`) // chromedp types even a key that the page took
+	s.Expect(`document.activeElement.id === "filter"`)
 	s.Type("worker-15")
 	s.Expect(`$$(".tile").length === 11`)
 	s.Shows("#needed h2", "1 of 2")
+	s.Type(kb.Tab)
+	s.Expect(`document.activeElement.name === "group"`)
 	s.Click("#groups label", "Needs someone")
 	s.Expect(`$$(".tile").length === 1 && $(".tile", "worker-150")`)
 	s.Click("#filter", "")

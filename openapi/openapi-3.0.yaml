@@ -432,6 +432,11 @@ components:
         input:
           description: "Whether the server takes ask, answer, interrupt and dismiss: it was started with --allow-input."
           type: boolean
+        max_body:
+          description: The most bytes in a capture, as --max-body sets it.
+          example: 8388608
+          format: int64
+          type: integer
         sources:
           description: Each watched source.
           items:
@@ -449,6 +454,7 @@ components:
         - status
         - version
         - input
+        - max_body
         - agents
         - sources
       type: object

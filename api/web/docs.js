@@ -31,12 +31,24 @@ window.fetch = async (...request) => {
   return reply.headers.get("Content-Type") === "text/event-stream" ? firstEvents(reply) : reply;
 };
 
-// Its token box says to include the word Bearer, and then adds that word itself.
-viewer.addEventListener("before-try", ({ detail: { request: { headers } } }) => {
-  if (headers.has("Authorization")) headers.set("Authorization", headers.get("Authorization").replace(/^(Bearer\s+)+/i, "Bearer "));
-});
+// The viewer shows no values for a set that may grow, and a field's own description hides what its values mean.
+function spellOutValues({ components: { schemas } }) {
+  for (const schema of Object.values(schemas)) {
+    if (schema["x-extensible-enum"]) schema.enum = schema["x-extensible-enum"];
+  }
+  for (const field of Object.values(schemas).flatMap(({ properties }) => Object.values(properties ?? {}))) {
+    const set = schemas[(field.items ?? field).$ref?.split("/").pop()];
+    if (set?.enum) field.description = `${field.description}\n\n${set.description.slice(set.description.indexOf("\n- "))}`;
+  }
+}
+
+// Its token box says to include the word Bearer, and its button then adds that word again.
+viewer.addEventListener("click", () => {
+  for (const box of viewer.shadowRoot.querySelectorAll(".api-key-input")) box.value = box.value.trim().replace(/^(Bearer\s+)+/i, "");
+}, true);
 
 const spec = await (await fetch("openapi.json")).json();
 prepareExamples(spec);
+spellOutValues(spec);
 await customElements.whenDefined("rapi-doc");
 viewer.loadSpec(spec);

@@ -2,13 +2,14 @@
 import { call } from "./client.js";
 import { dialogPart } from "./dialog.js";
 import { byId, element, fill, say } from "./dom.js";
+import { server } from "./fleet.js";
 import { evidenceSentence, weightOf, why } from "./reasons.js";
 import { offerReport } from "./report.js";
 import { drawLegend, drawScreen, looksLight, signalTag } from "./screen.js";
 import { pill, verdictStanding } from "./standing.js";
 import { turnParts } from "./verdict.js";
 
-let source; // the latest capture: { name, blob }. A Blob, or the promise of one, keeps a file's bytes as they are.
+let source; // the latest capture: { name, bytes }, where bytes is a promise
 let reading; // stops the request for it
 
 function facts({ agent, can_send: canSend, cannot_send_reason: reason, turn, last_turn: last, input, surface }) {
@@ -64,8 +65,8 @@ async function inspect(next) {
   Object.assign(byId("result"), { hidden: false, ariaBusy: "true" });
   byId("reading").hidden = true;
   try {
-    const capture = await next.blob;
-    const verdict = await (await call(`classify?${query}`, { method: "POST", body: await capture.arrayBuffer(), signal })).json();
+    const capture = await next.bytes;
+    const verdict = await (await call(`classify?${query}`, { method: "POST", body: capture, signal })).json();
     signal.throwIfAborted();
     const json = JSON.stringify({ ...verdict, screen: undefined }, null, 2);
     fill(byId("json"), json);
@@ -81,13 +82,30 @@ async function inspect(next) {
   byId("summary").parentNode.scrollIntoView({ block: "nearest" });
 }
 
-function inspectFile(name, blob) {
-  byId("capture").value = byId("file").value = "";
-  location.hash = "#inspect";
-  inspect({ name, blob });
+const mebibytes = (size) => `${Math.ceil(size / 2 ** 20)} MiB`;
+
+// bytesOf reads a file at once, since a browser will not read one that has changed since it was chosen.
+async function bytesOf(file) {
+  const limit = server.health.max_body;
+  if (file.size > limit) throw new Error(`it is ${mebibytes(file.size)}, and the server takes at most ${mebibytes(limit)}. Open a capture of the screen alone`);
+  return file.arrayBuffer().catch((cause) => {
+    throw new Error("the file changed while it was being read, or is a folder. Open it again, or open a copy", { cause });
+  });
 }
 
-const inspectText = (text) => text && inspect({ name: "Pasted text", blob: new Blob([text]), isPasted: true });
+// forgetGiven drops the title and size of the last capture. Those given before the first capture are its own.
+function forgetGiven() {
+  if (source) byId("cols").value = byId("rows").value = byId("title").value = "";
+}
+
+function inspectFile(name, bytes) {
+  forgetGiven();
+  byId("capture").value = byId("file").value = "";
+  location.hash = "#inspect";
+  inspect({ name, bytes });
+}
+
+const inspectText = (text) => text && inspect({ name: "Pasted text", bytes: bytesOf(new Blob([text])), isPasted: true });
 
 export function startInspect() {
   const text = byId("capture");
@@ -95,12 +113,13 @@ export function startInspect() {
   text.onpaste = (event) => {
     event.preventDefault();
     const [file] = event.clipboardData.files;
-    if (file) return inspectFile(file.name, file);
+    if (file) return inspectFile(file.name, bytesOf(file));
+    forgetGiven();
     text.value = event.clipboardData.getData("text/plain");
     inspectText(event.clipboardData.getData("text/plain"));
   };
   text.oninput = () => inspectText(text.value);
-  byId("file").onchange = ({ target: { files: [file] } }) => file && inspectFile(file.name, file);
+  byId("file").onchange = ({ target: { files: [file] } }) => file && inspectFile(file.name, bytesOf(file));
   byId("given").onchange = () => {
     const isHalfASize = !byId("cols").value !== !byId("rows").value;
     if (source && !isHalfASize) inspect(source);
@@ -108,7 +127,7 @@ export function startInspect() {
   for (const button of byId("samples").querySelectorAll("button")) {
     button.onclick = () => {
       byId("cols").value = byId("rows").value = byId("title").value = "";
-      inspectFile(`Sample: ${button.textContent}`, call(`static/samples/${button.value}.ansi`).then((reply) => reply.blob()));
+      inspectFile(`Sample: ${button.textContent}`, call(`static/samples/${button.value}.ansi`).then((reply) => reply.arrayBuffer()));
     };
   }
   addEventListener("dragover", (event) => event.preventDefault());
@@ -116,6 +135,6 @@ export function startInspect() {
     const [file] = event.dataTransfer.files;
     if (!file) return;
     event.preventDefault();
-    inspectFile(file.name, file);
+    inspectFile(file.name, bytesOf(file));
   });
 }

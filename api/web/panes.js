@@ -61,6 +61,8 @@ export function drawPanes() {
 
 export function startPanes() {
   byId("filter").oninput = byId("groups").onchange = drawPanes;
-  byId("filter").onkeydown = ({ key }) => key === "Enter" && byId("tiles").querySelector("a")?.click();
+  byId("filter").onkeydown = ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing) byId("tiles").querySelector("a")?.click();
+  };
   byId("fleet").addEventListener("click", ({ target }) => target.matches(".dismiss") && dismiss(target.value));
 }

@@ -79,7 +79,7 @@ func TakeTab(t *testing.T) Tab {
 	}()
 	t.Cleanup(func() {
 		defer inUse.Unlock()
-		_ = chromedp.Do(ctx, chromedp.Evaluate[chromedp.Void]("sessionStorage.clear()")) // a blank tab has none
+		_ = chromedp.Do(ctx, chromedp.Evaluate[chromedp.Void]("sessionStorage.clear(); localStorage.clear()")) // a blank tab has none
 		if err := chromedp.Do(ctx, chromedp.Navigate("about:blank")); err != nil {
 			t.Error(err)
 		}
@@ -165,31 +165,4 @@ func (tab Tab) Shows(selector string, texts ...string) {
 func (tab Tab) Lacks(selector, text string) {
 	tab.t.Helper()
 	tab.Expect("!" + find(selector, text))
-}
-
-// Locate scrolls to an element that shows the text, and gives its middle.
-func (tab Tab) Locate(selector, text string) (x, y float64) {
-	tab.t.Helper()
-	var middle []float64
-	tab.Until(find(selector, text), func() bool {
-		middle = Eval[[]float64](tab, `[`+find(selector, text)+`].filter(Boolean).flatMap((node) => {
-			node.scrollIntoView({ block: "nearest", inline: "nearest" });
-			const { x, y, width, height } = node.getClientRects()[0];
-			return [x + width / 2, y + height / 2];
-		})`)
-		return len(middle) > 0
-	})
-	return middle[0], middle[1]
-}
-
-// Click waits for an element that shows the text to be enabled, and clicks it with the mouse.
-func (tab Tab) Click(selector, text string) {
-	tab.t.Helper()
-	tab.Do(chromedp.MouseClickXY(tab.Locate(":is("+selector+"):not(:disabled)", text)))
-}
-
-// Type presses keys wherever the focus is.
-func (tab Tab) Type(keys string) {
-	tab.t.Helper()
-	tab.Do(chromedp.KeyEvent(keys))
 }

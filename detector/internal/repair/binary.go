@@ -14,6 +14,7 @@ func IsContainer(data []byte) bool {
 func IsBinary(data []byte) bool {
 	const sample = 1 << 10
 	return bytes.HasPrefix(data, []byte("%PDF-")) || // it can be all ASCII
+		bytes.HasPrefix(data, []byte("GIF87a")) || bytes.HasPrefix(data, []byte("GIF89a")) || // a drawing has few controls
 		hasManyControls(data[:min(len(data), sample)]) || hasManyControls(data[max(0, len(data)-sample):])
 }
 
