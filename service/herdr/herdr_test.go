@@ -131,7 +131,10 @@ func TestANewTerminalUnderAnOldIDIsANewSession(t *testing.T) {
 	pane.Terminal = "term_new"
 	d.Set(pane)
 	watchtest.Expect(t, registry, "herdr:w1:p1=Same.")
-	if _, _, err := registry.WaitTurn(t.Context(), "herdr:w1:p1", turn.ID, 0); err == nil {
+	if old, _, err := registry.WaitTurn(t.Context(), "herdr:w1:p1", turn.ID, time.Minute); old.Result != service.ResultLost {
+		t.Errorf("the old session's turn is %+v, %v", old, err)
+	}
+	if turns, _ := registry.Turns("herdr:w1:p1"); slices.ContainsFunc(turns, func(each service.Turn) bool { return each.ID == turn.ID }) {
 		t.Error("the new session has the old one's turn")
 	}
 }
@@ -194,7 +197,7 @@ func TestTextAndKeysArriveUnchanged(t *testing.T) {
 			t.Errorf("%s is not refused", name)
 		}
 	}
-	if got, want := d.Typed(id), "\x1b[200~"+text+"\x1b[201~1_+ \x15\x1bb\x1b[Z\x7f\x1b[B\x1b\r"+"\x01\x1b[3~\x1b[Dé"; got != want {
+	if got, want := d.Typed(id), "\x1b[200~"+strings.ReplaceAll(text, "\n", "\r")+"\x1b[201~1_+ \x15\x1bb\x1b[Z\x7f\x1b[B\x1b\r"+"\x01\x1b[3~\x1b[Dé"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -207,7 +210,7 @@ func TestTheDoubleFrontsARealTmux(t *testing.T) {
 	socket := watchtest.SocketPath(t)
 	t.Cleanup(func() { _ = exec.Command("tmux", "-S", socket, "kill-server").Run() })
 	err := exec.Command("tmux", "-u", "-f", "/dev/null", "-S", socket, "new-session", "-d", "-x", "100", "-y", "40",
-		"sh", "-c", `stty -echo; echo first; seq 50; read -r line; printf "$0" "$line"; cat`, strings.NewReplacer("%", "%%", "@", "%s").Replace(watchtest.Screen("@"))).Run()
+		"sh", "-c", `stty -echo; echo first; seq 50; read -r line; printf "$0" "$(echo "$line" | tr -dc A-Za-z.)"; stty -icanon; exec cat`, strings.NewReplacer("%", "%%", "@", "%s").Replace(watchtest.Screen("@"))).Run()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,11 +12,11 @@ import (
 	"github.com/panesense/panesense/service/internal/watchtest"
 )
 
-// openRecorder makes pane 0, whose program asks for bracketed pastes. It returns a check of all that it has read.
+// openRecorder makes pane 0, whose program has not asked for bracketed pastes. It returns a check of all that it has read.
 func (s *server) openRecorder() (expect func(want string)) {
 	s.tb.Helper()
 	path := filepath.Join(s.tb.TempDir(), "typed")
-	s.tmux("new-session", "-d", "sh", "-c", `stty raw -echo; printf '\033[?2004hready'; exec cat >"$0"`, path)
+	s.tmux("new-session", "-d", "sh", "-c", `stty raw -echo; printf ready; exec cat >"$0"`, path)
 	watchtest.Eventually(s.tb, "ready", func() string { return s.tmux("capture-pane", "-p", "-t", "%0") })
 	return func(want string) {
 		s.tb.Helper()
@@ -41,7 +41,7 @@ func TestTextAndKeysArriveUnchanged(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect("\x1b[200~" + text + "\x1b[201~" + `-;'"\#~${% é1` + "\x15\x1b[Z\r;" + strings.Repeat("\x15\x7f", 2000))
+	expect("\x1b[200~" + strings.ReplaceAll(text, "\n", "\r") + "\x1b[201~" + `-;'"\#~${% é1` + "\x15\x1b[Z\r;" + strings.Repeat("\x15\x7f", 2000))
 }
 
 func TestNothingIsTypedWhereItWouldGoAstray(t *testing.T) {

@@ -48,8 +48,14 @@ func (s *server) tmux(args ...string) string {
 func (s *server) open(screen string, options ...string) *os.File {
 	s.tb.Helper()
 	args := append([]string{"new-session", "-d", "-x", "100", "-y", "40", "-P", "-F", "#{pane_tty}"}, options...)
-	terminal, err := os.OpenFile(s.tmux(append(args, "cat")...), os.O_WRONLY|syscall.O_NOCTTY, 0)
+	tty := s.tmux(append(args, "exec cat")...)
+	terminal, err := os.OpenFile(tty, os.O_WRONLY|syscall.O_NOCTTY, 0)
 	if err != nil {
+		s.tb.Fatal(err)
+	}
+	asAnAgentDoes := exec.Command("stty", "-icanon", "-echo")
+	asAnAgentDoes.Stdin = terminal
+	if err := asAnAgentDoes.Run(); err != nil {
 		s.tb.Fatal(err)
 	}
 	s.tb.Cleanup(func() { _ = terminal.Close() })

@@ -19,6 +19,7 @@ import (
 func TestAPromptArrivesOnceAndUnchanged(t *testing.T) {
 	prompts := []string{
 		"run the tests", "run the tests", "one\ntwo", "-n --help", "漢字 and é", "fine 👍🏽", `ends in \`, "see @src", "_", "a\n_",
+		"/etc/hosts is odd", "// why?", "look at\n/tmp/shot.png\nplease",
 		"[Pasted text #1 +3 lines]", strings.Repeat("line\n", 699) + "end", strings.Repeat("x", 5000), strings.Repeat("word ", 100) + "end",
 	}
 	for name, setUp := range map[string]func(*model){
@@ -42,14 +43,51 @@ func TestAPromptArrivesOnceAndUnchanged(t *testing.T) {
 func TestAPromptThatWouldNotStayTextIsRefused(t *testing.T) {
 	run(t, func(r rig) {
 		for _, prompt := range []string{
-			"", " \n", "\u200b", "a\x1b[201~b", "a\rb", "a\x00", "a\x7f", "a\u009b", "a\xff",
-			"/clear", "!ls", " \n\t/clear", "\u200b!ls", "/etc/hosts is odd", "exit", " :q\n",
+			"", " \n", "\u200b", "a\x1b[201~b", "a\x00", "a\x7f", "a\u009b", "a\xff",
+			"/clear", "!ls", " \n\t/clear", "\u200b!ls", "exit", " :q\n",
 		} {
 			if _, err := r.ask(prompt, time.Minute); !errors.Is(err, input.ErrInvalid) {
 				t.Errorf("%q gave %v", prompt, err)
 			}
 		}
 		r.expectInputs()
+	})
+}
+
+func TestAPromptIsCleanedOfWhatPipesBring(t *testing.T) {
+	run(t, func(r rig) {
+		if _, err := r.ask("\ufeff\x1b[1;31mFAIL\x1b[m\x1b[K a\r\nb\rc", time.Minute); err != nil {
+			t.Error(err)
+		}
+		r.expect("", "FAIL a\nb\nc")
+		if _, err := r.ask("one\ntwo\a", time.Minute); err == nil || !strings.Contains(err.Error(), "line 2") {
+			t.Errorf("a bell gave %v", err)
+		}
+	})
+}
+
+func TestAPictureOfAnAgentGetsOnlyTheMark(t *testing.T) {
+	run(t, func(r rig) {
+		r.set(func() { r.isPicture = true })
+		_, err := r.ask("touch a\ntouch b", time.Minute)
+		r.expectStop(err, verdict.ReasonNotListening)
+		r.expectInputs("_", "BSpace")
+	})
+}
+
+func TestAStashedDraftComesBackAsItWas(t *testing.T) {
+	run(t, func(r rig) {
+		r.set(func() { r.stashed = []rune("15 retries at most") })
+		r.mustAsk("hello")
+		r.expect("15 retries at most", "hello")
+	})
+}
+
+func TestTheGuardIsLeftOutWhereItsKeysDoSomethingElse(t *testing.T) {
+	run(t, func(r rig) {
+		r.set(func() { r.ignoresCut = true })
+		r.mustAsk("hello")
+		r.expect("", "hello")
 	})
 }
 
@@ -60,7 +98,7 @@ func TestACommandIsPaddedAndNotGuarded(t *testing.T) {
 			t.Error(err)
 		}
 		r.expect("", command)
-		r.expectInputs("paste", "Enter")
+		r.expectInputs("_", strings.Repeat("Left ", 8)+"DC End", "paste", "Enter")
 	})
 }
 

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/panesense/panesense/detector"
+	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/service/internal/keys"
 )
 
 // scripted is a pane of OpenCode's, whose keys differ most from those of the model's Claude Code. It starts
@@ -17,7 +19,7 @@ import (
 func scripted(t *testing.T, act func(*Pane) error, views ...View) (inputs []string, err error) {
 	t.Helper()
 	synctest.Test(t, func(*testing.T) {
-		err = act(&Pane{
+		err = act(listening(&Pane{
 			Look: func(context.Context) (View, error) { return views[min(len(inputs), len(views)-1)], nil },
 			Paste: func(_ context.Context, text string) error {
 				inputs = append(inputs, text)
@@ -27,9 +29,30 @@ func scripted(t *testing.T, act func(*Pane) error, views ...View) (inputs []stri
 				inputs = append(inputs, strings.Join(slices.Compact(keys), " "))
 				return nil
 			},
-		})
+		}))
 	})
 	return inputs, err
+}
+
+// listening answers the probe for a pane, which then gets only what follows that.
+func listening(p *Pane) *Pane {
+	look, press, hasMark := p.Look, p.Press, false
+	p.Bindings = func() keys.Bindings { return keys.Bindings{Known: true} }
+	p.Look = func(ctx context.Context) (View, error) {
+		if hasMark {
+			return boxView(verdict.PhaseReady, agent.Mark), nil
+		}
+		return look(ctx)
+	}
+	p.Press = func(ctx context.Context, keys ...string) error {
+		if hasMark || keys[0] == agent.Mark {
+			hasMark = !hasMark
+			return nil
+		}
+		return press(ctx, keys...)
+	}
+	p.PressBlind = p.Press
+	return p
 }
 
 func boxView(phase verdict.Phase, text string) View {
@@ -83,8 +106,8 @@ func TestOtherAgentsKeys(t *testing.T) {
 		"a plain prompt":             {submit("hi"), []View{idle, holding("hi"), started}, []string{"hi", "Enter"}, ""},
 		"a space closes a popup":     {submit("see @src"), []View{idle, holding("see @src"), started}, []string{"see @src ", "Enter"}, ""},
 		"a fold needs no space":      {submit(folded), []View{idle, holding(chip), started}, []string{folded, "Enter"}, ""},
-		"a chip of another size":     {submit(folded), []View{idle, holding("[Pasted ~9 lines]")}, []string{folded}, ReasonNotSeen},
-		"a paste that is not drawn":  {submit("hi"), []View{idle}, []string{"hi"}, ReasonNotSeen},
+		"a chip of another size":     {submit(folded), []View{idle, holding("[Pasted ~9 lines]")}, []string{folded, "C-u"}, ReasonNotSeen},
+		"a paste that is not drawn":  {submit("hi"), []View{idle}, []string{"hi", "C-u"}, ReasonNotSeen},
 		"a dialog opens":             {submit("hi"), []View{idle, dialogView(1, chosenBy("Enter"))}, []string{"hi"}, verdict.ReasonDialog},
 		"a popup stays":              {submit("see @src"), []View{idle, popup, idle}, []string{"see @src ", "Left DC C-e End"}, verdict.ReasonOverlay},
 		"the space after a chip":     {submit(folded), []View{idle, holding(chip + " x"), holding("x")}, []string{folded, "Left DC Right C-e End"}, verdict.ReasonDraft},
@@ -117,7 +140,7 @@ func TestAnAgentThatIsBusyWithNoTurnIsGivenAMoment(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var pressed []string
 			view, free := boxView(verdict.PhaseReady, ""), time.Now().Add(busyFor)
-			p := &Pane{
+			p := listening(&Pane{
 				Look: func(context.Context) (View, error) {
 					if view.BoxText != "" && time.Now().Before(free) {
 						return withPhase(view, verdict.PhaseActive), nil
@@ -132,7 +155,7 @@ func TestAnAgentThatIsBusyWithNoTurnIsGivenAMoment(t *testing.T) {
 					pressed, view = append(pressed, slices.Compact(keys)...), boxView(verdict.PhaseReady, "")
 					return nil
 				},
-			}
+			})
 			before, _ := p.Begin(t.Context())
 			_, err := p.Submit(t.Context(), before, "hi")
 			if !slices.Equal(pressed, want) || hasReason(err, verdict.ReasonActive) != (busyFor > startUp) {

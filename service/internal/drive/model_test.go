@@ -25,10 +25,10 @@ const (
 // model is a small Claude Code, and the source of its pane. It draws late, as the real one does.
 type model struct {
 	mu sync.Mutex
-	// box is edited at cursor, and killed is what C-u cut last.
-	box, killed []rune
-	cursor      int
-	pastes      []string
+	// box is edited at cursor, and killed is what C-u cut last. A submit brings back what is stashed.
+	box, killed, stashed []rune
+	cursor               int
+	pastes               []string
 	// transcript is the turns that have ended, and results the rows of the one that runs.
 	transcript, results string
 	// running is the box that started the turn which runs, if one does.
@@ -46,6 +46,7 @@ type model struct {
 	boxRows                  int
 	vim, normal, diverted    bool
 	ignoresEnter, ignoresEsc bool
+	ignoresCut, isPicture    bool
 	beforeInput              func(input string)
 
 	// What it has received.
@@ -84,8 +85,9 @@ func (m *model) receive(input string, apply func()) (err error) {
 			err = service.ErrKeysDiverted
 			return
 		}
-		m.inputs = append(m.inputs, input)
-		apply()
+		if m.inputs = append(m.inputs, input); !m.isPicture {
+			apply()
+		}
 	})
 	return err
 }
@@ -154,6 +156,9 @@ func (m *model) edit(key string) {
 		m.cursor = min(m.cursor+1, len(m.box))
 	case "DC":
 		m.box = slices.Delete(m.box, m.cursor, min(m.cursor+1, len(m.box)))
+	case "BSpace":
+		m.box = slices.Delete(m.box, max(m.cursor-1, 0), m.cursor)
+		m.cursor = max(m.cursor-1, 0)
 	case "C-a":
 		m.cursor = lineStart
 	case "C-e", "End":
@@ -161,6 +166,9 @@ func (m *model) edit(key string) {
 	case "C-j":
 		m.insert('\n')
 	case "C-u":
+		if m.ignoresCut {
+			return
+		}
 		m.killed = slices.Clone(m.box[lineStart:m.cursor])
 		m.box = slices.Delete(m.box, lineStart, m.cursor)
 		m.cursor = lineStart
@@ -182,7 +190,7 @@ func (m *model) enter() {
 	prompt := strings.TrimSpace(m.spell(m.box, func(_ int, paste string) string { return paste }))
 	m.prompts = append(m.prompts, prompt)
 	m.running = m.box
-	m.box, m.cursor = nil, 0
+	m.box, m.cursor, m.stashed = m.stashed, len(m.stashed), nil
 	m.dialogs, m.next = m.next, nil
 	m.goOn()
 }

@@ -31,7 +31,7 @@ func TestAPersonWhoTypesAtAnyMomentKeepsTheirDraft(t *testing.T) {
 			r.set(func() { r.boxRows = 3 * random.IntN(2) })
 			var person sync.WaitGroup
 			person.Go(func() {
-				time.Sleep(time.Duration(random.IntN(200+len(prompt)/2)) * time.Millisecond)
+				time.Sleep(time.Duration(random.IntN(400+len(prompt)/2)) * time.Millisecond)
 				for _, key := range draft {
 					r.types(string(key))
 					time.Sleep(time.Duration(20+random.IntN(100)) * time.Millisecond)
@@ -52,8 +52,8 @@ func TestAPersonWhoTypesAtAnyMomentKeepsTheirDraft(t *testing.T) {
 			}
 		})
 	}
-	// Submitted, refused, and stopped at each of two steps.
-	if len(outcomes) != 4 {
+	// Submitted, refused, and stopped at each of three steps.
+	if len(outcomes) != 5 {
 		t.Errorf("the moments miss a step: %v", outcomes)
 	}
 }

@@ -81,9 +81,10 @@ func (p *Pane) rehearseGuard(ctx context.Context, before View) (works bool, err 
 	mark := newTyped(agent.Mark)
 	mark.wasDrawn = true
 	hasMark := func(v View) bool { return v.editsBox() && strings.Contains(v.BoxText, agent.Mark) }
-	cut, err := p.try(ctx, "C-u", func(v View) bool { return v.editsBox() && !hasMark(v) })
+	cut, err := p.try(ctx, func(v View) bool { return v.editsBox() && !hasMark(v) }, "C-u")
 	if err == nil && cut {
-		if works, err = p.try(ctx, "C-y", hasMark); err == nil && !works {
+		// What was cut goes back in front of whatever a person has typed since.
+		if works, err = p.try(ctx, hasMark, "C-a", "C-y", "C-e"); err == nil && !works {
 			err = p.press(ctx, StepProbe, agent.Mark)
 		}
 	}
@@ -96,9 +97,9 @@ func (p *Pane) rehearseGuard(ctx context.Context, before View) (works bool, err 
 	return works, nil
 }
 
-// try presses a key, and reports whether it has done what it should. If it has opened something instead, that is closed again.
-func (p *Pane) try(ctx context.Context, key string, done func(View) bool) (bool, error) {
-	if err := p.press(ctx, StepProbe, key); err != nil {
+// try presses keys, and reports whether they have done what they should. If they have opened something instead, that is closed again.
+func (p *Pane) try(ctx context.Context, done func(View) bool, keys ...string) (bool, error) {
+	if err := p.press(ctx, StepProbe, keys...); err != nil {
 		return false, err
 	}
 	view, held, err := p.watch(ctx, repaint, done)

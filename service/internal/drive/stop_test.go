@@ -15,7 +15,7 @@ import (
 func TestLeavingAtAnyMomentLeavesNothingHalfTyped(t *testing.T) {
 	for _, shutsDown := range []bool{false, true} {
 		outcomes := map[bool]int{}
-		for after := time.Duration(0); after < 200*time.Millisecond; after += 7 * time.Millisecond {
+		for after := time.Duration(0); after < 400*time.Millisecond; after += 7 * time.Millisecond {
 			run(t, func(r rig) {
 				ctx, leave := context.WithCancel(r.t.Context())
 				defer leave()

@@ -38,7 +38,8 @@ func (p *Pane) takeBack(ctx context.Context, ours typed) bool {
 	before := ink(view.BoxText)
 	_, held, _ = p.watch(ctx, patience, func(v View) bool {
 		now := ink(v.BoxText)
-		return v.showsBox() && strings.HasPrefix(now, theirs) && len(now) < len(before) && len(now) <= len(theirs)+unseenKeys
+		hasGone := len(now) < len(before) || !p.holds(ours, v) // a person can add more than we took
+		return v.showsBox() && strings.HasPrefix(now, theirs) && hasGone && len(now) <= len(theirs)+unseenKeys
 	})
 	return held
 }
