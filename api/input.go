@@ -34,8 +34,8 @@ type askRequest struct {
 }
 
 type askJSON struct {
-	Prompt  string `json:"prompt" example:"run the tests" doc:"The text to submit. It can hold newlines and tabs, and no other control character."`
-	Command bool   `json:"command,omitempty" doc:"Allows a prompt that the agent would run itself, such as one that starts with / or !."`
+	Prompt  string `json:"prompt" example:"run the tests" doc:"The text to submit. CRLF, CR and form feed become line ends, and colour codes are dropped. Any other control character but tab is refused."`
+	Command bool   `json:"command,omitempty" doc:"Allows a prompt that the agent would run itself, such as /compact or !make."`
 }
 
 type answerRequest struct {
@@ -48,6 +48,15 @@ type answerJSON struct {
 	Role     verdict.Role `json:"role,omitempty" doc:"Chooses the one option that has this role. Give either this or options."`
 	Options  []int        `json:"options,omitempty" doc:"Chooses by number, from 1. A multi-select takes several: just those are ticked, and then it is submitted."`
 	Text     string       `json:"text,omitempty" doc:"What to write, if a chosen option's role is free_text."`
+}
+
+type dismissRequest struct {
+	Exchange
+	SessionPath
+}
+
+type dismissJSON struct {
+	Draft *string `json:"draft,omitempty" nullable:"false" example:"fix the si" doc:"Also clears the box, if this is its text, as the session's verdict gives it."`
 }
 
 // addInput adds the routes that send keys to a watched pane.
@@ -92,6 +101,17 @@ func (s *Server) addInput() {
 		session, err := s.typist.Interrupt(s.config.Log.WithContext(ctx), in.ID)
 		return &reply[service.Session]{session}, inputProblem(err)
 	})
+	register(s, typing, huma.Operation{
+		OperationID: "dismiss", Method: http.MethodPost, Path: "/sessions/{id}/dismiss", Tags: tags,
+		Summary: "Bring the pane back to its box",
+		Description: "Closes a menu, a viewer or help, scrolls to the end, and leaves vim's NORMAL mode. It answers no permission, " +
+			"question or plan. A pane that is at its box already gets no key.",
+		RequestBody: &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[dismissJSON](s)}}},
+	}, problems{
+		http.StatusBadRequest: "The id or the body is not valid.", http.StatusNotFound: noSession,
+		http.StatusConflict:              "A dialog needs an answer, the box holds another text, or a step failed. The problem has the reason and the step.",
+		http.StatusRequestEntityTooLarge: tooLarge, http.StatusServiceUnavailable: shuttingDown,
+	}, s.dismiss)
 }
 
 func (s *Server) ask(ctx context.Context, in *askRequest) (*reply[turnReply], error) {
@@ -123,6 +143,19 @@ func (s *Server) answer(ctx context.Context, in *answerRequest) (*reply[service.
 			`the body is not an answer: send JSON such as {"dialog_id": "...", "role": "allow_once"} or {"dialog_id": "...", "options": [2]}`)
 	}
 	session, err := s.typist.Answer(s.config.Log.WithContext(ctx), in.ID, typist.Choice(answer))
+	return &reply[service.Session]{session}, inputProblem(err)
+}
+
+func (s *Server) dismiss(ctx context.Context, in *dismissRequest) (*reply[service.Session], error) {
+	body, err := readBody(in.Request(), largestInput, "clear that draft in the pane itself")
+	if err != nil {
+		return nil, err
+	}
+	var dismiss dismissJSON
+	if len(bytes.TrimSpace(body)) > 0 && !decodeStrictly(body, &dismiss) {
+		return nil, newProblem(http.StatusBadRequest, `the body is not {"draft": "..."}: send that as JSON, or no body at all`)
+	}
+	session, err := s.typist.Dismiss(s.config.Log.WithContext(ctx), in.ID, dismiss.Draft)
 	return &reply[service.Session]{session}, inputProblem(err)
 }
 

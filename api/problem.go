@@ -30,7 +30,7 @@ type problem struct {
 	Status int            `json:"status" doc:"The HTTP status." example:"400"`
 	Detail string         `json:"detail" doc:"The cause and the cure." example:"the body is empty, so the capture probably failed"`
 	Reason verdict.Reason `json:"reason,omitempty" doc:"Why a turn was not armed, or why input was refused, as with dialog_changed. Only with such a 409."`
-	Step   string         `json:"step,omitempty" doc:"The step at which ask, answer or interrupt failed. Only from those routes."`
+	Step   input.Step     `json:"step,omitempty" doc:"The step at which ask, answer, interrupt or dismiss failed. Only from those routes."`
 }
 
 func newProblem(status int, format string, args ...any) *problem {
@@ -76,16 +76,17 @@ var knownErrors = []struct {
 
 // cannotSendAdvice is what to do about each reason of a [registry.CannotSendError].
 var cannotSendAdvice = map[verdict.Reason]string{
-	verdict.ReasonNoAgent:   "start it there",
-	verdict.ReasonDialog:    "answer it first",
-	verdict.ReasonActive:    "add wait=60s to wait for its end",
-	verdict.ReasonOverlay:   "close it",
-	verdict.ReasonShellMode: "leave it with Backspace",
-	verdict.ReasonDraft:     "submit or erase it",
-	verdict.ReasonUncertain: "see the verdict's warnings, and capture with styles",
-	verdict.ReasonSettling:  "add wait=60s, and keep the frames coming",
-	verdict.ReasonStale:     "post one, or check the pane's source at /healthz",
-	verdict.ReasonArmed:     "wait for it, or disarm it",
+	verdict.ReasonNoAgent:      "start it there",
+	verdict.ReasonNotListening: "look at the pane, whose agent may be stopped, hung or dead",
+	verdict.ReasonDialog:       "answer it first",
+	verdict.ReasonActive:       "add wait=60s to wait for its end",
+	verdict.ReasonOverlay:      "close it",
+	verdict.ReasonShellMode:    "leave it with Backspace",
+	verdict.ReasonDraft:        "submit or erase it",
+	verdict.ReasonUncertain:    "see the verdict's warnings, and capture with styles",
+	verdict.ReasonSettling:     "add wait=60s, and keep the frames coming",
+	verdict.ReasonStale:        "post one, or check the pane's source at /healthz",
+	verdict.ReasonArmed:        "wait for it, or disarm it",
 }
 
 // asProblem is the one place where an error becomes a reply.

@@ -79,6 +79,7 @@ var schemaNames = map[reflect.Type]string{
 	reflect.TypeFor[verdict.Option](): "DialogOption",
 	reflect.TypeFor[service.Screen](): "PaneScreen",
 	reflect.TypeFor[captureJSON]():    "Capture",
+	reflect.TypeFor[dismissJSON]():    "DismissRequest",
 	reflect.TypeFor[armJSON]():        "ArmRequest",
 }
 

@@ -80,10 +80,10 @@ components:
     AskJSON:
       properties:
         command:
-          description: Allows a prompt that the agent would run itself, such as one that starts with / or !.
+          description: Allows a prompt that the agent would run itself, such as /compact or !make.
           type: boolean
         prompt:
-          description: The text to submit. It can hold newlines and tabs, and no other control character.
+          description: The text to submit. CRLF, CR and form feed become line ends, and colour codes are dropped. Any other control character but tab is refused.
           examples:
             - run the tests
           type: string
@@ -145,6 +145,7 @@ components:
 
         - `none`: it can
         - `no_agent`: the pane shows no live agent of those that are enabled
+        - `not_listening`: the screen shows an agent, but none is seen to be reading the keys
         - `dialog`: a dialog is open
         - `active`: a turn is running
         - `overlay`: something else would take the keys
@@ -160,12 +161,14 @@ components:
         - `not_seen`: only from input: the pane did not show what a key should have done
         - `mixed_prompt`: only from ask: the turn that started has someone else's text
         - `pane_changed`: only from input: someone else used the pane during a step
+        - `agent_changed`: only from input: another agent has taken the pane since the call began
       examples:
         - none
       type: string
       x-extensible-enum:
         - none
         - no_agent
+        - not_listening
         - dialog
         - active
         - overlay
@@ -181,6 +184,7 @@ components:
         - not_seen
         - mixed_prompt
         - pane_changed
+        - agent_changed
     Capture:
       properties:
         text:
@@ -330,6 +334,14 @@ components:
         - label
         - role
         - keys
+      type: object
+    DismissRequest:
+      properties:
+        draft:
+          description: Also clears the box, if this is its text, as the session's verdict gives it.
+          examples:
+            - fix the si
+          type: string
       type: object
     EnvelopeViolation:
       description: |-
@@ -591,6 +603,34 @@ components:
       examples:
         - empty
       type: string
+    InputStep:
+      description: |-
+        The step at which input stopped. More values may be added.
+
+        - `wait`: before any key
+        - `probe`: typing one character and erasing it, to see that the agent listens
+        - `paste`: putting the prompt in the box
+        - `submit`: sending the prompt
+        - `choose`: choosing a dialog's option
+        - `type`: writing in a dialog's field
+        - `confirm`: sending a dialog's answer
+        - `interrupt`: stopping the turn
+        - `dismiss`: closing what covers the box
+        - `clear`: emptying the box
+      examples:
+        - wait
+      type: string
+      x-extensible-enum:
+        - wait
+        - probe
+        - paste
+        - submit
+        - choose
+        - type
+        - confirm
+        - interrupt
+        - dismiss
+        - clear
     LaggedEvent:
       properties:
         detail:
@@ -818,8 +858,8 @@ components:
           format: int64
           type: integer
         step:
-          description: The step at which ask, answer or interrupt failed. Only from those routes.
-          type: string
+          $ref: "#/components/schemas/InputStep"
+          description: The step at which ask, answer, interrupt or dismiss failed. Only from those routes.
         title:
           description: The status, in words.
           examples:
@@ -2408,6 +2448,97 @@ paths:
       security:
         - bearer: []
       summary: Submit a prompt, and wait for its turn
+      tags:
+        - Turns
+  /sessions/{id}/dismiss:
+    post:
+      description: Closes a menu, a viewer or help, scrolls to the end, and leaves vim's NORMAL mode. It answers no permission, question or plan. A pane that is at its box already gets no key.
+      operationId: dismiss
+      parameters:
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            examples:
+              - tmux:3
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/DismissRequest"
+      responses:
+        "200":
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Session"
+          description: OK
+        "400":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The id or the body is not valid.
+        "401":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The request needs the token, and does not carry it.
+        "403":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server was started without --allow-input, or the request is cross-site.
+        "404":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: No such session.
+        "409":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A dialog needs an answer, the box holds another text, or a step failed. The problem has the reason and the step.
+        "413":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The body is over 512 KiB.
+        "422":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: A query parameter is unknown or not valid.
+        "503":
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: The server is shutting down. Whatever was typed has been taken back.
+          headers:
+            Retry-After:
+              description: How many seconds to wait before trying again.
+              required: true
+              schema:
+                type: integer
+        default:
+          content:
+            application/problem+json:
+              schema:
+                $ref: "#/components/schemas/Problem"
+          description: Any other error.
+      security:
+        - bearer: []
+      summary: Bring the pane back to its box
       tags:
         - Turns
   /sessions/{id}/frames:

@@ -62,3 +62,16 @@ func (c *Client) Interrupt(ctx context.Context, id string) (session service.Sess
 	err = c.call(ctx, request{method: http.MethodPost, path: sessionPath(id) + "/interrupt"}, &session)
 	return session, err
 }
+
+// Dismiss brings the pane back to its box, and returns the session. It answers no dialog. With a draft, it
+// also clears the box, if that is its text.
+func (c *Client) Dismiss(ctx context.Context, id, draft string) (session service.Session, err error) {
+	if !utf8.ValidString(draft) {
+		return session, errNotUTF8
+	}
+	body := struct {
+		Draft string `json:"draft,omitempty"`
+	}{draft}
+	err = c.call(ctx, request{method: http.MethodPost, path: sessionPath(id) + "/dismiss", body: body}, &session)
+	return session, err
+}

@@ -81,7 +81,7 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 	defer sessions.Close()
 	for _, source := range sources {
 		watcher.Start(ctx, source, watch.Options{
-			Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Agents: settings.api.Agents,
+			Poll: settings.poll, Vocabulary: settings.api.Vocabulary, Agents: settings.api.Agents, NoRecords: settings.noRecords,
 			Log: logger, Classified: handler.CountVerdict,
 		})
 	}

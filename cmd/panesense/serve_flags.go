@@ -19,7 +19,7 @@ type serveSettings struct {
 	listen, tokenFile, stateDir, vocabularyFile string
 	api                                         api.Config
 	sessions                                    registry.Config
-	tmux, herdr                                 bool
+	tmux, herdr, noRecords                      bool
 	tmuxSocket, herdrSocket                     string
 	poll                                        time.Duration
 	// warnings are logged once the server listens.
@@ -46,6 +46,7 @@ func (s *serveSettings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.tmuxSocket, "tmux-socket", "", "the `PATH` of tmux's socket; implies --tmux")
 	flags.BoolVar(&s.herdr, "herdr", false, "keep a session for each herdr pane that shows an agent")
 	flags.StringVar(&s.herdrSocket, "herdr-socket", "", "the `PATH` of herdr's socket; implies --herdr")
+	flags.BoolVar(&s.noRecords, "no-records", false, "read no agent's record of its conversation, so that exact replies need hooks")
 	durationFlag(flags, &s.poll, "poll", watch.DefaultPoll, "the `DURATION` between two looks at the watched panes")
 	parsedFlag(flags, &s.logLevel, "log-level", "info", "the `LEVEL`: debug (with each request), info, warn or error", parseLogLevel)
 }

@@ -22,6 +22,12 @@ import (
 // could not be taken back.
 type Error = drive.Error
 
+// Step is the part of an act at which an [Error] came.
+type Step = drive.Step
+
+// StepWait is the step before any key.
+const StepWait = drive.StepWait
+
 // Choice is an answer to a dialog: its DialogID, either a Role or Options, and Text for a text field.
 type Choice = drive.Choice
 
