@@ -184,6 +184,8 @@ var valueSets = []valueSet{
 		value(verdict.SignalBusyHint, "the footer's hint of a running turn"),
 		value(verdict.SignalIdleHint, "the footer's hint of an empty box"),
 		value(verdict.SignalMode, "the footer's mode"),
+		value(verdict.SignalOpenTurn, "a turn without the row that would end it"),
+		value(verdict.SignalOutOfView, "what would show a running turn is out of view"),
 		value(verdict.SignalOverlay, "an overlay"),
 		value(verdict.SignalDialog, "a dialog's pointer, hints or edge"),
 		value(verdict.SignalTitle, "the pane's title shows a running turn; the row is the box's"),

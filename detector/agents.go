@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/internal/claude"
 	"github.com/panesense/panesense/detector/internal/codex"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/opencode"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
 // known is every agent that has a reader.
-var known = []*agent.Agent{
+var known = []*judge.Agent{
 	&claude.Agent,
 	&codex.Agent,
 	&opencode.Agent,
@@ -73,5 +73,5 @@ func (a Agents) String() string {
 func (a Agents) has(index int) bool { return a.leftOut&(1<<index) == 0 }
 
 func indexOf(name verdict.Agent) int {
-	return slices.IndexFunc(known, func(each *agent.Agent) bool { return each.Name == name })
+	return slices.IndexFunc(known, func(each *judge.Agent) bool { return each.Name == name })
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/repair"
 	"github.com/panesense/panesense/detector/screen"
 )
@@ -42,7 +42,7 @@ func (r *reading) load(input []byte) error {
 		err = r.loadSized(text)
 	}
 	// A live screen is believed over stray control characters, such as a log file's padding.
-	if r.certainty < agent.Certain && repair.IsBinary(text) {
+	if r.certainty < judge.Certain && repair.IsBinary(text) {
 		return ErrNotText
 	}
 	return err

@@ -51,10 +51,5 @@ func holdsSeveralRows(row *screen.Row) bool {
 
 // showsMoreThanABox reports a reading that one row cannot give: only a box's text fits on one.
 func (r *reading) showsMoreThanABox() bool {
-	if r.winner == nil {
-		return false
-	}
-	v := r.winner.Verdict()
-	r.read(r.capture) // a reader gives one verdict for each search
-	return v.Dialog != nil || v.Input.Kind == verdict.InputAbsent
+	return r.winner != nil && r.layout.Box.Input.Kind == verdict.InputAbsent
 }

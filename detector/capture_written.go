@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"regexp"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/repair"
 	"github.com/panesense/panesense/detector/screen"
 )
@@ -19,10 +19,10 @@ func (r *reading) readWrittenEscapes(capture []byte) (stream []byte) {
 		return nil
 	}
 	asItStands := r.certainty
-	areStyles := asItStands > agent.NotShown && r.showsWrittenStyles()
-	if asItStands < agent.Certain {
+	areStyles := asItStands > judge.NotShown && r.showsWrittenStyles()
+	if asItStands < judge.Certain {
 		decoded := repair.WrittenEscapes(capture)
-		if asItStands == agent.NotShown && isStream(decoded) {
+		if asItStands == judge.NotShown && isStream(decoded) {
 			return decoded
 		}
 		if r.read(decoded); r.certainty > asItStands {
@@ -60,8 +60,7 @@ func (r *reading) showsWrittenStyles() bool {
 	if r.winner == nil {
 		return false
 	}
-	verdict := r.winner.Verdict()
-	box := r.winner.Explain(&verdict).Box
+	box := r.layout.Box.Rows
 	for i := range r.screen.Rows {
 		inBox := box.From <= i && i < box.To
 		row := repair.WrittenStyles([]byte(r.screen.Rows[i].Text))

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 	"github.com/panesense/panesense/detector/verdict"
 )
@@ -25,9 +26,9 @@ const (
 
 // explain turns the reader's indexes into rows of the capture, and adds the decoded screen.
 func (r *reading) explain(v *verdict.Verdict) {
-	var e agent.Explanation
+	var e judge.Explanation
 	if r.winner != nil {
-		e = r.winner.Explain(v)
+		e = judge.Explain(r.winner, &r.layout)
 	}
 	rows, firstRow := r.screen.Rows, 1+bytes.Count(r.capture[:r.screen.Skipped], []byte{'\n'})
 	slices.SortStableFunc(e.Evidence, func(a, b verdict.Evidence) int { return cmp.Compare(a.Row, b.Row) })
@@ -37,7 +38,7 @@ func (r *reading) explain(v *verdict.Verdict) {
 		each.Text = lex.Copy(startOf(rows[each.Row].Trimmed(), mostRowBytes))
 		each.Row += firstRow
 	}
-	region := func(part agent.Rows) *verdict.Region {
+	region := func(part page.Span) *verdict.Region {
 		for part.From < part.To && rows[part.From].Blank() {
 			part.From++
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/internal/corpus"
 )
 
 func TestExplanationCountsRowsFromTheTopOfTheCapture(t *testing.T) {
@@ -30,6 +31,40 @@ func TestExplanationCountsRowsFromTheTopOfTheCapture(t *testing.T) {
 		}
 		if got, want := v.Screen.Rows[above+9-v.Screen.FirstRow], []verdict.Span{{Text: "❯ "}, {Text: "commit", Faint: true}}; !slices.Equal(got, want) {
 			t.Errorf("the box's row is %v, want %v", got, want)
+		}
+	}
+}
+
+func TestEveryPhaseAndResultHasItsReason(t *testing.T) {
+	reasons := map[any][]verdict.Signal{
+		verdict.PhaseReady:   {verdict.SignalBox},
+		verdict.PhaseBlocked: {verdict.SignalDialog},
+		verdict.PhaseActive: {
+			verdict.SignalSpinner, verdict.SignalGreyMarker, verdict.SignalBusyHint, verdict.SignalTitle, verdict.SignalQueued,
+			verdict.SignalTool, verdict.SignalOpenTurn,
+		},
+		verdict.PhaseUnknown:           {verdict.SignalOverlay, verdict.SignalOutOfView, verdict.SignalOpenTurn, verdict.SignalUnrecognized},
+		verdict.ResultSuccessCandidate: {verdict.SignalReply, verdict.SignalEndOfTurn},
+		verdict.ResultInterrupted:      {verdict.SignalInterrupt},
+		verdict.ResultFailure:          {verdict.SignalFailure},
+	}
+	for _, set := range []string{"recorded/2.1.358", "edges", "codex", "opencode/1.19.5"} {
+		for _, c := range loadSet(t, set).Cases {
+			if c.Capture == corpus.Stream {
+				continue
+			}
+			v := classify(t, c.Frame, detector.Options{Explain: true})
+			for _, finding := range []any{v.Turn.Phase, v.LastTurn.Result} {
+				decides := func(e verdict.Evidence) bool {
+					return e.Role == verdict.Authoritative && slices.Contains(reasons[finding], e.Signal)
+				}
+				if v.Agent != verdict.AgentUnknown && finding != verdict.ResultNone && !slices.ContainsFunc(v.Evidence, decides) {
+					t.Errorf("%s: %s rests on %v", c.Name, finding, v.Evidence)
+				}
+			}
+			if (v.Regions.Box != nil) != (v.Input.Kind != verdict.InputAbsent) || (v.Regions.Dialog != nil) != (v.Dialog != nil) {
+				t.Errorf("%s: the regions are %s", c.Name, toJSON(t, v.Regions))
+			}
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package detector
 
-import "github.com/panesense/panesense/detector/verdict"
+import (
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/verdict"
+)
 
 // Observe is [Classify] for a tracker.
 func Observe(capture []byte, opts Options) (verdict.Observation, error) {
@@ -11,7 +14,7 @@ func Observe(capture []byte, opts Options) (verdict.Observation, error) {
 	}
 	seen := verdict.Observation{Verdict: r.verdict()}
 	if r.winner != nil {
-		r.winner.Observe(&seen)
+		judge.Observe(r.winner, &r.layout, &seen)
 	}
 	return seen, nil
 }

@@ -3,7 +3,8 @@ package detector
 import (
 	"sync"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 	"github.com/panesense/panesense/detector/verdict"
 )
@@ -20,18 +21,20 @@ const (
 type reading struct {
 	opts    Options
 	screen  screen.Screen
-	readers []agent.Reader // one for each known agent
+	readers []judge.Reader // one for each known agent
 
 	capture  []byte
 	repaired bool
 	choice
+	layout judge.Layout
 }
 
 // choice is which agent a screen shows.
 type choice struct {
-	certainty agent.Certainty
+	certainty judge.Certainty
 	// winner is nil if no enabled reader claims the screen, or if two are equally sure of it.
-	winner    agent.Reader
+	winner    judge.Reader
+	agent     verdict.Agent
 	wantsMore bool
 }
 
@@ -67,9 +70,15 @@ func (r *reading) read(capture []byte) {
 		r.screen.Read(capture, window)
 		r.choice = r.choose()
 		if !r.wantsMore || r.screen.Skipped == 0 || window >= lastWindow {
-			return
+			break
 		}
 	}
+	if r.winner == nil {
+		r.layout.Reset(verdict.AgentUnknown)
+		return
+	}
+	r.layout.Reset(r.agent)
+	r.winner.Layout(&r.layout)
 }
 
 // choose asks every reader, even one that is left out, so that no other takes its screen for its own.
@@ -80,7 +89,7 @@ func (r *reading) choose() choice {
 		case claim.Certainty > best.certainty:
 			best = choice{certainty: claim.Certainty, wantsMore: claim.WantsMore}
 			if r.opts.Agents.has(i) {
-				best.winner = reader
+				best.winner, best.agent = reader, known[i].Name
 			}
 		case claim.Certainty == best.certainty:
 			best.winner = nil
@@ -90,20 +99,14 @@ func (r *reading) choose() choice {
 	return best
 }
 
-func (r *reading) ask(index int) agent.Claim {
-	return r.readers[index].Find(agent.Page{Rows: r.screen.Rows, Title: r.opts.Title, Words: r.opts.Vocabulary.table(index)})
+func (r *reading) ask(index int) judge.Claim {
+	return r.readers[index].Find(page.Page{Rows: r.screen.Rows, Title: r.opts.Title}, r.opts.Vocabulary.table(index))
 }
 
 func (r *reading) verdict() verdict.Verdict {
-	var v verdict.Verdict
-	if r.winner != nil {
-		v = r.winner.Verdict()
-	} else {
-		v = agent.Blank(verdict.AgentUnknown)
-		agent.Conclude(&v, agent.Doubts{})
-	}
+	v := judge.Verdict(r.winner, &r.layout)
 	if r.repaired {
-		v.Warnings = append(v.Warnings, agent.Warning(verdict.WarningRepairedInput))
+		v.Warnings = append(v.Warnings, judge.Warning(verdict.WarningRepairedInput))
 	}
 	if r.opts.Explain {
 		explained := v // only this copy escapes to the heap

@@ -1099,6 +1099,8 @@ components:
         - `busy_hint`: the footer's hint of a running turn
         - `idle_hint`: the footer's hint of an empty box
         - `mode`: the footer's mode
+        - `open_turn`: a turn without the row that would end it
+        - `out_of_view`: what would show a running turn is out of view
         - `overlay`: an overlay
         - `dialog`: a dialog's pointer, hints or edge
         - `title`: the pane's title shows a running turn; the row is the box's
@@ -1120,6 +1122,8 @@ components:
         - busy_hint
         - idle_hint
         - mode
+        - open_turn
+        - out_of_view
         - overlay
         - dialog
         - title

@@ -19,6 +19,8 @@ const meanings = {
   busy_hint: "the footer says how to interrupt it",
   idle_hint: "the footer has the hint of an idle agent",
   mode: "the footer names the permission mode",
+  open_turn: "the latest turn lacks the row that would end it",
+  out_of_view: "what would show a running turn is out of view",
   overlay: "a menu or a viewer has the keys",
   dialog: "a dialog has taken the place of the input box",
   title: "the pane's title says that a turn runs",
@@ -28,7 +30,7 @@ const weights = { authoritative: "decides", supporting: "supports", stale: "no l
 
 // What a tone, or a draft, says of the agent, and the signals that can be its cause, from the most telling.
 const causes = {
-  active: ["is working", ["spinner", "grey_marker", "busy_hint", "title", "queued", "unrecognized_status", "tool"]],
+  active: ["is working", ["spinner", "grey_marker", "busy_hint", "title", "queued", "open_turn", "tool"]],
   blocked: ["is waiting for an answer", ["dialog"]],
   failed: ["has failed", ["failure"]],
   stopped: ["has stopped", ["interrupt"]],
@@ -51,7 +53,7 @@ export function why(verdict) {
   if (hint) return hint;
   if (tone === "ready") return `${agent} can take a prompt, because its input box is free and nothing shows a running turn.`;
   const [state, signals] = causes[tone === "stopped" && verdict.input.kind === "draft" ? "draft" : tone] ?? ["cannot be read", []];
-  const cause = signals.map((name) => verdict.evidence.findLast(({ signal, role }) => signal === name && role !== "stale")).find(Boolean);
+  const cause = signals.map((name) => verdict.evidence.findLast(({ signal, role }) => signal === name && role === "authoritative")).find(Boolean);
   if (!cause) return `${agent} ${state}.`;
   return `${agent} ${state}, because ${meaning(cause.signal)}${cause.signal === "title" ? "" : ` (row ${cause.row})`}.`;
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -43,19 +42,4 @@ func Hash(text string) uint64 {
 		hash = (hash ^ uint64(char)) * hashPrime //nolint:gosec // A decoded character is never negative.
 	}
 	return hash
-}
-
-// MarkEnd fingerprints the last characters of a block, less the white space and table borders that follow
-// the pane's width. whole says that there were enough of them: the mark then survives the loss of the top.
-func MarkEnd(text string) (mark uint64, whole bool) {
-	const enough, firstBorder, lastBorder = 64, '─', '╿'
-	mark, count := hashStart, 0
-	for text != "" && count < enough {
-		char, size := utf8.DecodeLastRuneInString(text)
-		if text = text[:len(text)-size]; char != ' ' && char != '\n' && (char < firstBorder || char > lastBorder) {
-			mark = (mark ^ uint64(char)) * hashPrime //nolint:gosec // A decoded character is never negative.
-			count++
-		}
-	}
-	return mark, count == enough
 }

@@ -1,3 +1,4 @@
+// Package agent says how to follow and drive each agent: its commands, its keys, and how it folds text.
 package agent
 
 import (

@@ -80,3 +80,12 @@ func (r *Row) runEnd(i int) int {
 	}
 	return math.MaxInt
 }
+
+// AtMargin reports a row whose text starts in the first column.
+func (r *Row) AtMargin() bool { return r.Indent == 0 && !r.Blank() }
+
+// LeadStyle is the style with which the text starts, after its indent.
+func (r *Row) LeadStyle() Style { return r.StyleAt(r.Indent) }
+
+// StyleOf is the style with which a tail of the text starts.
+func (r *Row) StyleOf(tail string) Style { return r.StyleAt(len(r.Text) - len(tail)) }

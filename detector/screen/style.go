@@ -24,6 +24,9 @@ const (
 // Has reports whether the style has any of the attributes.
 func (s Style) Has(attrs Attr) bool { return s.Attrs&attrs != 0 }
 
+// Muted reports faint or grey text, which is how agents draw what is not content.
+func (s Style) Muted() bool { return s.Has(Faint) || s.FG.Grey() }
+
 // apply obeys the parameters of one SGR escape, such as "0;2" or "38:2::1:2:3".
 func (s *Style) apply(params []byte) {
 	for at := 0; at <= len(params); {

@@ -249,6 +249,8 @@ const (
 	SignalOverlay      Signal = "overlay"
 	SignalDialog       Signal = "dialog"
 	SignalTitle        Signal = "title"
+	SignalOpenTurn     Signal = "open_turn"
+	SignalOutOfView    Signal = "out_of_view"
 )
 
 // Weight is how much a piece of evidence counted.

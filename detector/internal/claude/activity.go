@@ -4,67 +4,50 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
-// activity is whether a turn is running, and which cues say so.
-type activity struct {
-	kind       verdict.Activity
-	statusText string
-	greyMarker bool
-	// byHint says that only the footer's hint, beside an open turn, shows it.
-	byHint bool
-}
-
-func (a *activity) running() bool { return a.kind != verdict.ActivityNone }
-
-func (r *reader) activity(out *outcome) activity {
-	now := activity{kind: verdict.ActivityNone}
+// noteActivity notes whatever shows that a turn runs.
+func (r *reader) noteActivity(l *judge.Layout) {
+	t := &l.Turn
 	// The marker stays grey while a finished turn waits for its background agents.
-	waiting := out.end != nil && out.end.kind == blockWaiting
-	now.greyMarker = r.box.marked && muted(leadStyle(&r.box.body[0])) && !waiting
-	switch {
-	case out.spinner != nil:
-		now.kind, now.statusText = r.readSpinner(out.spinner)
-	case now.greyMarker, !r.colored && !r.footer.idle && r.endsOnRunningTool():
-		now.kind = verdict.ActivityWorking
-	case r.hintShowsRunning(out):
-		now.kind = verdict.ActivityWorking
-		now.byHint = true
+	l.NoteRunning(r.box.marked && r.box.body[0].LeadStyle().Muted() && !r.waits(t.End), verdict.SignalGreyMarker, r.box.textRow)
+	if !r.colored && !r.footer.idle && r.endsOnRunningTool() {
+		l.NoteRunning(true, verdict.SignalTool, r.blocks[len(r.blocks)-1].Rows.To-1)
 	}
-	if now.kind == verdict.ActivityWorking && r.retryHangsLast() {
-		now.kind = verdict.ActivityRetrying
+	// These cover a streaming reply where no grey marker can be seen. Beside a turn that has ended, they are not enough.
+	open := r.turn.scrolledUp || len(r.blocks) > 0 && t.End == nil && !t.Stopped()
+	l.NoteRunning(open && !l.Running() && (len(l.Queued) > 0 || !r.colored && r.boxOffersQueue()), verdict.SignalQueued, r.box.textRow)
+	// A draft hides the real hint, so beside one those words are a status line's.
+	byHint := open && r.footer.busy && !l.Running() && (r.box.firstLine() == "" || r.boxStyle().generated() || r.boxOffersQueue())
+	l.NoteRunning(byHint, verdict.SignalBusyHint, r.footer.hintRow)
+	l.NoteHint(r.footer.busy && !byHint, verdict.SignalBusyHint, r.footer.hintRow)
+	l.NoteHint(r.footer.idle, verdict.SignalIdleHint, r.footer.hintRow)
+	l.NoteHint(r.footer.mode != verdict.ModeUnknown, verdict.SignalMode, r.footer.hintRow)
+	if t.Status != nil {
+		l.Activity, l.StatusText = r.readSpinner(t.Status)
 	}
-	return now
+	if l.Running() && l.Activity == verdict.ActivityWorking && r.retryHangsLast() {
+		l.Activity = verdict.ActivityRetrying
+	}
 }
 
-func (r *reader) readSpinner(spinner *block) (verdict.Activity, string) {
-	text := r.sentence(spinner.text, spinner.rows)
-	words, _, trails := strings.Cut(text, ellipsis)
+func (r *reader) readSpinner(spinner *judge.Block) (verdict.Activity, string) {
+	text := r.Sentence(spinner.Head, spinner.Rows)
+	words, _, trails := strings.Cut(text, lex.Ellipsis)
 	switch {
 	case r.phrases.Retrying.In(lex.Lower(text)):
 		return verdict.ActivityRetrying, text
 	case trails:
-		text = text[:len(words)+len(ellipsis)]
+		text = text[:len(words)+len(lex.Ellipsis)]
 	}
 	if r.phrases.Compacting.Open(text) {
 		return verdict.ActivityCompacting, text
 	}
 	return verdict.ActivityWorking, text
-}
-
-// hintShowsRunning covers a streaming reply where no grey marker can be seen. A hint alone is not enough.
-func (r *reader) hintShowsRunning(out *outcome) bool {
-	open := len(r.blocks) > 0 && out.end == nil && out.result != verdict.ResultInterrupted && out.result != verdict.ResultFailure
-	if !open && !r.turn.scrolledUp {
-		return false
-	}
-	if len(r.turn.queued) > 0 || !r.colored && r.boxOffersQueue() {
-		return true
-	}
-	// A draft hides the real hint, so beside one those words are a status line's.
-	return r.footer.busy && (r.box.firstLine() == "" || r.boxStyle().generated() || r.boxOffersQueue())
 }
 
 // endsOnRunningTool reports the offer to move a tool to the background, which goes when the tool ends.
@@ -74,22 +57,22 @@ func (r *reader) endsOnRunningTool() bool {
 		return false
 	}
 	last := &r.blocks[len(r.blocks)-1]
-	if last.kind != blockTool && last.kind != blockAside {
+	if last.Kind != judge.Tool && last.Kind != judge.Notice {
 		return false
 	}
-	end := span{max(last.rows.from, last.rows.to-tallestOffer), last.rows.to}
-	return r.phrases.ToolRunning.In(lex.Lower(r.sentence(r.rows[end.from].Text, end)))
+	end := page.Rows(max(last.Rows.From, last.Rows.To-tallestOffer), last.Rows.To)
+	return r.phrases.ToolRunning.In(r.Lowered(r.Rows[end.From].Text, end))
 }
 
 // retryHangsLast reports the "⎿ … Retrying in 3 seconds" that older versions draw above the spinner.
 func (r *reader) retryHangsLast() bool {
 	for _, b := range slices.Backward(r.blocks) {
-		switch b.kind {
-		case blockAside, blockFailure:
-			if r.isRetry(b.rows.from) {
+		switch b.Kind {
+		case judge.Notice, judge.Failure:
+			if r.isRetry(b.Rows.From) {
 				return true
 			}
-		case blockSpinner, blockQueued:
+		case judge.Status, judge.Queued:
 		default:
 			return false
 		}
@@ -100,6 +83,6 @@ func (r *reader) retryHangsLast() bool {
 // isRetry reports whether the "⎿" rows that start at a row announce a retry.
 func (r *reader) isRetry(i int) bool {
 	const tallestError = 12
-	rows := r.paragraph(i, span{i, min(i+tallestError, len(r.rows))})
-	return r.phrases.Retrying.In(lex.Lower(r.sentence(r.rows[i].Text, rows)))
+	rows := r.Paragraph(i, page.Rows(i, min(i+tallestError, len(r.Rows))))
+	return r.phrases.Retrying.In(r.Lowered(r.Rows[i].Text, rows))
 }

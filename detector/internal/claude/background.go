@@ -3,39 +3,35 @@ package claude
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
 // background counts work that outlives the turn, from the footer's hints, the agents panel, and an
 // end-of-turn row that is the last thing in the transcript.
-func (r *reader) background(out *outcome, running bool) verdict.Background {
+func (r *reader) background(l *judge.Layout) verdict.Background {
 	work := r.countBackground(r.footer.hints)
-	if out.end != nil {
-		work.Running = work.Running || out.work.Running || out.end.kind == blockWaiting
-		work.Shells = max(work.Shells, out.work.Shells)
-		work.Agents = max(work.Agents, out.work.Agents)
+	if end := l.Turn.End; end != nil {
+		after := r.countBackground(r.Lowered(end.Head, end.Rows))
+		work = verdict.Background{Running: work.Running || after.Running, Shells: max(work.Shells, after.Shells), Agents: max(work.Agents, after.Agents)}
 	}
 	// While a turn runs, the panel also lists the agents that it is waiting for.
-	if !running && work.Agents == 0 && r.footer.panelAgents > 0 {
-		work.Running = true
-		work.Agents = r.footer.panelAgents
+	if !l.Running() && work.Agents == 0 && r.footer.panelAgents > 0 {
+		work.Running, work.Agents = true, r.footer.panelAgents
 	}
 	return work
 }
 
-// workAfter is the work that an end-of-turn row counts, and whether that will wake the agent. A shell may run for ever.
-func (r *reader) workAfter(end *block) (work verdict.Background, wakes bool) {
-	text := r.lowered(end)
-	work = r.countBackground(text)
-	return work, work.Agents > 0 || r.phrases.BackgroundWaking.In(text)
+// wakes reports an end-of-turn row that counts work which will wake the agent. A shell may run for ever.
+func (r *reader) wakes(end *judge.Block) bool {
+	text := r.Lowered(end.Head, end.Rows)
+	return r.countBackground(text).Agents > 0 || r.phrases.BackgroundWaking.In(text)
 }
 
-func (r *reader) lowered(b *block) lex.Lowered {
-	if len(r.below(b.rows)) == 0 { // nothing to join, and so nothing to copy
-		return lex.Lower(lex.Valid(strings.TrimSpace(b.text)))
-	}
-	return lex.Lower(r.sentence(b.text, b.rows))
+// waits reports the "✻ Waiting for 1 background agent" that stands in for an end-of-turn row.
+func (r *reader) waits(end *judge.Block) bool {
+	return end != nil && r.phrases.Waiting.Open(end.Head) && durationEnd(end.Head) == 0
 }
 
 // countBackground reads counts such as "1 shell, 2 local agents".

@@ -3,71 +3,40 @@ package claude
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
-
-// block is one thing in the transcript, with its wrapped and indented rows.
-type block struct {
-	kind blockKind
-	rows span
-	text string // of its first row, after the glyph
-}
-
-type blockKind uint8
-
-const (
-	blockPrompt    blockKind = iota
-	blockCutPrompt           // a prompt whose first row has scrolled off
-	blockQueued
-	blockReply
-	blockCutReply // a reply whose first row has scrolled off
-	blockTool
-	blockSpinner
-	blockEnd     // the end-of-turn row
-	blockWaiting // the end-of-turn row while background work goes on
-	blockInterrupt
-	blockFailure
-	blockRefusal // a hook's refusal, until it is split into a prompt and a failure
-	blockSurvey
-	blockAside      // says nothing of the outcome: a notice, a hook's or a command's output
-	blockUnfamiliar // a status that the vocabulary does not have
-)
-
-func (k blockKind) isReply() bool { return k == blockReply || k == blockCutReply }
-
-func (k blockKind) onlyClaudeDraws() bool {
-	return k == blockSpinner || k == blockEnd || k == blockWaiting || k == blockInterrupt || k == blockFailure
-}
 
 // appendBlocks cuts a turn into blocks. A row at the margin starts one. An indented row belongs to the
 // block above it, which is why quoted signals do no harm, unless it is one of the few that Claude Code
 // itself draws indented.
-func (r *reader) appendBlocks(blocks []block, turn span, start turnStart) []block {
-	current := block{kind: blockAside, rows: span{turn.from, turn.from}}
+func (r *reader) appendBlocks(blocks []judge.Block, turn page.Span, start turnStart) []judge.Block {
+	current := judge.Block{Kind: judge.Notice, Rows: page.Rows(turn.From, turn.From)}
 	if start == startCut {
 		current = r.cutBlock(turn)
 	}
 	known := start == startPrompt
 	flush := func() {
 		// With no prompt on screen, what stands above Claude Code's first row is the shell's.
-		known = known || current.kind != blockUnfamiliar && current.kind != blockAside
+		known = known || current.Kind != judge.Unknown && current.Kind != judge.Notice
 		switch {
-		case !known || current.rows.empty():
-		case current.kind == blockRefusal:
+		case !known || current.Rows.Empty():
+		case isRefusal(&current):
 			blocks = append(blocks, r.splitRefusal(current)...)
 		default:
 			blocks = append(blocks, current)
 		}
 	}
-	for i := current.rows.to; i < turn.to; i++ {
-		if r.rows[i].Blank() {
+	for i := current.Rows.To; i < turn.To; i++ {
+		if r.Rows[i].Blank() {
 			continue
 		}
 		if next, starts := r.blockAt(i, turn, &current); starts {
 			flush()
 			current = next
-		} else if current.takesRow(i) {
-			current.rows.to = i + 1
+		} else if takesRow(&current, i) {
+			current.Rows.To = i + 1
 		}
 	}
 	flush()
@@ -75,75 +44,75 @@ func (r *reader) appendBlocks(blocks []block, turn span, start turnStart) []bloc
 }
 
 // takesRow reports whether an indented row is part of the block's text.
-func (b *block) takesRow(i int) bool {
-	return b.kind == blockPrompt || b.kind == blockTool || b.kind.isReply() || b.kind == blockRefusal || i == b.rows.to
+func takesRow(b *judge.Block, i int) bool {
+	return b.Kind == judge.Prompt || b.Kind == judge.Tool || b.Kind == judge.Reply || isRefusal(b) || i == b.Rows.To
 }
 
 // blockAt is the block that starts at a row, if one does.
-func (r *reader) blockAt(i int, turn span, current *block) (block, bool) {
-	row := &r.rows[i]
-	here := span{i, i + 1}
+func (r *reader) blockAt(i int, turn page.Span, current *judge.Block) (judge.Block, bool) {
+	row := &r.Rows[i]
+	here := page.Row(i)
 	if queued := r.queuedAt(i); queued != nil {
-		return block{blockQueued, here, queued.text}, true
+		return judge.Block{Kind: judge.Queued, Rows: here, Head: queued.Head}, true
 	}
-	if i == turn.from && r.isPrompt(i) {
+	if i == turn.From && r.isPrompt(i) {
 		text, _ := r.cutPrompt(row.Text)
-		return block{blockPrompt, here, text}, true
+		return judge.Block{Kind: judge.Prompt, Rows: here, Head: text}, true
 	}
-	if row.Indent == 0 && r.isRefusal(i) {
+	if row.Indent == 0 && r.opensRefusal(i) {
 		_, words, _ := strings.Cut(row.Text, " ")
-		return block{blockRefusal, here, words}, true
+		return judge.Block{Kind: judge.Failure, Rows: here, Head: words, Final: true}, true
 	}
-	if current.kind == blockPrompt && r.continuesPrompt(i, current) || current.kind == blockRefusal && row.Indent > 0 {
-		return block{}, false
+	if current.Kind == judge.Prompt && r.continuesPrompt(i, current) || isRefusal(current) && row.Indent > 0 {
+		return judge.Block{}, false
 	}
 	if row.Indent == 0 {
 		kind, text := r.marginBlock(i, turn)
-		wrapped := kind == blockUnfamiliar && i == current.rows.to && r.wrapsToMargin(current)
-		return block{kind, here, text}, !wrapped
+		wrapped := kind == judge.Unknown && i == current.Rows.To && r.wrapsToMargin(current)
+		return judge.Block{Kind: kind, Rows: here, Head: text}, !wrapped
 	}
 	if words, hangs := r.glyphs.Result.Cut(row.Trimmed()); hangs && row.Indent <= bodyIndent+1 {
 		kind, starts := r.resultBlock(i, words, current)
-		return block{kind, here, words}, starts
+		return judge.Block{Kind: kind, Rows: here, Head: words}, starts
 	}
-	if current.kind == blockEnd || current.kind == blockWaiting || current.kind == blockSpinner {
-		return block{}, false
+	if current.Kind == judge.End || current.Kind == judge.Status {
+		return judge.Block{}, false
 	}
 	if r.startsToolRows(i, turn) {
-		return block{blockTool, here, row.Trimmed()}, true
+		return judge.Block{Kind: judge.Tool, Rows: here, Head: row.Trimmed()}, true
 	}
-	return block{blockAside, here, row.Trimmed()}, current.kind == blockPrompt
+	return judge.Block{Kind: judge.Notice, Rows: here, Head: row.Trimmed()}, current.Kind == judge.Prompt
 }
 
 // wrapsToMargin reports a block whose further rows can start at the margin: a goal's, or an old version's spinner.
-func (r *reader) wrapsToMargin(b *block) bool {
-	if b.rows.empty() || b.kind == blockUnfamiliar {
+func (r *reader) wrapsToMargin(b *judge.Block) bool {
+	if b.Rows.Empty() || b.Kind == judge.Unknown {
 		return false
 	}
-	first := r.rows[b.rows.from].Text
-	return b.kind == blockSpinner || r.glyphs.Status.Open(first) || r.glyphs.Notice.Open(first)
+	first := r.Rows[b.Rows.From].Text
+	return b.Kind == judge.Status || r.glyphs.Status.Open(first) || r.glyphs.Notice.Open(first)
 }
 
 // continuesPrompt reports a further row of a prompt. Some versions wrap a prompt to the margin.
-func (r *reader) continuesPrompt(i int, prompt *block) bool {
-	row := &r.rows[i]
-	if leadStyle(&r.rows[prompt.rows.from]).BG != 0 {
-		return leadStyle(row).BG != 0
+func (r *reader) continuesPrompt(i int, prompt *judge.Block) bool {
+	row := &r.Rows[i]
+	if r.Rows[prompt.Rows.From].LeadStyle().BG != 0 {
+		return row.LeadStyle().BG != 0
 	}
 	if text := row.Trimmed(); r.glyphs.Result.Open(text) || row.Indent == 0 && startsWithSymbol(text) {
 		return false
 	}
-	return i == prompt.rows.to || row.Indent >= bodyIndent && !r.isToolSummary(row) && !looksLikeCall(row.Trimmed()) && !r.runsCommand(i)
+	return i == prompt.Rows.To || row.Indent >= bodyIndent && !r.isToolSummary(row) && !looksLikeCall(row.Trimmed()) && !r.runsCommand(i)
 }
 
 // resultBlock reads a "⎿" row. It is Claude Code's own word on the turn, or a tool's output, or a quote.
-func (r *reader) resultBlock(i int, words string, parent *block) (kind blockKind, starts bool) {
-	row := &r.rows[i]
-	glyphStyle, wordStyle := leadStyle(row), styleOf(row, words)
-	if parent.kind.isReply() {
-		drawn := muted(glyphStyle) || !painted(glyphStyle) && painted(wordStyle)
+func (r *reader) resultBlock(i int, words string, parent *judge.Block) (kind judge.Kind, starts bool) {
+	row := &r.Rows[i]
+	glyphStyle, wordStyle := row.LeadStyle(), row.StyleOf(words)
+	if parent.Kind == judge.Reply {
+		drawn := glyphStyle.Muted() || !painted(glyphStyle) && painted(wordStyle)
 		// Claude Code hangs its own rows directly under the text.
-		if !drawn && (i > parent.rows.to || r.colored && painted(glyphStyle)) {
+		if !drawn && (i > parent.Rows.To || r.colored && painted(glyphStyle)) {
 			return 0, false
 		}
 	}
@@ -151,19 +120,19 @@ func (r *reader) resultBlock(i int, words string, parent *block) (kind blockKind
 	printed := r.colored && !painted(wordStyle) && !wordStyle.Has(screen.Bold) && hasColor(glyphStyle)
 	switch {
 	case !printed && r.phrases.Interrupt.Open(words):
-		return blockInterrupt, true
+		return judge.Interrupt, true
 	case !printed && r.phrases.Failure.Open(r.unwrapped(i, words)):
-		return blockFailure, true
-	case parent.kind == blockPrompt && r.phrases.Refusal.Open(words),
-		parent.kind == blockPrompt && strings.HasPrefix(parent.text, "/") && r.phrases.CommandFailure.Open(words):
-		return blockFailure, true
-	case parent.kind == blockTool:
+		return judge.Failure, true
+	case parent.Kind == judge.Prompt && r.phrases.Refusal.Open(words),
+		parent.Kind == judge.Prompt && strings.HasPrefix(parent.Head, "/") && r.phrases.CommandFailure.Open(words):
+		return judge.Failure, true
+	case parent.Kind == judge.Tool:
 		return 0, false
-	case (parent.kind == blockPrompt && !isCommand(parent.text) || parent.kind.isReply()) &&
-		isAlarm(wordStyle) && r.noticeKind(words) == blockUnfamiliar && !r.isRetry(i):
-		return blockUnfamiliar, true
+	case (parent.Kind == judge.Prompt && !isCommand(parent.Head) || parent.Kind == judge.Reply) &&
+		isAlarm(wordStyle) && r.noticeKind(words) == judge.Unknown && !r.isRetry(i):
+		return judge.Unknown, true
 	}
-	return blockAside, true
+	return judge.Notice, true
 }
 
 // isAlarm reports red or yellow text.

@@ -3,53 +3,34 @@ package claude
 import (
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
-// boxReading is whose text is in the box.
-type boxReading struct {
-	verdict.Input
-	// drift says that generated text has an unfamiliar style, and confirmed that the footer agrees.
-	drift, confirmed bool
-}
-
 // turnState is what the latest turn says of text in the box: neither a running nor a failed one shows a suggestion.
 type turnState struct{ running, failed bool }
 
-func (r *reader) readBox(turn turnState) boxReading {
-	box := boxReading{Input: agent.NoInput(verdict.InputEmpty)}
-	box.Queued = r.queuedTexts()
+// readBox says whose text is in the box. drift says that it is generated, in an unfamiliar style.
+func (r *reader) readBox(turn turnState) (input verdict.Input, drift bool) {
 	text := r.boxText()
-	if text == "" {
-		// Further rows are typed newlines, which would be submitted with the prompt.
-		if len(r.box.body) > 1 {
-			box.Kind = verdict.InputDraft
-			box.Provenance = verdict.ProvenanceArrivedAsInput
-		}
-		return box
+	switch {
+	case text == "" && len(r.box.body) > 1: // typed newlines, which would be submitted with the prompt
+		return judge.Input(verdict.InputDraft, ""), false
+	case text == "":
+		return judge.Input(verdict.InputEmpty, ""), false
 	}
-	style := r.boxStyle()
-	box.EnvelopeViolations = r.envelopeViolations(text)
-	box.Kind, box.Basis = r.attribute(text, style, turn, len(box.EnvelopeViolations) == 0)
-	switch box.Kind {
-	case verdict.InputDraft:
-		box.Provenance = verdict.ProvenanceArrivedAsInput
-		box.Draft = r.withoutHint(text)
-	case verdict.InputSuggestion:
-		box.Provenance = verdict.ProvenanceGenerated
-		box.Suggestion = lex.OneLine(text)
-	case verdict.InputPlaceholder:
-		box.Provenance = verdict.ProvenanceGenerated
-		box.Placeholder = lex.OneLine(text)
-	default:
-		box.Provenance = verdict.ProvenanceUnknown
-		box.Unattributed = text
+	style, violations := r.boxStyle(), r.envelopeViolations(text)
+	kind, cues := r.attribute(text, style, turn, len(violations) == 0)
+	generated := kind == verdict.InputSuggestion || kind == verdict.InputPlaceholder
+	if generated {
+		text = lex.OneLine(text)
+	} else if kind == verdict.InputDraft {
+		text = r.withoutHint(text)
 	}
-	box.drift = box.Provenance == verdict.ProvenanceGenerated && style.other
-	box.confirmed = r.footer.idle
-	return box
+	input = judge.Input(kind, text, cues...)
+	input.EnvelopeViolations = violations
+	return input, generated && style.other
 }
 
 // attribute decides whose the text is. The first case that applies decides.
@@ -105,6 +86,6 @@ func (r *reader) attribute(text string, style boxStyle, turn turnState, fits boo
 // missesIdleHint reports the default mode without the hint that it shows beside every placeholder. The
 // same words may then have been typed.
 func (r *reader) missesIdleHint(running bool) bool {
-	hidden := running || r.footer.overlay.isOtherConversation() || r.phrases.HintExit.In(r.footer.hints)
+	hidden := running || isOtherConversation(r.footer.overlay.Kind) || r.phrases.HintExit.In(r.footer.hints)
 	return !r.footer.idle && !hidden && (r.footer.mode == verdict.ModeDefault || r.footer.mode == verdict.ModeUnknown)
 }

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 	"github.com/panesense/panesense/detector/verdict"
 )
@@ -21,11 +22,11 @@ const (
 
 // boxLayout is where the input box is.
 type boxLayout struct {
-	rows span // with its rules
+	rows page.Span // with its rules
 	// body is the rows between the rules, without a frame or whatever is drawn to their right.
-	body   []screen.Row
-	textAt int // where the text starts in the first of them
-	width  int // in columns; 0 without rules
+	body            []screen.Row
+	textRow, textAt int // the first of them, and where the text starts in it
+	width           int // in columns; 0 without rules
 	// marked is false when a tall draft has scrolled its marker away.
 	marked, oldMarker, shellMode bool
 	// topCut says that the upper rule has scrolled off too, and all of the transcript with it.
@@ -47,9 +48,9 @@ func (b *boxLayout) firstLine() string { return b.body[0].Text[b.textAt:] }
 // A row at the margin under the box was written by something else, so the box is dead.
 func (r *reader) findBox() bool {
 	const mostMenuRows = 60
-	bottom, marginRows := len(r.rows)-1, 0
-	for ; r.reaches(bottom); bottom-- {
-		if row := &r.rows[bottom]; atMargin(row) && !r.isPanelPointer(row.Text) {
+	bottom, marginRows := len(r.Rows)-1, 0
+	for ; r.Reaches(bottom); bottom-- {
+		if row := &r.Rows[bottom]; row.AtMargin() && !r.isPanelPointer(row.Text) {
 			if marginRows++; r.menuEntry(row.Text) == "" || marginRows > mostMenuRows {
 				break
 			}
@@ -58,13 +59,13 @@ func (r *reader) findBox() bool {
 	if bottom < 0 || !r.findRuledBox(bottom) && !r.findFramedBox(bottom) {
 		return false
 	}
-	r.readFooter(span{bottom + 1, len(r.rows)})
+	r.readFooter(page.Rows(bottom+1, len(r.Rows)))
 	end := r.findMenu()
 	if marginRows > 1 && r.box.menu == "" || r.isQuestionBetweenRules() {
 		return false
 	}
-	r.colored = hasColor(leadStyle(&r.rows[r.box.rows.from])) || hasColor(leadStyle(&r.rows[bottom])) ||
-		r.box.marked && hasColor(leadStyle(&r.box.body[0]))
+	r.colored = hasColor(r.Rows[r.box.rows.From].LeadStyle()) || hasColor(r.Rows[bottom].LeadStyle()) ||
+		r.box.marked && hasColor(r.box.body[0].LeadStyle())
 	r.findTurn(r.aboveSidePanel(r.aboveNotices(end)))
 	r.findOtherConversation()
 	return r.boxIsClaudes()
@@ -78,34 +79,34 @@ func (r *reader) isRule(row *screen.Row) bool {
 }
 
 func (r *reader) findRuledBox(bottom int) bool {
-	if !r.isRule(&r.rows[bottom]) {
+	if !r.isRule(&r.Rows[bottom]) {
 		return false
 	}
 	first := bottom - 1
-	for r.reaches(first) && !atMargin(&r.rows[first]) {
+	for r.Reaches(first) && !r.Rows[first].AtMargin() {
 		first--
 	}
 	r.box = boxLayout{}
 	switch {
 	case first < 0: // a draft that is taller than the pane
 		r.box.topCut = true
-		if first = r.textBelow(-1, bottom); first == bottom {
+		if first = r.TextBelow(-1, bottom); first == bottom {
 			return false
 		}
-	case r.textAbove(first) < 0 && r.readMarker(&r.rows[first]): // taller by just its upper rule
+	case r.TextAbove(first) < 0 && r.readMarker(&r.Rows[first]): // taller by just its upper rule
 		r.box.topCut = true
-	case r.isRule(&r.rows[first]):
-		_, label := r.glyphs.Rule.Run(r.rows[first].Text)
+	case r.isRule(&r.Rows[first]):
+		_, label := r.glyphs.Rule.Run(r.Rows[first].Text)
 		if first++; first == bottom || !r.glyphs.Scroll.Open(strings.TrimSpace(label)) {
 			return false
 		}
-	case !r.reaches(first-1) || !r.isRule(&r.rows[first-1]) || !r.readMarker(&r.rows[first]):
+	case !r.Reaches(first-1) || !r.isRule(&r.Rows[first-1]) || !r.readMarker(&r.Rows[first]):
 		return false
 	}
-	r.box.rows = span{max(first-1, 0), bottom + 1}
-	r.box.body = r.rows[first:bottom]
+	r.box.rows = page.Rows(max(first-1, 0), bottom+1)
+	r.box.body, r.box.textRow = r.Rows[first:bottom], first
 
-	count, rest := r.glyphs.Rule.Run(r.rows[bottom].Text)
+	count, rest := r.glyphs.Rule.Run(r.Rows[bottom].Text)
 	r.box.width = count
 	if label := strings.TrimSpace(rest); r.glyphs.Scroll.Open(label) {
 		r.box.width += lex.Width(rest)
@@ -137,19 +138,19 @@ func (r *reader) clipBox() {
 //	│ > its text   │
 //	╰──────────────╯
 func (r *reader) findFramedBox(bottom int) bool {
-	if !strings.HasPrefix(r.rows[bottom].Text, frameBottom) {
+	if !strings.HasPrefix(r.Rows[bottom].Text, frameBottom) {
 		return false
 	}
 	top := bottom - 1
-	for r.reaches(top) && strings.HasPrefix(r.rows[top].Text, frameSide) {
+	for r.Reaches(top) && strings.HasPrefix(r.Rows[top].Text, frameSide) {
 		top--
 	}
-	if top < 0 || top == bottom-1 || !strings.HasPrefix(r.rows[top].Text, frameTop) {
+	if top < 0 || top == bottom-1 || !strings.HasPrefix(r.Rows[top].Text, frameTop) {
 		return false
 	}
-	r.box = boxLayout{rows: span{top, bottom + 1}, width: lex.Width(r.rows[bottom].Text) - len("|  |")}
+	r.box = boxLayout{rows: page.Rows(top, bottom+1), textRow: top + 1, width: lex.Width(r.Rows[bottom].Text) - len("|  |")}
 	for i := top + 1; i < bottom; i++ {
-		r.box.body = append(r.box.body, unframe(&r.rows[i], 1))
+		r.box.body = append(r.box.body, unframe(&r.Rows[i], 1))
 	}
 	return r.readMarker(&r.box.body[0]) && (r.box.oldMarker || r.box.shellMode)
 }
@@ -179,10 +180,10 @@ func (r *reader) readMarker(row *screen.Row) bool {
 // isQuestionBetweenRules tells a question's options from a draft that is a numbered list: the
 // options go on under the lower rule.
 func (r *reader) isQuestionBetweenRules() bool {
-	if _, _, numbered := cutOptionNumber(r.box.firstLine()); !numbered || r.footer.rows.empty() || r.footer.familiar {
+	if _, _, numbered := cutOptionNumber(r.box.firstLine()); !numbered || r.footer.rows.Empty() || r.footer.familiar {
 		return false
 	}
-	_, label, _ := cutOptionNumber(r.rows[r.footer.rows.from].Trimmed())
+	_, label, _ := cutOptionNumber(r.Rows[r.footer.rows.From].Trimmed())
 	return r.phrases.OptionUnnumbered.Equal(label)
 }
 
@@ -190,11 +191,11 @@ func (r *reader) isQuestionBetweenRules() bool {
 func (r *reader) aboveNotices(end int) int {
 	const rightMargin, deepIndent = 3, 12
 	for touching := true; end > 0; end, touching = end-1, false {
-		row := &r.rows[end-1]
+		row := &r.Rows[end-1]
 		if row.Indent < bodyIndent || !touching && row.Indent < deepIndent || r.isScrollPill(row) {
 			break
 		}
-		hangs := r.glyphs.Result.Open(row.Trimmed()) || leadStyle(row).BG != 0
+		hangs := r.glyphs.Result.Open(row.Trimmed()) || row.LeadStyle().BG != 0
 		flushRight := len(row.Text) >= r.box.width-rightMargin && lex.Width(row.Text) >= r.box.width-rightMargin
 		if hangs || !flushRight && row.Indent < r.box.width/2 {
 			break
@@ -218,5 +219,5 @@ func (r *reader) boxIsClaudes() bool {
 	case r.turn.familiar || r.turn.underBanner || r.box.menu != "":
 		return true
 	}
-	return !r.box.oldMarker && (!r.footer.rows.empty() || text != "")
+	return !r.box.oldMarker && (!r.footer.rows.Empty() || text != "")
 }

@@ -85,7 +85,7 @@ func (r *reader) withoutHint(draft string) string {
 	hint, underCursor := 0, 0
 	for text, style := range last.Spans(from) {
 		switch {
-		case muted(style) || hint > 0 && strings.TrimLeft(text, " ") == "":
+		case style.Muted() || hint > 0 && strings.TrimLeft(text, " ") == "":
 			hint = hint + underCursor + len(text)
 			underCursor = 0
 		case style.Has(screen.Reverse):

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/verdict"
 )
@@ -12,16 +13,16 @@ import (
 // readOption parts an option's rows into label and description. A description stands in a column beside
 // the label, or under it in grey; without colour, only a question's options are known to have one there.
 func (r *reader) readOption(layout *optionLayout, asks bool) verdict.Option {
-	option := verdict.Option{Role: verdict.RoleOther, Keys: []string{}}
+	option := verdict.Option{Role: verdict.RoleOther}
 	var first string
-	option.Checked, first = r.cutCheckbox(layout.label)
+	option.Checked, first = r.glyphs.Checked.CutCheckbox(layout.label)
 	first = r.withoutPreview(first)
 	label, beside, _ := strings.Cut(first, "  ")
 	labels, descriptions := []string{label}, []string{beside}
-	for i := layout.rows.from + 1; i < layout.rows.to; i++ {
-		row := &r.rows[i]
+	for i := layout.rows.From + 1; i < layout.rows.To; i++ {
+		row := &r.Rows[i]
 		text := r.withoutPreview(row.Trimmed())
-		under := len(descriptions) > 1 || r.phrases.OptionFeedback.Open(text) || muted(leadStyle(row)) && !r.endsMuted(i-1)
+		under := len(descriptions) > 1 || r.phrases.OptionFeedback.Open(text) || row.LeadStyle().Muted() && !r.endsMuted(i-1)
 		switch {
 		case row.Blank():
 		case beside != "" && row.Indent <= layout.labelAt+bodyIndent:
@@ -46,8 +47,8 @@ func (r *reader) readOption(layout *optionLayout, asks bool) verdict.Option {
 
 // endsMuted reports a label whose own grey tail may wrap onto the next row.
 func (r *reader) endsMuted(i int) bool {
-	row := &r.rows[i]
-	return strings.Contains(row.Text, " · ") && muted(row.StyleAt(len(row.Text)-1))
+	row := &r.Rows[i]
+	return strings.Contains(row.Text, " · ") && row.StyleAt(len(row.Text)-1).Muted()
 }
 
 // withoutPreview cuts the framed pane that a question can draw beside its options.
@@ -69,33 +70,11 @@ func (r *reader) withoutTick(label string) string {
 	return label
 }
 
-func (r *reader) cutCheckbox(label string) (checked *bool, rest string) {
-	inside, found := strings.CutPrefix(label, "[")
-	if !found {
-		return nil, label
-	}
-	size := r.glyphs.Checked.Size(inside)
-	rest, found = strings.CutPrefix(strings.TrimPrefix(inside[size:], " "), "]")
-	if !found {
-		return nil, label
-	}
-	return new(size > 0), strings.TrimLeft(rest, " ")
-}
-
-// roleOf goes by the label alone. An unfamiliar "Yes, …" is taken to grant more than once.
 func (r *reader) roleOf(label string) verdict.Role {
-	label, _, _ = strings.Cut(label, " (")
-	switch p := r.phrases; {
-	case p.OptionFreeText.OpenAsWords(label):
+	if label, _, _ = strings.Cut(label, " ("); r.phrases.OptionFreeText.OpenAsWords(label) {
 		return verdict.RoleFreeText
-	case p.OptionAllowOnce.Equal(label):
-		return verdict.RoleAllowOnce
-	case p.OptionAllowAlways.OpenAsWords(label):
-		return verdict.RoleAllowAlways
-	case p.OptionDeny.OpenAsWords(label):
-		return verdict.RoleDeny
 	}
-	return verdict.RoleOther
+	return r.phrases.RoleOf(label)
 }
 
 func (r *reader) assignRoles(dialog *verdict.Dialog) {
@@ -128,8 +107,8 @@ func (r *reader) isAnswerField(dialog *verdict.Dialog, i int) bool {
 }
 
 func (r *reader) showsCursor(layout *optionLayout) bool {
-	for i := layout.rows.from; i < layout.rows.to && !r.dialog.inOneRow; i++ {
-		if r.rows[i].ReverseFrom(0) >= 0 {
+	for i := layout.rows.From; i < layout.rows.To && !r.dialog.inOneRow; i++ {
+		if r.Rows[i].ReverseFrom(0) >= 0 {
 			return true
 		}
 	}
@@ -154,10 +133,8 @@ func (r *reader) assignKeys(dialog *verdict.Dialog) {
 			// Digits would be typed as text, and some versions answer with the text field after arrows and Enter.
 		case number > 0 && number <= mostDigit && r.dialog.options[pointed].number > 0:
 			option.Keys = []string{strconv.Itoa(number)}
-		case !numbered && i > pointed:
-			option.Keys = append(slices.Repeat([]string{"Down"}, i-pointed), "Enter")
 		case !numbered:
-			option.Keys = append(slices.Repeat([]string{"Up"}, pointed-i), "Enter")
+			option.Keys = judge.MoveAndPress(i-pointed, "Up", "Down", "Enter")
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	_ "embed"
 
 	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -16,10 +17,10 @@ import (
 var vocabulary string
 
 // Agent is Claude Code.
-var Agent = agent.Agent{
+var Agent = judge.Agent{
 	Name:       verdict.AgentClaude,
 	Vocabulary: vocabulary,
-	NewReader:  func() agent.Reader { return new(reader) },
+	NewReader:  func() judge.Reader { return new(reader) },
 	Habits: agent.Habits{
 		Title:    "Claude Code",
 		Command:  agent.CommandByMark,

@@ -4,16 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
-func (r *reader) readDialog(behind *outcome) *verdict.Dialog {
+func (r *reader) readDialog(behind *judge.Turn) *verdict.Dialog {
 	dialog := &verdict.Dialog{Selected: r.dialog.selected, Options: make([]verdict.Option, len(r.dialog.options))}
 	title := r.titleRow()
 	if title >= 0 {
-		dialog.Title = lex.Copy(r.rows[title].Trimmed())
+		dialog.Title = lex.Copy(r.Rows[title].Trimmed())
 	}
 	asks := r.asksUser(dialog.Title)
 	for i := range dialog.Options {
@@ -24,18 +25,18 @@ func (r *reader) readDialog(behind *outcome) *verdict.Dialog {
 		return dialog
 	}
 	question := r.questionRows(title)
-	if !question.empty() {
-		dialog.Question = r.sentence(r.rows[question.from].Trimmed(), question)
+	if !question.Empty() {
+		dialog.Question = r.Sentence(r.Rows[question.From].Trimmed(), question)
 	}
 	dialog.Kind = r.dialogKind(dialog, asks, behind)
 	if dialog.Kind != verdict.DialogQuestion && !strings.Contains(dialog.Question, "?") {
-		question.from = r.dialog.head.to
+		question.From = r.dialog.head.To
 		dialog.Question = ""
 		if strings.HasSuffix(dialog.Title, "?") {
 			dialog.Question = dialog.Title
 		}
 	}
-	body := r.findBody(dialog, title, question.from)
+	body := r.findBody(dialog, title, question.From)
 	asked := r.readRequest(dialog.Kind, &body)
 	dialog.Tool = asked.tool
 	dialog.Subject = asked.subject
@@ -44,10 +45,6 @@ func (r *reader) readDialog(behind *outcome) *verdict.Dialog {
 	dialog.DetailTruncated = asked.detailCut
 	r.assignRoles(dialog)
 	r.assignKeys(dialog)
-	if r.dialog.unfinished = r.awaitsContent(dialog); r.dialog.unfinished {
-		agent.MarkUnfinished(dialog)
-	}
-	dialog.Fingerprint = agent.Fingerprint(dialog)
 	return dialog
 }
 
@@ -57,8 +54,8 @@ func (r *reader) titleRow() int {
 	if r.dialog.edge < 0 && !r.turn.underBanner && !r.hidesOnlyEdge() {
 		return -1
 	}
-	for i := r.dialog.head.from; i < r.dialog.head.to; i++ {
-		if row := &r.rows[i]; !row.Blank() && !r.isEdge(row) && !r.isDivider(row) {
+	for i := r.dialog.head.From; i < r.dialog.head.To; i++ {
+		if row := &r.Rows[i]; !row.Blank() && !r.isEdge(row) && !r.isDivider(row) {
 			return i
 		}
 	}
@@ -66,20 +63,20 @@ func (r *reader) titleRow() int {
 }
 
 // questionRows is the paragraph right above the options.
-func (r *reader) questionRows(title int) span {
+func (r *reader) questionRows(title int) page.Span {
 	head := r.dialog.head
-	last := r.textAbove(head.to)
-	if len(r.dialog.options) == 0 || last < head.from {
-		return span{head.to, head.to}
+	last := r.TextAbove(head.To)
+	if len(r.dialog.options) == 0 || last < head.From {
+		return page.Rows(head.To, head.To)
 	}
-	rows := span{last + 1, last + 1}
-	for i := last; i >= head.from && (i != title || i == last); i-- {
-		row := &r.rows[i]
+	rows := page.Rows(last+1, last+1)
+	for i := last; i >= head.From && (i != title || i == last); i-- {
+		row := &r.Rows[i]
 		if row.Blank() || r.isEdge(row) || r.isDivider(row) || strings.HasPrefix(row.Trimmed(), frameBottom) ||
-			row.Indent > r.rows[last].Indent+1 {
+			row.Indent > r.Rows[last].Indent+1 {
 			break
 		}
-		rows.from = i
+		rows.From = i
 	}
 	return rows
 }
@@ -91,12 +88,12 @@ func (r *reader) asksUser(title string) bool {
 		return true
 	}
 	return slices.ContainsFunc(r.dialog.options, func(option optionLayout) bool {
-		_, label := r.cutCheckbox(option.label)
+		_, label := r.glyphs.Checked.CutCheckbox(option.label)
 		return r.phrases.OptionQuestion.Open(label)
 	})
 }
 
-func (r *reader) dialogKind(dialog *verdict.Dialog, asks bool, behind *outcome) verdict.DialogKind {
+func (r *reader) dialogKind(dialog *verdict.Dialog, asks bool, behind *judge.Turn) verdict.DialogKind {
 	if asks {
 		return verdict.DialogQuestion
 	}
@@ -137,8 +134,8 @@ func (r *reader) dialogKind(dialog *verdict.Dialog, asks bool, behind *outcome) 
 }
 
 // openedByCommand reports that the turn behind the dialog is a command, and nothing else.
-func (r *reader) openedByCommand(behind *outcome) bool {
-	return behind.prompt != nil && isCommand(behind.prompt.text) && len(r.blocks) == 1
+func (r *reader) openedByCommand(behind *judge.Turn) bool {
+	return behind.Prompt != nil && isCommand(behind.Prompt.Head) && len(r.blocks) == 1
 }
 
 // looksLikePicker is for a picker whose command is not on screen. What Claude Code raises by itself has
@@ -148,11 +145,11 @@ func (r *reader) looksLikePicker() bool {
 	if d.edge < 0 && r.hiddenRowsAt() >= 0 { // only a request is cut to fit its pane
 		return false
 	}
-	return d.edge < 0 || !r.isRule(&r.rows[d.edge]) || len(d.options) == 0 || d.options[0].number == 0 || d.ticked
+	return d.edge < 0 || !r.isRule(&r.Rows[d.edge]) || len(d.options) == 0 || d.options[0].number == 0 || d.ticked
 }
 
 func (r *reader) headText() lex.Lowered {
-	return lex.Lower(r.sentence("", span{r.dialog.head.from - 1, r.dialog.head.to}))
+	return r.Lowered("", page.Rows(r.dialog.head.From-1, r.dialog.head.To))
 }
 
 func (r *reader) dialogOverlay(dialog *verdict.Dialog) verdict.Overlay {
@@ -163,5 +160,5 @@ func (r *reader) dialogOverlay(dialog *verdict.Dialog) verdict.Overlay {
 	case r.phrases.DialogHelp.In(r.headText()):
 		return verdict.OverlayHelp
 	}
-	return verdict.OverlayNone
+	return ""
 }

@@ -4,18 +4,19 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
 // dialogLayout is where a dialog and its parts are.
 type dialogLayout struct {
-	rows span
+	rows page.Span
 	// edge is its top edge's row, or -1 when it has none on screen.
 	edge int
 	// anchor is the row that shows it to be a dialog: the pointer's, or else the key hints' or the edge's.
 	anchor int
 	// head is the rows between the edge and the options.
-	head     span
+	head     page.Span
 	options  []optionLayout
 	selected int // from 1; 0 if none
 	// inOneRow says that the options stand side by side, and preview that a pane is drawn beside them.
@@ -24,8 +25,6 @@ type dialogLayout struct {
 	ticked, signIn bool
 	// cutPlan says that it is a plan's, and that its top has scrolled off.
 	cutPlan bool
-	// unfinished says that what it asks about has yet to be drawn.
-	unfinished bool
 }
 
 // findDialog looks for a dialog at the bottom of the screen:
@@ -41,38 +40,38 @@ func (r *reader) findDialog() bool {
 	r.footer = footer{}
 	end := r.aboveAttachedRows()
 	floor, underTranscript := r.dialogFloor(end)
-	rows := span{floor, end}
-	if rows.empty() {
+	rows := page.Rows(floor, end)
+	if rows.Empty() {
 		return false
 	}
 	hints := r.findHints(rows)
 	d := &r.dialog
-	*d = dialogLayout{anchor: hints.from}
+	*d = dialogLayout{anchor: hints.From}
 	r.unframeDialog(rows)
-	optionRows := r.findOptions(span{floor, hints.from})
+	optionRows := r.findOptions(page.Rows(floor, hints.From))
 	if len(d.options) == 0 {
-		optionRows = span{hints.from, hints.from}
+		optionRows = page.Rows(hints.From, hints.From)
 	}
-	d.edge = r.topEdge(span{floor, optionRows.from})
+	d.edge = r.topEdge(page.Rows(floor, optionRows.From))
 	if d.anchor == end {
 		d.anchor = d.edge
 	}
-	d.rows = span{max(d.edge, floor), end}
-	d.head = span{max(d.edge+1, floor), optionRows.from}
+	d.rows = page.Rows(max(d.edge, floor), end)
+	d.head = page.Rows(max(d.edge+1, floor), optionRows.From)
 	if !r.findSignIn(rows) && !r.dialogIsLive(optionRows, hints, underTranscript) {
 		return false
 	}
 	if d.edge >= 0 && r.endsPlan(d.edge, floor) {
 		d.cutPlan = true
 		d.edge = -1
-		d.rows.from = floor
-		d.head.from = floor
+		d.rows.From = floor
+		d.head.From = floor
 	}
-	for i := d.rows.from; i < end && !r.colored; i++ {
-		r.colored = hasColor(leadStyle(&r.rows[i]))
+	for i := d.rows.From; i < end && !r.colored; i++ {
+		r.colored = hasColor(r.Rows[i].LeadStyle())
 	}
-	r.findTurn(d.rows.from)
-	if r.isSubagentsRule(len(r.rows) - 1) {
+	r.findTurn(d.rows.From)
+	if r.isSubagentsRule(len(r.Rows) - 1) {
 		r.dropTurn()
 	}
 	return true
@@ -81,16 +80,16 @@ func (r *reader) findDialog() bool {
 // aboveAttachedRows skips what can be drawn under a dialog: a spinner with its tips, the task list, and
 // in a subagent's view the top rule of its box.
 func (r *reader) aboveAttachedRows() int {
-	if last := len(r.rows) - 1; r.isSubagentsRule(last) {
-		return r.textAbove(last) + 1
+	if last := len(r.Rows) - 1; r.isSubagentsRule(last) {
+		return r.TextAbove(last) + 1
 	}
-	end := r.aboveTaskList(len(r.rows))
+	end := r.aboveTaskList(len(r.Rows))
 	if end == 0 {
 		return 0
 	}
-	for i := end - 1; i >= 0 && !r.rows[i].Blank(); i-- {
-		if words, found := r.glyphs.Spinner.Cut(r.rows[i].Text); found && trailsOff(words) {
-			return r.textAbove(i) + 1
+	for i := end - 1; i >= 0 && !r.Rows[i].Blank(); i-- {
+		if words, found := r.glyphs.Spinner.Cut(r.Rows[i].Text); found && trailsOff(words) {
+			return r.TextAbove(i) + 1
 		}
 	}
 	return end
@@ -98,17 +97,17 @@ func (r *reader) aboveAttachedRows() int {
 
 // isSubagentsRule reports a rule that bears a name, right under a dialog's key hints.
 func (r *reader) isSubagentsRule(i int) bool {
-	_, label := r.glyphs.Rule.Run(r.rows[i].Text)
-	return i > 0 && label != "" && r.isRule(&r.rows[i]) && !r.findHints(span{0, r.textAbove(i) + 1}).empty()
+	_, label := r.glyphs.Rule.Run(r.Rows[i].Text)
+	return i > 0 && label != "" && r.isRule(&r.Rows[i]) && !r.findHints(page.Rows(0, r.TextAbove(i)+1)).Empty()
 }
 
 // dialogFloor is the row under the transcript's last row at the margin. No dialog starts above it.
 func (r *reader) dialogFloor(end int) (floor int, underTranscript bool) {
 	const mostMarginRows = 100 // a question is drawn at the margin, but so is all of a shell's output
 	marginRows := 0
-	for i := end - 1; r.reaches(i); i-- {
-		row := &r.rows[i]
-		if !atMargin(row) {
+	for i := end - 1; r.Reaches(i); i-- {
+		row := &r.Rows[i]
+		if !row.AtMargin() {
 			continue
 		}
 		if marginRows++; marginRows > mostMarginRows {
@@ -126,21 +125,21 @@ func (r *reader) dialogFloor(end int) (floor int, underTranscript bool) {
 
 // standsInForContent reports the "…" under a divider, where a diff or a plan is about to be drawn.
 func (r *reader) standsInForContent(i int) bool {
-	return i > 0 && r.rows[i].Trimmed() == ellipsis && r.isDivider(&r.rows[i-1])
+	return i > 0 && r.Rows[i].Trimmed() == lex.Ellipsis && r.isDivider(&r.Rows[i-1])
 }
 
 // closesDialogFrame tells the banner's frame from a framed dialog, which only key hints follow, and from
 // a search field, which is one row tall.
 func (r *reader) closesDialogFrame(i, end int) bool {
 	const tallestHints = 3
-	isField := i >= 2 && strings.HasPrefix(r.rows[i-2].Text, frameTop)
-	return strings.HasPrefix(r.rows[i].Text, frameBottom) && (end-i <= 1+tallestHints || isField)
+	isField := i >= 2 && strings.HasPrefix(r.Rows[i-2].Text, frameTop)
+	return strings.HasPrefix(r.Rows[i].Text, frameBottom) && (end-i <= 1+tallestHints || isField)
 }
 
 func (r *reader) opensTranscriptBlock(i int) bool {
-	row := &r.rows[i]
+	row := &r.Rows[i]
 	if text, found := r.glyphs.Prompt.Cut(row.Text); found {
-		return leadStyle(row).BG != 0 || !r.isMarginPointer(i, text)
+		return row.LeadStyle().BG != 0 || !r.isMarginPointer(i, text)
 	}
 	for _, list := range []lex.Glyphs{r.glyphs.Reply, r.glyphs.Spinner, r.glyphs.Status} {
 		// A question's own text can have "*" for bullets, and its key hints can wrap before a "·".
@@ -159,28 +158,28 @@ func (r *reader) isMarginPointer(i int, text string) bool {
 	}
 	const tallestHead = 12
 	for above := i - 1; above >= max(0, i-tallestHead); above-- {
-		row := &r.rows[above]
+		row := &r.Rows[above]
 		if r.glyphs.Prompt.Open(row.Text) || r.glyphs.Reply.Open(row.Text) {
 			return false
 		}
 		if r.isEdge(row) {
-			return above < i-1 && !r.findHints(span{i, len(r.rows)}).empty()
+			return above < i-1 && !r.findHints(page.Rows(i, len(r.Rows))).Empty()
 		}
 	}
 	return false
 }
 
 // findHints is the key hints that end the rows. They may wrap. It is empty, at the end, if there are none.
-func (r *reader) findHints(rows span) span {
+func (r *reader) findHints(rows page.Span) page.Span {
 	const tallestHints = 5
-	hints := span{rows.to, rows.to}
-	for from := rows.to - 1; from >= max(rows.from, rows.to-tallestHints); from-- {
-		row := &r.rows[from]
+	hints := page.Rows(rows.To, rows.To)
+	for from := rows.To - 1; from >= max(rows.From, rows.To-tallestHints); from-- {
+		row := &r.Rows[from]
 		if _, isOption := r.optionAt(from); row.Blank() || isOption || r.isEdge(row) {
 			break
 		}
-		if hints.empty() && r.startsHint(from, rows.to) || !hints.empty() && strings.Contains(row.Text, " · ") {
-			hints.from = from
+		if hints.Empty() && r.startsHint(from, rows.To) || !hints.Empty() && strings.Contains(row.Text, " · ") {
+			hints.From = from
 		}
 	}
 	return hints
@@ -189,9 +188,9 @@ func (r *reader) findHints(rows span) span {
 // startsHint reports a key hint on a row, or one that wraps from it onto the next ones.
 func (r *reader) startsHint(i, end int) bool {
 	const longestHint = 40
-	text := r.rows[i].Trimmed()
+	text := r.Rows[i].Trimmed()
 	if i+1 < end {
-		rest := r.sentence(r.rows[i+1].Trimmed(), span{i + 1, end})
+		rest := r.Sentence(r.Rows[i+1].Trimmed(), page.Rows(i+1, end))
 		text += " " + rest[:min(len(rest), longestHint)]
 	}
 	return r.phrases.DialogHint.In(lex.Lower(text))
@@ -213,17 +212,17 @@ func (r *reader) isDivider(row *screen.Row) bool {
 
 // topEdge is the nearest edge above the options. One at the margin wins over an indented one, which
 // could be part of a command. The edge right under a plan is only the top of its last part.
-func (r *reader) topEdge(rows span) int {
+func (r *reader) topEdge(rows page.Span) int {
 	found := -1
-	for i := rows.to - 1; i >= rows.from; i-- {
-		row := &r.rows[i]
+	for i := rows.To - 1; i >= rows.From; i-- {
+		row := &r.Rows[i]
 		if !r.isEdge(row) || row.Indent > bodyIndent {
 			continue
 		}
-		if row.Indent > 0 && found >= 0 && (row.Indent != r.rows[found].Indent || !r.endsPlan(found, rows.from)) {
+		if row.Indent > 0 && found >= 0 && (row.Indent != r.Rows[found].Indent || !r.endsPlan(found, rows.From)) {
 			continue
 		}
-		if found = i; row.Indent == 0 && !r.endsPlan(i, rows.from) {
+		if found = i; row.Indent == 0 && !r.endsPlan(i, rows.From) {
 			break
 		}
 	}
@@ -232,19 +231,19 @@ func (r *reader) topEdge(rows span) int {
 
 // endsPlan reports an edge under a plan's closing divider, or under the arrow of a plan that goes on.
 func (r *reader) endsPlan(edge, floor int) bool {
-	above := r.textAbove(edge)
+	above := r.TextAbove(edge)
 	if above < floor {
 		return false
 	}
-	_, scrolls := r.cutScrollArrow(r.rows[above].Text)
-	indent := r.rows[edge].Indent
-	return r.isDivider(&r.rows[above]) && r.rows[above].Indent == indent || scrolls && indent > 0
+	_, scrolls := r.cutScrollArrow(r.Rows[above].Text)
+	indent := r.Rows[edge].Indent
+	return r.isDivider(&r.Rows[above]) && r.Rows[above].Indent == indent || scrolls && indent > 0
 }
 
 // unframeDialog takes the sides off a dialog that an older version draws in a frame.
-func (r *reader) unframeDialog(rows span) {
-	for i := rows.from; i < rows.to; i++ {
-		if row := &r.rows[i]; strings.HasPrefix(row.Text, frameSide) && strings.HasSuffix(row.Text[1:], frameSide) {
+func (r *reader) unframeDialog(rows page.Span) {
+	for i := rows.From; i < rows.To; i++ {
+		if row := &r.Rows[i]; strings.HasPrefix(row.Text, frameSide) && strings.HasSuffix(row.Text[1:], frameSide) {
 			r.replaceRow(i, unframe(row, 0))
 		}
 	}

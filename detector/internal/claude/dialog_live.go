@@ -4,16 +4,17 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
 // dialogIsLive rules out a dialog that a reply quotes, one that a shell has written under, and the menus
 // of other programs.
-func (r *reader) dialogIsLive(options, hints span, underTranscript bool) bool {
+func (r *reader) dialogIsLive(options, hints page.Span, underTranscript bool) bool {
 	d := &r.dialog
-	for i := options.from; i < hints.from; i++ {
-		row := &r.rows[i]
+	for i := options.From; i < hints.From; i++ {
+		row := &r.Rows[i]
 		_, isOption := r.optionAt(i)
-		if atMargin(row) && !isOption && !r.isEdge(row) && !r.isDivider(row) && !strings.HasPrefix(row.Text, frameBottom) {
+		if row.AtMargin() && !isOption && !r.isEdge(row) && !r.isDivider(row) && !strings.HasPrefix(row.Text, frameBottom) {
 			return false
 		}
 	}
@@ -25,52 +26,52 @@ func (r *reader) dialogIsLive(options, hints span, underTranscript bool) bool {
 			return false
 		}
 	}
-	hasEdge := d.edge >= 0 && (r.rows[d.edge].Indent < bodyIndent || !underTranscript)
+	hasEdge := d.edge >= 0 && (r.Rows[d.edge].Indent < bodyIndent || !underTranscript)
 	// A tall panel pushes its hints off the screen, but only a dialog has an edge that is not a rule.
-	ownEdge := hasEdge && r.glyphs.DialogEdge.Open(r.rows[d.edge].Text) && !r.isRule(&r.rows[d.edge]) && !d.head.empty()
+	ownEdge := hasEdge && r.glyphs.DialogEdge.Open(r.Rows[d.edge].Text) && !r.isRule(&r.Rows[d.edge]) && !d.head.Empty()
 	switch {
 	case len(d.options) == 0:
-		return (!hints.empty() || ownEdge) && r.isClaudesPanel(hasEdge, underTranscript)
+		return (!hints.Empty() || ownEdge) && r.isClaudesPanel(hasEdge, underTranscript)
 	case hasEdge:
-		return len(d.options) > 1 || !hints.empty() || ownEdge || r.hasFamiliarTitle()
+		return len(d.options) > 1 || !hints.Empty() || ownEdge || r.hasFamiliarTitle()
 	case underTranscript: // a quote is indented by two columns or more
-		return r.rows[d.anchor].Indent < bodyIndent && (!hints.empty() || r.rows[d.anchor].Indent == 1)
+		return r.Rows[d.anchor].Indent < bodyIndent && (!hints.Empty() || r.Rows[d.anchor].Indent == 1)
 	}
-	return !hints.empty() || len(d.options) > 1 && (d.options[0].number > 0 || d.inOneRow) && r.rows[d.anchor].Indent > 0
+	return !hints.Empty() || len(d.options) > 1 && (d.options[0].number > 0 || d.inOneRow) && r.Rows[d.anchor].Indent > 0
 }
 
 // hasFamiliarTitle knows a picker or a form of which a small pane leaves one option and no key hints.
 func (r *reader) hasFamiliarTitle() bool {
-	title := r.rows[r.textBelow(r.dialog.edge, r.dialog.anchor)].Trimmed()
+	title := r.Rows[r.TextBelow(r.dialog.edge, r.dialog.anchor)].Trimmed()
 	return r.phrases.DialogMenu.Open(title) || r.phrases.DialogForm.Open(title)
 }
 
 // hintsAreLast tells a wrapped hint at the margin from a shell's row under the hints.
-func (r *reader) hintsAreLast(hints span) bool {
-	if hints.empty() {
+func (r *reader) hintsAreLast(hints page.Span) bool {
+	if hints.Empty() {
 		return true
 	}
-	for i := hints.from + 1; i < hints.to; i++ {
-		if atMargin(&r.rows[i]) && !atMargin(&r.rows[hints.from]) {
+	for i := hints.From + 1; i < hints.To; i++ {
+		if r.Rows[i].AtMargin() && !r.Rows[hints.From].AtMargin() {
 			return false
 		}
 	}
-	if hints.to-hints.from == 1 || !atMargin(&r.rows[hints.from]) {
+	if hints.To-hints.From == 1 || !r.Rows[hints.From].AtMargin() {
 		return true
 	}
-	text := r.sentence(r.rows[hints.from].Text, hints)
+	text := r.Sentence(r.Rows[hints.From].Text, hints)
 	last := lex.Lower(text[strings.LastIndex(text, "·")+1:])
 	return r.phrases.DialogHint.End(last) == len(last)
 }
 
 // isClaudesPanel judges a dialog that shows key hints and no pointer. Claude Code indents its panels.
 func (r *reader) isClaudesPanel(hasEdge, underTranscript bool) bool {
-	if !hasEdge && underTranscript && !r.isCommandRow(r.dialog.rows.from-1) {
+	if !hasEdge && underTranscript && !r.isCommandRow(r.dialog.rows.From-1) {
 		return false
 	}
-	for i := r.dialog.head.from; i < r.dialog.rows.to; i++ {
-		row := &r.rows[i]
-		if atMargin(row) && !r.isEdge(row) && !r.isDivider(row) && !strings.HasPrefix(row.Text, frameBottom) &&
+	for i := r.dialog.head.From; i < r.dialog.rows.To; i++ {
+		row := &r.Rows[i]
+		if row.AtMargin() && !r.isEdge(row) && !r.isDivider(row) && !strings.HasPrefix(row.Text, frameBottom) &&
 			(!hasEdge || !underTranscript) {
 			return false
 		}
@@ -80,7 +81,7 @@ func (r *reader) isClaudesPanel(hasEdge, underTranscript bool) bool {
 
 // isCommandRow reports a submitted slash command. Some draw their panel right under it, with no edge.
 func (r *reader) isCommandRow(i int) bool {
-	text, found := r.glyphs.Prompt.Cut(r.rows[i].Text)
+	text, found := r.glyphs.Prompt.Cut(r.Rows[i].Text)
 	return found && strings.HasPrefix(text, "/")
 }
 
@@ -92,16 +93,16 @@ func (r *reader) isCommandRow(i int) bool {
 //	https://claude.com/cai/oauth/authorize?code=true
 //
 //	 Paste code here if prompted >
-func (r *reader) findSignIn(rows span) bool {
+func (r *reader) findSignIn(rows page.Span) bool {
 	const tallestEnd = 10
 	if len(r.dialog.options) > 0 {
 		return false
 	}
 	// A row at the margin under those words is a shell's, unless an arrow shows that a small pane has cut the address.
-	_, scrolls := r.cutScrollArrow(r.rows[rows.to-1].Text)
-	for i := rows.to - 1; i >= max(rows.from, rows.to-tallestEnd) && (scrolls || !atMargin(&r.rows[i])); i-- {
-		text, _ := r.glyphs.Spinner.Cut(r.rows[i].Trimmed())
-		if r.phrases.DialogSignIn.Open(text) && (r.dialog.edge >= 0 || r.rows[i].Indent < bodyIndent) {
+	_, scrolls := r.cutScrollArrow(r.Rows[rows.To-1].Text)
+	for i := rows.To - 1; i >= max(rows.From, rows.To-tallestEnd) && (scrolls || !r.Rows[i].AtMargin()); i-- {
+		text, _ := r.glyphs.Spinner.Cut(r.Rows[i].Trimmed())
+		if r.phrases.DialogSignIn.Open(text) && (r.dialog.edge >= 0 || r.Rows[i].Indent < bodyIndent) {
 			r.dialog.anchor = i
 			r.dialog.signIn = true
 			return true

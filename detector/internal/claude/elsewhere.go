@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -21,11 +22,11 @@ func (r *reader) findOtherConversation() {
 		return phrases.Open(text) && (!r.colored || r.boxStyle().generated())
 	}
 	switch {
-	case r.footer.overlay.isOtherConversation():
+	case isOtherConversation(r.footer.overlay.Kind):
 	case addresses(r.phrases.AgentsPlaceholder), !r.footer.familiar && r.underAgentsBanner():
-		r.footer.overlay.note(verdict.OverlayAgents, r.box.rows.from+1)
+		r.footer.noteOverlay(verdict.OverlayAgents, r.box.rows.From+1)
 	case addresses(r.phrases.SubagentPlaceholder), r.promptIsFromMain():
-		r.footer.overlay.note(verdict.OverlaySubagent, r.box.rows.from+1)
+		r.footer.noteOverlay(verdict.OverlaySubagent, r.box.rows.From+1)
 	default:
 		return
 	}
@@ -39,18 +40,18 @@ func (r *reader) dropTurn() {
 
 // promptIsFromMain reports the "› From main" above the task that a subagent was given.
 func (r *reader) promptIsFromMain() bool {
-	above := r.turn.rows.from - 1
+	above := r.turn.rows.From - 1
 	if above < 0 {
 		return false
 	}
-	_, words, _ := strings.Cut(r.rows[above].Text, " ")
-	return atMargin(&r.rows[above]) && !r.glyphs.Reply.Open(r.rows[above].Text) && r.phrases.SubagentTask.Equal(words)
+	_, words, _ := strings.Cut(r.Rows[above].Text, " ")
+	return r.Rows[above].AtMargin() && !r.glyphs.Reply.Open(r.Rows[above].Text) && r.phrases.SubagentTask.Equal(words)
 }
 
 // underAgentsBanner reports a box right under the agents list, whose banner counts its sessions.
 func (r *reader) underAgentsBanner() bool {
-	for i := r.box.rows.from - 1; i >= 0 && !r.isRule(&r.rows[i]) && !r.glyphs.Reply.Open(r.rows[i].Text); i-- {
-		if row := &r.rows[i]; r.glyphs.Banner.Open(row.Trimmed()) {
+	for i := r.box.rows.From - 1; i >= 0 && !r.isRule(&r.Rows[i]) && !r.glyphs.Reply.Open(r.Rows[i].Text); i-- {
+		if row := &r.Rows[i]; r.glyphs.Banner.Open(row.Trimmed()) {
 			return r.phrases.AgentsBanner.In(lex.Lower(row.Text))
 		}
 	}
@@ -61,21 +62,21 @@ func (r *reader) underAgentsBanner() bool {
 // place, or a small pane has pushed its end off.
 func (r *reader) findAgentsList() bool {
 	const tallestEnd = 6
-	end := span{max(0, len(r.rows)-tallestEnd), len(r.rows)}
-	for i := end.to - 1; i >= end.from; i-- {
-		row := &r.rows[i]
+	end := page.Rows(max(0, len(r.Rows)-tallestEnd), len(r.Rows))
+	for i := end.To - 1; i >= end.From; i-- {
+		row := &r.Rows[i]
 		if !r.isRule(row) && !strings.HasPrefix(row.Text, frameBottom) {
 			continue
 		}
-		r.readFooter(span{i + 1, end.to})
+		r.readFooter(page.Rows(i+1, end.To))
 		text := ""
-		if i+1 < end.to {
-			text, _ = r.glyphs.Prompt.Cut(r.rows[i+1].Text)
+		if i+1 < end.To {
+			text, _ = r.glyphs.Prompt.Cut(r.Rows[i+1].Text)
 		}
-		if r.footer.overlay.kind != verdict.OverlayAgents && !r.phrases.AgentsPlaceholder.Open(text) {
+		if r.footer.overlay.Kind != verdict.OverlayAgents && !r.phrases.AgentsPlaceholder.Open(text) {
 			return false
 		}
-		r.footer.overlay.note(verdict.OverlayAgents, i+1)
+		r.footer.noteOverlay(verdict.OverlayAgents, i+1)
 		return true
 	}
 	return false

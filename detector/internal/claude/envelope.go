@@ -27,7 +27,7 @@ func (r *reader) envelopeViolations(shown string) []verdict.Violation {
 		}
 	}
 	// A narrow pane ends a cut suggestion with an ellipsis, which is no word.
-	note(verdict.ViolationTooManyWords, countWords(strings.TrimSuffix(text, ellipsis)) > mostSuggestionWords)
+	note(verdict.ViolationTooManyWords, countWords(strings.TrimSuffix(text, lex.Ellipsis)) > mostSuggestionWords)
 	note(verdict.ViolationTooLong, utf8.RuneCountInString(text) > longestSuggestion)
 	note(verdict.ViolationMultipleSentences, hasSecondSentence(text))
 	note(verdict.ViolationQuestion, strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？"))

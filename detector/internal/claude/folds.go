@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/panesense/panesense/detector/agent"
@@ -22,13 +23,15 @@ func folds(shown string) []agent.Fold {
 		if isElision(strings.TrimSpace(line)) {
 			found = append(found, agent.Fold{From: from, To: from + len(line), LineEnds: -1, Chars: -1})
 		}
-		for at := range len(line) {
-			if fold, isChip := chipAt(shown, from+at); isChip {
-				found = append(found, fold)
-			}
-		}
 		from += len(line)
 	}
+	for at, chip := range lex.Chips(shown) {
+		if fold, folded := foldOf(chip); folded {
+			fold.From, fold.To = at, at+len(chip)
+			found = append(found, fold)
+		}
+	}
+	slices.SortFunc(found, func(a, b agent.Fold) int { return a.From - b.From })
 	return found
 }
 
@@ -40,18 +43,10 @@ func isElision(row string) bool {
 		!strings.Contains(words, "[")
 }
 
-func chipAt(shown string, at int) (agent.Fold, bool) {
-	const longest = 64
-	if shown[at] != '[' {
-		return agent.Fold{}, false
-	}
-	inside, _, closed := strings.Cut(shown[at+1:min(len(shown), at+longest)], "]")
-	name, rest, _ := strings.Cut(inside, "#")
+func foldOf(chip string) (agent.Fold, bool) {
+	name, rest, _ := strings.Cut(chip[1:], "#")
 	_, rest, numbered := lex.CutNumber(rest)
-	if !closed || !numbered || name == "" || strings.Contains(inside, "[") {
-		return agent.Fold{}, false
-	}
-	fold := agent.Fold{From: at, To: at + len(inside) + len("[]"), Chars: -1}
+	fold := agent.Fold{Chars: -1}
 	_, count, counted := strings.Cut(rest, "+")
 	switch {
 	case counted:
@@ -61,5 +56,5 @@ func chipAt(shown string, at int) (agent.Fold, bool) {
 	default: // an image, in place of its path
 		fold.LineEnds = -1
 	}
-	return fold, true
+	return fold, numbered && name != ""
 }

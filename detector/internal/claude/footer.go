@@ -5,7 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 	"github.com/panesense/panesense/detector/verdict"
 )
@@ -13,7 +15,7 @@ import (
 // footer is what the rows under the box say. A custom status line is drawn among them and can hold
 // anything, so the hints are read from one row only: the one most surely Claude Code's own.
 type footer struct {
-	rows    span
+	rows    page.Span
 	hintRow int
 	hints   lex.Lowered // that row's text
 	mode    verdict.Mode
@@ -22,7 +24,7 @@ type footer struct {
 	idle, busy, vimInsert   bool
 	// continues says that a turn which a limit has stopped will go on by itself.
 	continues   bool
-	overlay     overlay
+	overlay     judge.Overlay
 	panelAgents int
 }
 
@@ -35,11 +37,11 @@ const (
 	modeHint
 )
 
-func (r *reader) readFooter(rows span) {
+func (r *reader) readFooter(rows page.Span) {
 	f := footer{rows: rows, mode: verdict.ModeUnknown}
 	best := noHint
-	for i := rows.from; i < rows.to; i++ {
-		row := &r.rows[i]
+	for i := rows.From; i < rows.To; i++ {
+		row := &r.Rows[i]
 		if row.Blank() {
 			continue
 		}
@@ -55,8 +57,8 @@ func (r *reader) readFooter(rows span) {
 			f.hints = text
 			f.mode = mode
 		}
-		if kind := r.footerOverlay(text, mode, i > rows.from); kind != "" {
-			f.overlay.note(kind, i)
+		if kind := r.footerOverlay(text, mode, i > rows.From); kind != "" {
+			f.noteOverlay(kind, i)
 		}
 		if entry, _ := r.glyphs.Prompt.Cut(text); r.glyphs.Agent.Open(entry) && best > noHint {
 			f.panelAgents++
@@ -75,7 +77,7 @@ func (r *reader) readFooter(rows span) {
 
 // hasForeignHint reports a footer row that ends as another program's is known to.
 func (r *reader) hasForeignHint() bool {
-	return slices.ContainsFunc(r.rows[r.footer.rows.from:r.footer.rows.to], func(row screen.Row) bool {
+	return slices.ContainsFunc(r.Rows[r.footer.rows.From:r.footer.rows.To], func(row screen.Row) bool {
 		return r.phrases.OtherFooter.Equal(strings.TrimSpace(row.Text[strings.LastIndex(row.Text, "  ")+1:]))
 	})
 }

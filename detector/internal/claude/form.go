@@ -6,6 +6,7 @@ import (
 
 	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -25,14 +26,14 @@ func (r *reader) isForm(title string) bool {
 //	  Accept    Decline
 func (r *reader) readForm(dialog *verdict.Dialog, title int) {
 	dialog.Kind = verdict.DialogForm
-	body := span{max(title+1, r.dialog.head.from), r.dialog.head.to}
+	body := page.Rows(max(title+1, r.dialog.head.From), r.dialog.head.To)
 	fields := r.fieldRows(body)
 	dialog.Tool = quoted(dialog.Title)
-	dialog.Question = r.sentence("", span{body.from - 1, fields.from})
+	dialog.Question = r.Sentence("", page.Rows(body.From-1, fields.From))
 	var lines, names []string
 	scrolls := false
-	for i := fields.from; i < fields.to; i++ {
-		text, _ := r.glyphs.Prompt.Cut(r.rows[i].Trimmed())
+	for i := fields.From; i < fields.To; i++ {
+		text, _ := r.glyphs.Prompt.Cut(r.Rows[i].Trimmed())
 		scrolls = scrolls || r.isMoreRow(text)
 		if text != "" && !r.isMoreRow(text) {
 			lines = append(lines, text)
@@ -42,7 +43,7 @@ func (r *reader) readForm(dialog *verdict.Dialog, title int) {
 		}
 	}
 	dialog.Detail = lex.Copy(strings.Join(lines, "\n"))
-	dialog.DetailTruncated = scrolls || title < 0 || !r.dialog.inOneRow || strings.Contains(dialog.Title, ellipsis)
+	dialog.DetailTruncated = scrolls || title < 0 || !r.dialog.inOneRow || strings.Contains(dialog.Title, lex.Ellipsis)
 	r.assignRoles(dialog)
 
 	// A value is drawn in other words while it has the pointer, and fields that do not fit scroll with it.
@@ -55,10 +56,10 @@ func (r *reader) readForm(dialog *verdict.Dialog, title int) {
 
 // fieldRows is a form's rows from the first field on. The message above them stands at the title's column,
 // where a field has only its pointer.
-func (r *reader) fieldRows(body span) span {
+func (r *reader) fieldRows(body page.Span) page.Span {
 	margin := -1
-	for i := body.from; i < body.to; i++ {
-		row := &r.rows[i]
+	for i := body.From; i < body.To; i++ {
+		row := &r.Rows[i]
 		if row.Blank() {
 			continue
 		}
@@ -67,15 +68,15 @@ func (r *reader) fieldRows(body span) span {
 		}
 		opens := row.Indent > margin || r.glyphs.Prompt.Open(row.Trimmed())
 		if opens && (r.fieldName(i) != "" || r.isMoreRow(row.Trimmed())) {
-			return span{i, body.to}
+			return page.Rows(i, body.To)
 		}
 	}
-	return span{body.to, body.to}
+	return page.Rows(body.To, body.To)
 }
 
 // fieldName is "Region" for "❯ * Region: north", or empty. The marks around a name follow its value.
 func (r *reader) fieldName(i int) string {
-	name, _, found := strings.Cut(r.rows[i].Trimmed()+" ", ": ")
+	name, _, found := strings.Cut(r.Rows[i].Trimmed()+" ", ": ")
 	if !found {
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
 // hidesRows reports a dialog that does not fit its pane.
@@ -13,7 +14,7 @@ func (r *reader) hidesRows(body *dialogBody) bool {
 
 // hiddenRowsAt is the row, under the options or right above the key hints, that counts the hidden rows, or -1.
 func (r *reader) hiddenRowsAt() int {
-	for i := max(r.dialog.head.to-1, r.dialog.rows.from); i < r.dialog.rows.to; i++ {
+	for i := max(r.dialog.head.To-1, r.dialog.rows.From); i < r.dialog.rows.To; i++ {
 		if r.countsHiddenRows(i) {
 			return i
 		}
@@ -23,7 +24,7 @@ func (r *reader) hiddenRowsAt() int {
 
 // countsHiddenRows reports "↑ 46 more lines" or "… +3 lines".
 func (r *reader) countsHiddenRows(i int) bool {
-	text := r.rows[i].Trimmed()
+	text := r.Rows[i].Trimmed()
 	return startsWithSymbol(text) && r.phrases.HiddenLines.In(lex.Lower(text))
 }
 
@@ -33,14 +34,14 @@ func (r *reader) hidesOnlyEdge() bool {
 	if at < 0 {
 		return false
 	}
-	count, found := r.glyphs.Scroll.Cut(r.rows[at].Trimmed())
+	count, found := r.glyphs.Scroll.Cut(r.Rows[at].Trimmed())
 	return found && r.dialog.edge < 0 && strings.HasPrefix(count, "1 ")
 }
 
 // elides reports content that Claude Code has shortened, although the dialog may fit: "… [+603 chars]".
-func (r *reader) elides(rows span) bool {
-	for i := rows.from; i < rows.to; i++ {
-		if i < r.dialog.head.to && r.countsHiddenRows(i) || r.phrases.HiddenText.In(lex.Lower(r.rows[i].Text)) {
+func (r *reader) elides(rows page.Span) bool {
+	for i := rows.From; i < rows.To; i++ {
+		if i < r.dialog.head.To && r.countsHiddenRows(i) || r.phrases.HiddenText.In(lex.Lower(r.Rows[i].Text)) {
 			return true
 		}
 	}

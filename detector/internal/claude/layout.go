@@ -2,147 +2,116 @@ package claude
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
-	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
-// view is what the bottom of the screen shows.
-type view uint8
-
-const (
-	viewNone    view = iota // not Claude Code, or not alive
-	viewBox                 // the input box
-	viewDialog              // a dialog in place of the box
-	viewViewer              // the transcript viewer, or the agents list without its box
-	viewExcerpt             // pasted rows with a marker and no rules
-	viewLoneRow             // nothing but a marker and generated text
-)
-
-// findLayout decides the view and finds its regions. Each search starts at the bottom, since whatever
-// is live is drawn last, and stops at the first row that rules its view out.
-func (r *reader) findLayout() {
-	switch page := r.rows; {
-	case !r.reaches(len(r.rows) - 1), r.endsUnderOtherMarker():
-	case r.findBox():
-		r.view = viewBox
-	case r.findViewer():
-		r.view = viewViewer
-	case r.endsInOtherBox():
-	case r.findAgentsList():
-		r.view = viewViewer
-	case r.findDialog():
-		r.view = viewDialog
+func (r *reader) Layout(l *judge.Layout) {
+	l.Failures = &r.phrases.FailureWords
+	l.Overlay = r.footer.overlay
+	l.Doubts.Unstyled = !r.colored && r.view != viewViewer && r.view != viewLoneRow
+	l.Doubts.Excerpt = r.view == viewExcerpt || r.view == viewLoneRow
+	switch {
+	case r.view == viewViewer:
+	case r.view == viewDialog:
+		r.layOutDialog(l)
+	case r.view == viewLoneRow:
+		l.Agent = verdict.AgentUnknown
+		r.layOutBox(l)
+	case isOtherConversation(l.Overlay.Kind):
+		r.layOutBox(l)
 	default:
-		r.rows = page
-		r.view = r.findExcerpt()
+		r.layOutTurn(l)
+		r.layOutBox(l)
+		l.Box.Own, l.Box.Mode = true, r.footer.mode
+		l.Background = r.background(l)
+		l.Overlay = r.overlay()
+		r.noteDoubts(l)
 	}
 }
 
-func (r *reader) certainty() agent.Certainty {
-	switch {
-	case r.view == viewNone:
-		return agent.NotShown
-	case r.view == viewBox, r.view == viewDialog && len(r.dialog.options) > 0:
-		return agent.Certain
+func (r *reader) layOutTurn(l *judge.Layout) {
+	l.Doubts.UnfamiliarStatus = !r.turn.scrolledUp && slices.ContainsFunc(r.blocks, func(b judge.Block) bool { return b.Kind == judge.Unknown })
+	if l.Turn = r.turnOf(r.blocks); r.turn.scrolledUp { // only a spinner among older rows says anything of the present
+		l.Turn = judge.Turn{Status: l.Turn.Status}
 	}
-	return agent.Likely
+	l.Turn.Continues = l.Turn.Continues || r.footer.continues
+	for i := range r.turn.queued {
+		b := &r.turn.queued[i]
+		l.Queued = append(l.Queued, r.Text(b))
+		l.NoteHint(b.Rows.From >= r.turn.rows.To, verdict.SignalQueued, b.Rows.From)
+	}
+	r.noteActivity(l)
 }
 
-// endsUnderOtherMarker reports that the lowest row at the margin, rules aside, opens another agent's box or menu.
-func (r *reader) endsUnderOtherMarker() bool {
-	for i := range slices.Backward(r.rows) {
-		if row := &r.rows[i]; atMargin(row) && !r.glyphs.Rule.Open(row.Text) {
-			return r.glyphs.OtherMarker.Open(row.Text)
-		}
+func (r *reader) layOutBox(l *judge.Layout) {
+	l.Box = judge.Box{
+		Rows: r.box.rows, Footer: r.footer.rows, TextRow: r.box.textRow, Mode: verdict.ModeUnknown,
+		ShellMode: r.box.shellMode, VimInsert: r.footer.vimInsert,
 	}
-	return false
+	l.Box.Input, l.Doubts.StyleDrift = r.readBox(turnState{l.Running(), l.Turn.EndsIn(judge.Failure)})
 }
 
-// endsInOtherBox reports another agent's box at the bottom. Whatever stands above it is a quotation.
-func (r *reader) endsInOtherBox() bool {
-	const tallestFooter = 5
-	row := len(r.rows)
-	for range tallestFooter {
-		if row = r.textAbove(row); row < 0 {
-			return false
-		}
-		if r.glyphs.OtherBox.Open(r.rows[row].Trimmed()) || r.glyphs.OtherMarker.Open(r.rows[row].Text) {
-			return true
-		}
-		if r.glyphs.Prompt.Open(r.rows[row].Trimmed()) { // the rows above a pointer can hold anything
-			return false
-		}
+func (r *reader) layOutDialog(l *judge.Layout) {
+	l.Turn = r.turnOf(r.blocks)
+	asks := r.readDialog(&l.Turn)
+	// Claude Code opens its usage-limit menu with a command of its own, under the turn that has failed.
+	if asks.Kind == verdict.DialogUsageLimit && r.openedByCommand(&l.Turn) {
+		r.findTurn(r.turn.rows.From)
+		l.Turn = r.turnOf(r.blocks)
 	}
-	return false
+	l.Dialog = judge.Dialog{Asks: asks, Rows: r.dialog.rows, Anchor: r.dialog.anchor, Unfinished: r.awaitsContent(asks)}
+	l.Overlay = judge.Overlay{Kind: r.dialogOverlay(asks)}
 }
 
-// findViewer looks for the transcript viewer's bar:
-//
-//	──────────────────────────────────────────────
-//	  Showing detailed transcript · ctrl+o to toggle
-func (r *reader) findViewer() bool {
-	const tallestBar = 4
-	for i := len(r.rows) - 1; i >= max(0, len(r.rows)-1-tallestBar); i-- {
-		if row := &r.rows[i]; atMargin(row) {
-			r.footer = footer{rows: span{i + 1, len(r.rows)}}
-			r.footer.overlay.note(verdict.OverlayTranscript, min(i+1, len(r.rows)-1))
-			r.colored = hasColor(leadStyle(row))
-			return r.isRule(row) && r.phrases.Viewer.In(lex.Lower(r.sentence("", span{i, len(r.rows)})))
-		}
-	}
-	return false
+func (r *reader) noteDoubts(l *judge.Layout) {
+	t := &l.Turn
+	// Under a draft that is taller than the pane, the spinner and the marker are both off screen.
+	l.NoteUnsettled(r.box.topCut, verdict.SignalOutOfView, r.box.textRow)
+	l.Doubts.AmbiguousEnd = r.endIsAmbiguous(l)
+	// An unfamiliar row may be a new kind of spinner, unless a coloured marker shows that nothing runs.
+	maybeSpinner := t.Unknown != nil && !t.Stopped() && (!r.colored || trailsOff(t.Unknown.Head))
+	l.Doubts.Unsure = maybeSpinner || len(l.Queued) > 0 || l.Doubts.StyleDrift && !r.footer.idle || r.footer.busy && !r.colored ||
+		r.addressesAnother(&l.Box.Input)
 }
 
-// findExcerpt reads a few pasted rows from their last marker. A shell's prompt is often the same glyph,
-// so something else must show Claude Code, and nothing may show a shell.
-func (r *reader) findExcerpt() view {
-	const tallestExcerpt = 40
-	marker := -1
-	for i := range slices.Backward(r.rows) {
-		row := &r.rows[i]
-		if count, _ := r.glyphs.DialogEdge.Run(row.Text); count >= shortestRule || len(r.rows)-i > tallestExcerpt {
-			return viewNone
-		}
-		if marker < 0 && atMargin(row) {
-			marker = i
-		}
+// endIsAmbiguous reports an open turn in a capture that has lost the grey marker and shows no other cue.
+func (r *reader) endIsAmbiguous(l *judge.Layout) bool {
+	t := &l.Turn
+	if r.colored || r.footer.idle || t.End != nil || t.Stopped() || l.Box.Input.Provenance == verdict.ProvenanceGenerated {
+		return false
 	}
-	if marker < 0 {
-		return viewNone
-	}
-	row := &r.rows[marker]
-	text, found := r.glyphs.Prompt.Cut(row.Text)
-	if style := leadStyle(row); !found || style.BG != 0 || style.FG.Tinted() {
-		return viewNone
-	}
-	r.box = boxLayout{rows: span{marker, marker + 1}, body: r.rows[marker : marker+1], marked: true}
-	r.box.textAt = len(row.Text) - len(text)
-	r.colored = hasColor(leadStyle(row))
-	r.readFooter(span{marker + 1, len(r.rows)})
-	r.findTurn(marker)
-
-	submitted := marker+1 < len(r.rows) && r.glyphs.Result.Open(r.rows[marker+1].Trimmed())
-	switch {
-	case submitted || r.showsShell():
-		return viewNone
-	case r.footer.familiar || r.turn.familiar:
-		return viewExcerpt
-	case r.textAbove(marker) < 0 && text != "" && r.boxStyle().faint:
-		return viewLoneRow
-	}
-	return viewNone
+	return t.Last != nil || t.Prompt != nil && !isCommand(t.Prompt.Head)
 }
 
-// showsShell reports an excerpt that looks like the prompt of a shell after Claude Code has left.
-func (r *reader) showsShell() bool {
-	for _, b := range r.blocks {
-		if b.kind == blockUnfamiliar && (!r.footer.familiar || b.text != "" && lex.IsLetter(b.text[0])) {
-			return true
-		}
+func (r *reader) Transcript(l *judge.Layout) judge.Transcript {
+	found := judge.Transcript{
+		ShowsEnd: r.view == viewBox && l.Box.Own && r.box.menu == "" && !r.turn.scrolledUp,
+		BoxCut:   r.view == viewBox && !r.box.marked,
 	}
-	leftByCommand := len(r.blocks) > 0 && r.blocks[0].kind == blockPrompt && strings.HasPrefix(r.blocks[0].text, "/")
-	return !r.footer.familiar && (leftByCommand || r.turn.underBanner)
+	rows, start, blocks := r.turn.rows, r.turn.start, r.blocks
+	for range judge.MostTurns {
+		found.Turns = slices.Insert(found.Turns, 0, r.turnsOf(blocks)...)
+		if start == startBanner {
+			found.Turns = slices.Insert(found.Turns, 0, judge.TurnOf([]judge.Block{{Kind: judge.Banner}}))
+		}
+		if start != startPrompt {
+			break
+		}
+		rows, start = r.turnAbove(rows.From)
+		blocks = r.appendBlocks(nil, rows, start)
+	}
+	if r.view == viewDialog {
+		found.DialogPlace = judge.Place(r, &l.Turn)
+	}
+	return found
+}
+
+func (r *reader) Text(b *judge.Block) string {
+	indent := bodyIndent
+	if b.Kind == judge.Queued {
+		indent += r.Rows[b.Rows.From].Indent
+	}
+	return r.Lines(b.Head, b.Rows, indent)
 }

@@ -3,14 +3,14 @@ package claude
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
-const ellipsis = "…"
-
 // marginBlock reads a row at the margin, and returns its words without the glyph.
-func (r *reader) marginBlock(i int, turn span) (blockKind, string) {
-	text := r.rows[i].Text
+func (r *reader) marginBlock(i int, turn page.Span) (judge.Kind, string) {
+	text := r.Rows[i].Text
 	if words, found := r.glyphs.Reply.Cut(text); found {
 		return r.bulletKind(i, words, turn), words
 	}
@@ -21,34 +21,34 @@ func (r *reader) marginBlock(i int, turn span) (blockKind, string) {
 		return r.noticeKind(r.unwrapped(i, words)), words
 	}
 	if words, found := r.glyphs.Notice.Cut(text); found {
-		if kind := r.statusKind(words); kind != blockUnfamiliar {
+		if kind := r.statusKind(words); kind != judge.Unknown {
 			return kind, words
 		}
-		return blockAside, words
+		return judge.Notice, words
 	}
-	return blockUnfamiliar, text
+	return judge.Unknown, text
 }
 
-func (r *reader) statusKind(words string) blockKind {
+func (r *reader) statusKind(words string) judge.Kind {
 	switch {
 	case r.phrases.Interrupt.Open(words):
-		return blockInterrupt
+		return judge.Interrupt
 	case r.phrases.Failure.Open(words):
-		return blockFailure
+		return judge.Failure
 	case r.phrases.GoesOn.Open(words):
-		return blockTool
+		return judge.Tool
 	case r.phrases.Notice.Open(words), r.commentsOnLimit(words):
-		return blockAside
+		return judge.Notice
 	}
-	return blockUnfamiliar
+	return judge.Unknown
 }
 
 // noticeKind is statusKind for a row that Claude Code surely drew itself, and not a tool. A hook that
 // fails or speaks there leaves the turn's outcome as it is.
-func (r *reader) noticeKind(words string) blockKind {
+func (r *reader) noticeKind(words string) judge.Kind {
 	kind := r.statusKind(words)
-	if lowered := lex.Lower(words); kind == blockUnfamiliar && (r.phrases.Hook.In(lowered) || r.phrases.HookProblem.In(lowered) || r.countsHooks(words)) {
-		return blockAside
+	if lowered := lex.Lower(words); kind == judge.Unknown && (r.phrases.Hook.In(lowered) || r.phrases.HookProblem.In(lowered) || r.countsHooks(words)) {
+		return judge.Notice
 	}
 	return kind
 }
@@ -68,24 +68,24 @@ func (r *reader) commentsOnLimit(words string) bool {
 }
 
 // spinnerKind tells "✻ Pondering… (3s)" from "✻ Crunched for 9s". The words of both are arbitrary.
-func (r *reader) spinnerKind(i int, words string, turn span) blockKind {
+func (r *reader) spinnerKind(i int, words string, turn page.Span) judge.Kind {
 	if durationEnd(words) > 0 {
-		return blockEnd
+		return judge.End
 	}
 	// A task's name can be long enough to wrap before its ellipsis, and a narrow pane can leave the glyph alone.
 	whole := words
-	for next := i + 1; next < min(turn.to, i+4) && (r.rows[next].Indent > 0 || whole == "") && !trailsOff(whole); next++ {
-		if text := r.rows[next].Trimmed(); !r.glyphs.Result.Open(text) {
+	for next := i + 1; next < min(turn.To, i+4) && (r.Rows[next].Indent > 0 || whole == "") && !trailsOff(whole); next++ {
+		if text := r.Rows[next].Trimmed(); !r.glyphs.Result.Open(text) {
 			whole += " " + text
 		}
 	}
 	switch {
 	case r.phrases.Waiting.Open(words) && r.countBackground(lex.Lower(whole)).Running && !strings.Contains(words, "… ("):
-		return blockWaiting
+		return judge.End
 	case trailsOff(whole) || r.phrases.Retrying.In(lex.Lower(whole)) || r.phrases.HintBusy.In(lex.Lower(whole)):
-		return blockSpinner
+		return judge.Status
 	case isOneWord(strings.SplitN(words, " · ", 2)[0]) && r.countBackground(lex.Lower(whole)).Running:
-		return blockEnd // "✻ Worked · 1 shell still running"
+		return judge.End // "✻ Worked · 1 shell still running"
 	}
 	return r.statusKind(words)
 }
@@ -93,78 +93,63 @@ func (r *reader) spinnerKind(i int, words string, turn span) blockKind {
 // durationEnd is the offset past the duration in "Crunched for 1m 9s · done 2:47 AM", or 0 for other words.
 func durationEnd(words string) int {
 	verb, rest, _ := strings.Cut(words, " for ")
-	if !isOneWord(verb) {
+	rest, timed := lex.CutDuration(rest)
+	// A word after it is a task's, as in "Waiting for 5s timeout…".
+	if next, spaced := strings.CutPrefix(rest, " "); !timed || !isOneWord(verb) || rest != "" && (!spaced || next != "" && lex.IsLetter(next[0])) {
 		return 0
 	}
-	for end := 0; ; {
-		_, unit, counted := lex.CutNumber(rest)
-		unit = strings.TrimLeft(unit, ".0123456789")
-		if !counted || unit == "" || !strings.ContainsAny(unit[:1], "dhms") {
-			if end > 0 && rest != "" && lex.IsLetter(rest[0]) { // a task such as "Waiting for 5s timeout…"
-				return 0
-			}
-			return end
-		}
-		rest = strings.TrimPrefix(unit[1:], "s")
-		if rest != "" && rest[0] != ' ' {
-			return 0
-		}
-		end = len(words) - len(rest)
-		rest = strings.TrimPrefix(rest, " ")
-	}
+	return len(words) - len(rest)
 }
 
 // bulletKind reads a "●" row. With colour, a reply is the one whose bullet has the colour of text.
-func (r *reader) bulletKind(i int, words string, turn span) blockKind {
-	row := &r.rows[i]
-	bullet := leadStyle(row)
+func (r *reader) bulletKind(i int, words string, turn page.Span) judge.Kind {
+	row := &r.Rows[i]
+	bullet := row.LeadStyle()
 	switch {
-	case words == "", r.countsHooks(words) && i+1 < turn.to && r.glyphs.Result.Open(r.rows[i+1].Trimmed()):
-		return blockAside
+	case words == "", r.countsHooks(words) && i+1 < turn.To && r.glyphs.Result.Open(r.Rows[i+1].Trimmed()):
+		return judge.Notice
 	case r.isSurvey(i, words, turn):
-		return blockSurvey
+		return judge.Survey
 	case r.isDeclined(words):
-		return blockInterrupt
+		return judge.Interrupt
 	case r.phrases.ToolNotice.Open(words) && (!hasColor(bullet) || r.hangsUnder(i, turn)):
-		return blockTool
+		return judge.Tool
 	case !hasColor(bullet):
 		return r.plainBulletKind(i, words, turn)
 	case !painted(bullet):
-		return blockReply
-	case !painted(styleOf(row, words)):
-		return blockTool
+		return judge.Reply
+	case !painted(row.StyleOf(words)):
+		return judge.Tool
 	}
 	// Coloured words are a status, or the spinner with reduced motion.
 	switch kind := r.noticeKind(r.unwrapped(i, words)); {
-	case kind != blockUnfamiliar:
+	case kind != judge.Unknown:
 		return kind
-	case !bullet.FG.Tinted() || !styleOf(row, words).FG.Tinted():
-		return blockTool
+	case !bullet.FG.Tinted() || !row.StyleOf(words).FG.Tinted():
+		return judge.Tool
 	case trailsOff(words) || r.phrases.Retrying.In(lex.Lower(words)):
-		return blockSpinner
+		return judge.Status
 	}
-	return blockUnfamiliar
+	return judge.Unknown
 }
 
-func (r *reader) plainBulletKind(i int, words string, turn span) blockKind {
-	if r.phrases.Failure.Open(words) {
-		if _, known := r.failureKind(lex.Lower(r.sentence(words, r.paragraph(i, span{i, turn.to})))); known {
-			return blockFailure
-		}
+func (r *reader) plainBulletKind(i int, words string, turn page.Span) judge.Kind {
+	if r.phrases.Failure.Open(words) && r.isKnownFailure(r.Lowered(words, r.Paragraph(i, page.Rows(i, turn.To)))) {
+		return judge.Failure
 	}
-	verb, detail, _ := strings.Cut(words, ellipsis)
+	verb, detail, _ := strings.Cut(words, lex.Ellipsis)
 	switch {
 	case r.commentsOnLimit(words) && strings.ContainsAny(words, "·—"):
-		return blockAside
+		return judge.Notice
 	case r.hangsUnder(i, turn),
 		looksLikeCall(words) && r.closesCall(i, turn),
 		r.phrases.ToolMark.In(lex.Lower(words)) && strings.HasSuffix(words, ")"):
-		return blockTool
+		return judge.Tool
 	case verb != words && isOneWord(verb) && lex.IsUpper(verb[0]) && (detail == "" || strings.HasPrefix(detail, " (")) &&
 		!r.colored && !r.footer.idle:
-		return blockSpinner
+		return judge.Status
 	}
-	return blockReply
+	return judge.Reply
 }
 
 // isDeclined tells "User declined to answer questions" from a reply that merely opens with such words.

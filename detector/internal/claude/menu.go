@@ -3,13 +3,14 @@ package claude
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
 // findMenu looks for the completions of what is in the box. They are under it, or in the fullscreen
 // renderer on top of the transcript's last rows. It returns the row at which the transcript stops.
 func (r *reader) findMenu() (transcriptEnd int) {
-	end, wanted := r.box.rows.from, verdict.OverlaySlashMenu
+	end, wanted := r.box.rows.From, verdict.OverlaySlashMenu
 	if !strings.HasPrefix(r.box.firstLine(), "/") {
 		wanted = ""
 	}
@@ -24,20 +25,20 @@ func (r *reader) findMenu() (transcriptEnd int) {
 	if wanted == "" {
 		return end
 	}
-	for i := r.footer.rows.from; i < r.footer.rows.to; i++ {
-		if r.menuEntry(r.rows[i].Trimmed()) == wanted {
+	for i := r.footer.rows.From; i < r.footer.rows.To; i++ {
+		if r.menuEntry(r.Rows[i].Trimmed()) == wanted {
 			r.box.menu = wanted
 			r.box.menuRow = i
 			return end
 		}
 	}
 	const mostBlankRows = 5 // some versions keep a short menu at its full height
-	last := r.textAbove(end)
+	last := r.TextAbove(end)
 	if end-last-1 > mostBlankRows {
 		return end
 	}
-	for i := last; i >= 0 && r.rows[i].Indent >= bodyIndent; i-- {
-		if r.menuEntry(r.rows[i].Trimmed()) == wanted {
+	for i := last; i >= 0 && r.Rows[i].Indent >= bodyIndent; i-- {
+		if r.menuEntry(r.Rows[i].Trimmed()) == wanted {
 			r.box.menu = wanted
 			r.box.menuRow = i
 			end = i
@@ -61,7 +62,7 @@ func (r *reader) menuEntry(text string) verdict.Overlay {
 		return verdict.OverlayOther
 	}
 	name, _, _ = strings.Cut(name, " (") // an alias
-	command := strings.HasPrefix(name, "/") || strings.HasPrefix(name, ellipsis)
+	command := strings.HasPrefix(name, "/") || strings.HasPrefix(name, lex.Ellipsis)
 	if command && len(name) > 1 && !strings.ContainsAny(name[1:], "/ $%#") || r.phrases.EmptyMenu.Open(text) {
 		return verdict.OverlaySlashMenu
 	}

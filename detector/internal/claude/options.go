@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
 // optionLayout is one option as the screen shows it.
 type optionLayout struct {
-	rows    span
+	rows    page.Span
 	number  int // 0 if it has none
 	label   string
 	labelAt int // the column at which its label starts
@@ -29,8 +30,8 @@ func cutOptionNumber(text string) (number int, label string, found bool) {
 
 // optionAt reads a row as an option, and reports whether it has a pointer or a number.
 func (r *reader) optionAt(i int) (optionLayout, bool) {
-	row := &r.rows[i]
-	option := optionLayout{rows: span{i, i + 1}}
+	row := &r.Rows[i]
+	option := optionLayout{rows: page.Row(i)}
 	text, _ := r.glyphs.Scroll.Cut(row.Trimmed())
 	if size := r.glyphs.Prompt.Size(text); size > 0 { // a narrow pane can squeeze out the space after it
 		text = strings.TrimLeft(text[size:], " ")
@@ -45,13 +46,13 @@ func (r *reader) optionAt(i int) (optionLayout, bool) {
 }
 
 // findOptions finds the options around the last pointer, and returns their rows.
-func (r *reader) findOptions(rows span) span {
+func (r *reader) findOptions(rows page.Span) page.Span {
 	d := &r.dialog
-	for i := rows.to - 1; i >= rows.from && len(d.options) == 0; i-- {
+	for i := rows.To - 1; i >= rows.From && len(d.options) == 0; i-- {
 		if r.findOptionsInOneRow(i) {
 			d.anchor = i
 			d.inOneRow = true
-		} else if r.glyphs.Prompt.Open(r.rows[i].Trimmed()) {
+		} else if r.glyphs.Prompt.Open(r.Rows[i].Trimmed()) {
 			if pointer, _ := r.optionAt(i); pointer.pointed && (pointer.label != "" || pointer.number > 0) {
 				d.anchor = i
 				d.options = r.optionsAround(pointer, rows)
@@ -59,9 +60,9 @@ func (r *reader) findOptions(rows span) span {
 		}
 	}
 	if len(d.options) == 0 {
-		return span{}
+		return page.Span{}
 	}
-	found := span{d.options[0].rows.from, d.options[len(d.options)-1].rows.to}
+	found := page.Rows(d.options[0].rows.From, d.options[len(d.options)-1].rows.To)
 	// An option's place in the list is its number, so rows such as "Submit" go last.
 	slices.SortStableFunc(d.options, func(a, b optionLayout) int { return min(b.number, 1) - min(a.number, 1) })
 	d.selected = 1 + slices.IndexFunc(d.options, func(option optionLayout) bool { return option.pointed })
@@ -70,14 +71,14 @@ func (r *reader) findOptions(rows span) span {
 
 // findOptionsInOneRow reads "❯ Accept    Decline".
 func (r *reader) findOptionsInOneRow(i int) bool {
-	text := r.rows[i].Trimmed()
+	text := r.Rows[i].Trimmed()
 	first, _ := r.glyphs.Prompt.Cut(text)
 	if !r.phrases.OptionAllowOnce.Open(first) || !strings.Contains(first, "  ") {
 		return false
 	}
 	var options []optionLayout
 	for piece := range strings.SplitSeq(text, "  ") {
-		option := optionLayout{rows: span{i, i + 1}}
+		option := optionLayout{rows: page.Row(i)}
 		option.label, option.pointed = r.glyphs.Prompt.Cut(strings.TrimSpace(piece))
 		if option.label == "" {
 			continue
@@ -94,13 +95,13 @@ func (r *reader) findOptionsInOneRow(i int) bool {
 	return true
 }
 
-func (r *reader) optionsAround(pointer optionLayout, bounds span) []optionLayout {
+func (r *reader) optionsAround(pointer optionLayout, bounds page.Span) []optionLayout {
 	start := pointer
 	if wrapped, found := r.wrappedUnder(pointer, bounds); found {
 		return r.pointAt(wrapped, pointer, bounds)
 	}
 	if r.phrases.OptionUnnumbered.Equal(pointer.label) && pointer.number == 0 {
-		for i := pointer.rows.from - 1; i >= bounds.from && start.number == 0; i-- {
+		for i := pointer.rows.From - 1; i >= bounds.From && start.number == 0; i-- {
 			if above, _ := r.optionAt(i); above.number > 0 {
 				start = above
 			}
@@ -113,11 +114,11 @@ func (r *reader) optionsAround(pointer optionLayout, bounds span) []optionLayout
 }
 
 // wrappedUnder is the numbered option onto whose second or later row an older version has drawn the pointer.
-func (r *reader) wrappedUnder(pointer optionLayout, bounds span) (optionLayout, bool) {
+func (r *reader) wrappedUnder(pointer optionLayout, bounds page.Span) (optionLayout, bool) {
 	if pointer.number > 0 || r.phrases.OptionUnnumbered.Equal(pointer.label) {
 		return pointer, false
 	}
-	for i := pointer.rows.from - 1; i >= bounds.from && !r.rows[i].Blank(); i-- {
+	for i := pointer.rows.From - 1; i >= bounds.From && !r.Rows[i].Blank(); i-- {
 		if above, _ := r.optionAt(i); above.number > 0 {
 			// A narrow pane can squeeze the first row by a column.
 			return above, pointer.labelAt == above.labelAt || pointer.labelAt == above.labelAt+1
@@ -127,11 +128,11 @@ func (r *reader) wrappedUnder(pointer optionLayout, bounds span) (optionLayout, 
 }
 
 // pointAt reads the options as if the pointer were on the given one's first row.
-func (r *reader) pointAt(option, pointer optionLayout, bounds span) []optionLayout {
-	row := r.rows[pointer.rows.from]
+func (r *reader) pointAt(option, pointer optionLayout, bounds page.Span) []optionLayout {
+	row := r.Rows[pointer.rows.From]
 	row.Indent = len(row.Text) - len(pointer.label)
 	row.Text = strings.Repeat(" ", row.Indent) + pointer.label
-	r.replaceRow(pointer.rows.from, row)
+	r.replaceRow(pointer.rows.From, row)
 	options := r.numberedOptions(option, bounds)
 	for i := range options {
 		options[i].pointed = options[i].number == option.number
@@ -141,65 +142,65 @@ func (r *reader) pointAt(option, pointer optionLayout, bounds span) []optionLayo
 
 // numberedOptions follows the numbers both ways, which leaves out a plan's own list. The last option of a
 // question stands under a rule.
-func (r *reader) numberedOptions(start optionLayout, bounds span) []optionLayout {
+func (r *reader) numberedOptions(start optionLayout, bounds page.Span) []optionLayout {
 	const slack = 2 // narrow panes and two-digit numbers shift an option a little
 	numberAt := func(option optionLayout) int {
-		text := r.rows[option.rows.from].Text
+		text := r.Rows[option.rows.From].Text
 		return lex.Width(text[:strings.IndexAny(text, "0123456789")])
 	}
 	follows := func(option optionLayout, number int) bool {
 		return option.number == number && numberAt(option) <= numberAt(start)+slack
 	}
 	first := start
-	for i := start.rows.from - 1; i >= bounds.from && first.number > 1 && !r.isDivider(&r.rows[i]); i-- {
+	for i := start.rows.From - 1; i >= bounds.From && first.number > 1 && !r.isDivider(&r.Rows[i]); i-- {
 		if option, _ := r.optionAt(i); follows(option, first.number-1) {
 			first = option
 		}
 	}
 	options, next := []optionLayout{first}, first.number+1
-	for i := first.rows.to; i < bounds.to && !r.isDivider(&r.rows[i]); i++ {
-		row, last := &r.rows[i], &options[len(options)-1]
+	for i := first.rows.To; i < bounds.To && !r.isDivider(&r.Rows[i]); i++ {
+		row, last := &r.Rows[i], &options[len(options)-1]
 		switch option, _ := r.optionAt(i); {
 		case follows(option, next):
 			options = append(options, option)
 			next++
 		case option.number == 0 && r.phrases.OptionUnnumbered.Equal(option.label):
 			options = append(options, option)
-		case i == last.rows.to && row.Indent >= max(numberAt(start), 1) && !r.isEdge(row) && !r.isMoreRow(row.Trimmed()):
-			last.rows.to++
-		case last.pointed && !row.Blank() && row.Indent >= last.labelAt && r.textAbove(i) < last.rows.to: // a text field's next paragraph
-			last.rows.to = i + 1
+		case i == last.rows.To && row.Indent >= max(numberAt(start), 1) && !r.isEdge(row) && !r.isMoreRow(row.Trimmed()):
+			last.rows.To++
+		case last.pointed && !row.Blank() && row.Indent >= last.labelAt && r.TextAbove(i) < last.rows.To: // a text field's next paragraph
+			last.rows.To = i + 1
 		}
 	}
 	return options
 }
 
 // unnumberedOptions is the rows around the pointer whose text starts in its column.
-func (r *reader) unnumberedOptions(pointer optionLayout, bounds span) []optionLayout {
-	list := r.paragraph(pointer.rows.from, bounds)
-	for i := pointer.rows.from - 1; i >= list.from; i-- {
-		if r.rows[i].Indent < pointer.labelAt {
-			list.from = i + 1
+func (r *reader) unnumberedOptions(pointer optionLayout, bounds page.Span) []optionLayout {
+	list := r.Paragraph(pointer.rows.From, bounds)
+	for i := pointer.rows.From - 1; i >= list.From; i-- {
+		if r.Rows[i].Indent < pointer.labelAt {
+			list.From = i + 1
 		}
 	}
 	var options []optionLayout
-	for i := list.from; i < list.to; i++ {
-		row := &r.rows[i]
+	for i := list.From; i < list.To; i++ {
+		row := &r.Rows[i]
 		option, _ := r.optionAt(i)
 		switch {
-		case i == pointer.rows.from:
+		case i == pointer.rows.From:
 			options = append(options, pointer)
 		case row.Indent < pointer.labelAt || r.isMoreRow(row.Trimmed()) || strings.HasPrefix(row.Trimmed(), frameTop):
-			if i > pointer.rows.from {
+			if i > pointer.rows.From {
 				return options
 			}
-		case row.Indent == pointer.labelAt && (!muted(leadStyle(row)) || len(options) == 0):
+		case row.Indent == pointer.labelAt && (!row.LeadStyle().Muted() || len(options) == 0):
 			option.number = 0
 			option.label = row.Trimmed()
 			option.pointed = false
 			options = append(options, option)
 		case len(options) > 0:
-			options[len(options)-1].rows.to = i + 1
+			options[len(options)-1].rows.To = i + 1
 		}
 	}
 	return options

@@ -3,42 +3,32 @@ package claude
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
-// overlay is something open that takes keys away from the box, and the row that shows it. The zero value
-// is none.
-type overlay struct {
-	kind verdict.Overlay
-	row  int
-}
-
-// note takes a further sign. Another conversation outranks whatever is open within it, and a named
+// noteOverlay takes a further sign. Another conversation outranks whatever is open within it, and a named
 // overlay outranks one that is only known to take keys.
-func (o *overlay) note(kind verdict.Overlay, row int) {
-	if seen := (overlay{kind, row}); o.kind == "" || o.kind == verdict.OverlayOther || seen.isOtherConversation() {
-		*o = seen
+func (f *footer) noteOverlay(kind verdict.Overlay, row int) {
+	if f.overlay.Kind == "" || f.overlay.Kind == verdict.OverlayOther || isOtherConversation(kind) {
+		f.overlay = judge.Overlay{Kind: kind, Row: row}
 	}
 }
 
-func (o *overlay) isOtherConversation() bool {
-	return o.kind == verdict.OverlayAgents || o.kind == verdict.OverlaySubagent
+func isOtherConversation(kind verdict.Overlay) bool {
+	return kind == verdict.OverlayAgents || kind == verdict.OverlaySubagent
 }
 
 // overlay is what is open around a box of the pane's own conversation.
-func (r *reader) overlay(out *outcome) overlay {
+func (r *reader) overlay() judge.Overlay {
 	switch {
 	case r.box.menu != "":
-		return overlay{r.box.menu, r.box.menuRow}
-	case r.footer.overlay.kind != "":
-		return r.footer.overlay
-	case r.turn.scrolledUp:
-		return overlay{verdict.OverlayOther, r.turn.pillRow}
-	case out.survey != nil:
-		return overlay{verdict.OverlaySurvey, out.survey.rows.from}
+		return judge.Overlay{Kind: r.box.menu, Row: r.box.menuRow}
+	case r.footer.overlay.Kind == "" && r.turn.scrolledUp:
+		return judge.Overlay{Kind: verdict.OverlayOther, Row: r.turn.pillRow}
 	}
-	return overlay{kind: verdict.OverlayNone}
+	return r.footer.overlay
 }
 
 // footerOverlay is what one row under the box shows to be open, or "".

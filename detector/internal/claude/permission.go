@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
 // permissionRequest reads what a permission asks leave for. Its subject stands between two dividers, or
@@ -15,7 +16,7 @@ import (
 //	touch out.txt            Create a file       the diff
 //	╌╌╌╌╌╌╌╌╌╌╌╌╌                                ╌╌╌╌╌╌╌╌╌╌╌
 func (r *reader) permissionRequest(body *dialogBody) request {
-	hidden := r.hidesRows(body) || r.elides(span{body.rows.from, r.dialog.rows.to})
+	hidden := r.hidesRows(body) || r.elides(page.Rows(body.rows.From, r.dialog.rows.To))
 	if r.phrases.DialogFile.Open(body.title) {
 		return r.fileRequest(body, hidden)
 	}
@@ -24,7 +25,7 @@ func (r *reader) permissionRequest(body *dialogBody) request {
 		return request{subject: strings.TrimSuffix(body.question[size:], "?"), subjectCut: true, detail: r.drawn(body, body.rows), detailCut: true}
 	}
 	rows := r.subjectRows(body)
-	above, below := span{body.rows.from, rows.from}, span{rows.to, body.rows.to}
+	above, below := page.Rows(body.rows.From, rows.From), page.Rows(rows.To, body.rows.To)
 	asked := request{tool: r.toolOf(body.title), subject: r.unindented(rows)}
 	isCall := r.phrases.DialogAnyTool.Open(body.title) || body.title == "" && r.describedTool(body.rows) != ""
 	switch size := r.phrases.DialogURL.Size(asked.subject); {
@@ -32,22 +33,22 @@ func (r *reader) permissionRequest(body *dialogBody) request {
 		asked.tool, above = r.calledTool(body, asked.subject, above)
 	case size > 0:
 		asked.subject = urlOf(asked.subject[size:])
-		below.from = rows.from // the other arguments
+		below.From = rows.From // the other arguments
 	}
-	description := span{below.from, max(below.from, r.indentedRows(body).to)}
-	asked.detail = r.drawn(body, above, description, span{description.to, below.to})
-	asked.subjectCut = r.hidesRows(body) || r.elides(rows) || strings.HasSuffix(asked.subject, ellipsis) ||
-		isCall && strings.Contains(asked.subject+asked.tool, ellipsis)
+	description := page.Rows(below.From, max(below.From, r.indentedRows(body).To))
+	asked.detail = r.drawn(body, above, description, page.Rows(description.To, below.To))
+	asked.subjectCut = r.hidesRows(body) || r.elides(rows) || strings.HasSuffix(asked.subject, lex.Ellipsis) ||
+		isCall && strings.Contains(asked.subject+asked.tool, lex.Ellipsis)
 	asked.detailCut = hidden
 	return asked
 }
 
-func (r *reader) subjectRows(body *dialogBody) span {
+func (r *reader) subjectRows(body *dialogBody) page.Span {
 	switch last := len(body.dividers) - 1; {
 	case last > 0:
-		return span{body.dividers[0] + 1, body.dividers[last]}
+		return page.Rows(body.dividers[0]+1, body.dividers[last])
 	case last == 0 && body.title == "":
-		return span{body.rows.from, body.dividers[0]}
+		return page.Rows(body.rows.From, body.dividers[0])
 	}
 	return r.withoutDescription(r.indentedRows(body))
 }
@@ -74,26 +75,26 @@ func withoutRemarks(title string) string {
 //	shop — Deploy Tool: (MCP)
 //	╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌╌       shop - deploy(target: "live") (MCP)
 //	target: "live"
-func (r *reader) calledTool(body *dialogBody, subject string, above span) (tool string, rest span) {
+func (r *reader) calledTool(body *dialogBody, subject string, above page.Span) (tool string, rest page.Span) {
 	if body.title == "" {
 		return r.describedTool(body.rows), above
 	}
-	name := span{above.from, above.from}
-	for name.to < above.to && !r.rows[name.to].Blank() && !r.isOwnLine(body, name.to) {
-		name.to++
+	name := page.Rows(above.From, above.From)
+	for name.To < above.To && !r.Rows[name.To].Blank() && !r.isOwnLine(body, name.To) {
+		name.To++
 	}
-	if name.empty() {
+	if name.Empty() {
 		tool, _, _ = strings.Cut(subject, "(")
 		return lex.OneLine(tool), above
 	}
-	tool, _, _ = strings.Cut(r.sentence(r.rows[name.from].Trimmed(), name), ": (")
-	return tool, span{name.to, above.to}
+	tool, _, _ = strings.Cut(r.Sentence(r.Rows[name.From].Trimmed(), name), ": (")
+	return tool, page.Rows(name.To, above.To)
 }
 
 // describedTool is the tool in "About the shop — Deploy Tool:", which stays when a tall call's top has gone.
-func (r *reader) describedTool(rows span) string {
-	for i := rows.to - 1; i >= rows.from; i-- {
-		if text := r.rows[i].Trimmed(); r.phrases.DialogAboutTool.Open(text) {
+func (r *reader) describedTool(rows page.Span) string {
+	for i := rows.To - 1; i >= rows.From; i-- {
+		if text := r.Rows[i].Trimmed(); r.phrases.DialogAboutTool.Open(text) {
 			return lex.Copy(strings.TrimSuffix(text[r.phrases.DialogAboutTool.Size(text):], ":"))
 		}
 	}
@@ -104,8 +105,8 @@ func (r *reader) describedTool(rows span) string {
 func (r *reader) fileRequest(body *dialogBody, hidden bool) request {
 	size := r.phrases.DialogFile.Size(body.title)
 	path, rest := strings.TrimSpace(withoutRemarks(body.title[size:])), body.rows
-	for ; !rest.empty(); rest.from++ {
-		row := &r.rows[rest.from]
+	for ; !rest.Empty(); rest.From++ {
+		row := &r.Rows[rest.From]
 		framed := strings.HasPrefix(row.Trimmed(), frameSide)
 		if r.isDivider(row) || path != "" && (row.Blank() || framed || r.isEdge(row)) {
 			break
@@ -116,21 +117,21 @@ func (r *reader) fileRequest(body *dialogBody, hidden bool) request {
 	}
 	return request{
 		tool:    body.title[:size],
-		subject: lex.Copy(path), subjectCut: path == "" || strings.Contains(path, ellipsis),
+		subject: lex.Copy(path), subjectCut: path == "" || strings.Contains(path, lex.Ellipsis),
 		detail: r.drawn(body, rest), detailCut: hidden,
 	}
 }
 
 // indentedRows is the first run of rows that stand further in than the dialog's own text.
-func (r *reader) indentedRows(body *dialogBody) span {
-	from := body.rows.from
-	for from < body.rows.to && r.rows[from].Indent <= body.margin {
+func (r *reader) indentedRows(body *dialogBody) page.Span {
+	from := body.rows.From
+	for from < body.rows.To && r.Rows[from].Indent <= body.margin {
 		from++
 	}
-	rows := span{from, from}
-	for i := from; i < body.rows.to && (r.rows[i].Blank() || r.rows[i].Indent > body.margin); i++ {
-		if !r.rows[i].Blank() {
-			rows.to = i + 1
+	rows := page.Rows(from, from)
+	for i := from; i < body.rows.To && (r.Rows[i].Blank() || r.Rows[i].Indent > body.margin); i++ {
+		if !r.Rows[i].Blank() {
+			rows.To = i + 1
 		}
 	}
 	return rows
@@ -138,21 +139,21 @@ func (r *reader) indentedRows(body *dialogBody) span {
 
 // withoutDescription cuts the description under a command. It is grey. Without colour it is known only
 // by reading like a sentence, and rows that do not are kept.
-func (r *reader) withoutDescription(rows span) span {
-	for i := rows.to - 1; i > rows.from; i-- {
-		row := &r.rows[i]
+func (r *reader) withoutDescription(rows page.Span) page.Span {
+	for i := rows.To - 1; i > rows.From; i-- {
+		row := &r.Rows[i]
 		text := row.Trimmed()
 		switch {
-		case r.colored && (row.Blank() || !muted(leadStyle(row)) || r.glyphs.Gutter.Open(text)):
-			return span{rows.from, i + 1}
+		case r.colored && (row.Blank() || !row.LeadStyle().Muted() || r.glyphs.Gutter.Open(text)):
+			return page.Rows(rows.From, i+1)
 		case r.colored:
-			if i == rows.from+1 {
-				return span{rows.from, i}
+			if i == rows.From+1 {
+				return page.Rows(rows.From, i)
 			}
 		case text == "" || strings.ContainsAny(text, "|&;<>$`=\\") || r.glyphs.Gutter.Open(text):
 			return rows
 		case len(text) > 1 && lex.IsUpper(text[0]) && !lex.IsUpper(text[1]):
-			return span{rows.from, i}
+			return page.Rows(rows.From, i)
 		}
 	}
 	return rows

@@ -3,7 +3,9 @@ package claude
 import (
 	"slices"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
 // aboveQueue finds queued messages at the end of the transcript. It returns where the running turn's
@@ -28,22 +30,22 @@ func (r *reader) aboveQueue(end int) int {
 //
 // A reply can end in the same rows, but has no background, and no spinner above it.
 func (r *reader) aboveIndentedQueue(end int) int {
-	var queued []block
+	var queued []judge.Block
 	above, i := end, end-1
-	for ; i >= 0 && !atMargin(&r.rows[i]); i-- {
-		row := &r.rows[i]
-		if r.colored && !row.Blank() && leadStyle(row).BG == 0 {
+	for ; i >= 0 && !r.Rows[i].AtMargin(); i-- {
+		row := &r.Rows[i]
+		if r.colored && !row.Blank() && row.LeadStyle().BG == 0 {
 			break
 		}
 		if text, found := r.cutPrompt(row.Trimmed()); found && row.Indent == bodyIndent {
-			queued = append(queued, block{blockQueued, span{i, above}, text})
+			queued = append(queued, judge.Block{Kind: judge.Queued, Rows: page.Rows(i, above), Head: text})
 			above = i
 		}
 	}
 	if len(queued) == 0 {
 		return end
 	}
-	underSpinner := i >= 0 && r.glyphs.Spinner.Open(r.rows[i].Text)
+	underSpinner := i >= 0 && r.glyphs.Spinner.Open(r.Rows[i].Text)
 	if !r.colored && !underSpinner && !r.boxOffersQueue() {
 		return end
 	}
@@ -62,27 +64,27 @@ func (r *reader) findLabelledQueue(end int) {
 	const tallestSpinner = 30 // with its tips and tasks
 	label := end - 1
 	for ; label >= 0; label-- {
-		row := &r.rows[label]
+		row := &r.Rows[label]
 		if r.isQueueLabel(label) && r.isPrompt(r.marginAbove(label)) {
 			break
 		}
 		// Only the spinner is drawn under the queue.
-		if end-label > tallestSpinner || atMargin(row) && !r.glyphs.Spinner.Open(row.Text) && !trailsOff(row.Text) {
+		if end-label > tallestSpinner || row.AtMargin() && !r.glyphs.Spinner.Open(row.Text) && !trailsOff(row.Text) {
 			return
 		}
 	}
-	var queued []block
+	var queued []judge.Block
 	above, i := label, label-1
 	for ; i >= 0; i-- {
-		if i = r.messageStart(i); !atMargin(&r.rows[i]) {
+		if i = r.messageStart(i); !r.Rows[i].AtMargin() {
 			break
 		}
-		row := &r.rows[i]
+		row := &r.Rows[i]
 		text, found := r.cutPrompt(row.Text)
-		if !found || r.colored && !muted(styleOf(row, text)) && len(queued) > 0 {
+		if !found || r.colored && !row.StyleOf(text).Muted() && len(queued) > 0 {
 			break
 		}
-		queued = append(queued, block{blockQueued, span{i, above}, text})
+		queued = append(queued, judge.Block{Kind: judge.Queued, Rows: page.Rows(i, above), Head: text})
 		above = i
 	}
 	// With no open turn above the run, its first is the running turn's own prompt: that has no colour, or
@@ -95,8 +97,8 @@ func (r *reader) findLabelledQueue(end int) {
 }
 
 func (r *reader) isQueueLabel(i int) bool {
-	row := &r.rows[i]
-	if i == 0 || row.Indent != bodyIndent || r.rows[i-1].Blank() || r.colored && !muted(leadStyle(row)) {
+	row := &r.Rows[i]
+	if i == 0 || row.Indent != bodyIndent || r.Rows[i-1].Blank() || r.colored && !row.LeadStyle().Muted() {
 		return false
 	}
 	return r.phrases.Queued.In(lex.Lower(row.Text))
@@ -104,7 +106,7 @@ func (r *reader) isQueueLabel(i int) bool {
 
 // marginAbove is the nearest row at the margin above the given one, or the first row.
 func (r *reader) marginAbove(i int) int {
-	for i--; i > 0 && !atMargin(&r.rows[i]); {
+	for i--; i > 0 && !r.Rows[i].AtMargin(); {
 		i--
 	}
 	return max(i, 0)
@@ -115,9 +117,9 @@ func (r *reader) marginAbove(i int) int {
 func (r *reader) messageStart(last int) int {
 	first := r.marginAbove(last + 1)
 	for i := last; i > first; i-- {
-		row := &r.rows[i]
+		row := &r.Rows[i]
 		switch {
-		case row.Blank(), leadStyle(row).BG != 0:
+		case row.Blank(), row.LeadStyle().BG != 0:
 		case row.Indent == bodyIndent && r.countsHiddenRows(i): // it ends a tall message, and has no background
 		case r.colored, r.glyphs.Result.Open(row.Trimmed()), r.isToolSummary(row):
 			return i
@@ -129,14 +131,14 @@ func (r *reader) messageStart(last int) int {
 // opensWithoutEnd reports whether a row belongs to a turn that shows no sign of having ended.
 func (r *reader) opensWithoutEnd(i int) bool {
 	if i < 0 {
-		return r.rows[0].Indent > 0
+		return r.Rows[0].Indent > 0
 	}
-	row := &r.rows[i]
+	row := &r.Rows[i]
 	if words, hangs := r.glyphs.Result.Cut(row.Trimmed()); hangs {
-		parent, _ := r.cutPrompt(r.rows[r.marginAbove(i)].Text)
+		parent, _ := r.cutPrompt(r.Rows[r.marginAbove(i)].Text)
 		return !r.phrases.Interrupt.Open(words) && !r.phrases.Failure.Open(words) && !isCommand(parent)
 	}
-	return !atMargin(row) && !r.glyphs.Banner.Open(row.Trimmed()) || r.glyphs.Reply.Open(row.Text) || r.isPrompt(i)
+	return !row.AtMargin() && !r.glyphs.Banner.Open(row.Trimmed()) || r.glyphs.Reply.Open(row.Text) || r.isPrompt(i)
 }
 
 func (r *reader) boxOffersQueue() bool {
@@ -145,18 +147,10 @@ func (r *reader) boxOffersQueue() bool {
 }
 
 // queuedAt is the queued message that starts at a row, or nil.
-func (r *reader) queuedAt(row int) *block {
-	at, found := slices.BinarySearchFunc(r.turn.queued, row, func(b block, row int) int { return b.rows.from - row })
+func (r *reader) queuedAt(row int) *judge.Block {
+	at, found := slices.BinarySearchFunc(r.turn.queued, row, func(b judge.Block, row int) int { return b.Rows.From - row })
 	if !found {
 		return nil
 	}
 	return &r.turn.queued[at]
-}
-
-func (r *reader) queuedTexts() []string {
-	texts := make([]string, len(r.turn.queued))
-	for i, b := range r.turn.queued {
-		texts[i] = r.lines(b.text, b.rows, r.rows[b.rows.from].Indent+bodyIndent)
-	}
-	return texts
 }

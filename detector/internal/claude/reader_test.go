@@ -7,7 +7,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
@@ -24,7 +24,7 @@ func TestFindLeavesTheRowsAsTheyWere(t *testing.T) {
 		var decoded screen.Screen
 		decoded.Read([]byte(capture), len(capture))
 		before := slices.Clone(decoded.Rows)
-		if new(reader).Find(agent.Page{Rows: decoded.Rows, Words: &words}); !reflect.DeepEqual(decoded.Rows, before) {
+		if new(reader).Find(page.Page{Rows: decoded.Rows}, &words); !reflect.DeepEqual(decoded.Rows, before) {
 			t.Errorf("%s: the rows are now %+v", name, decoded.Rows)
 		}
 	}

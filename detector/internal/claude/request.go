@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -17,7 +18,7 @@ type request struct {
 
 // dialogBody is the rows between a dialog's title and its question.
 type dialogBody struct {
-	rows span
+	rows page.Span
 	// title is empty if it has scrolled off.
 	title, question string
 	// margin is the column at which the dialog's own text starts.
@@ -29,13 +30,13 @@ type dialogBody struct {
 // findBody takes the row of the title, or -1, and the first row of the question.
 func (r *reader) findBody(dialog *verdict.Dialog, title, question int) dialogBody {
 	body := dialogBody{title: dialog.Title, question: dialog.Question}
-	body.rows = span{max(title+1, r.dialog.head.from), question}
-	body.margin = r.rows[min(question, len(r.rows)-1)].Indent
+	body.rows = page.Rows(max(title+1, r.dialog.head.From), question)
+	body.margin = r.Rows[min(question, len(r.Rows)-1)].Indent
 	if title >= 0 {
-		body.margin = r.rows[title].Indent
+		body.margin = r.Rows[title].Indent
 	}
-	for i := body.rows.from; i < body.rows.to; i++ {
-		if row := &r.rows[i]; r.isDivider(row) && row.Indent < max(body.margin, 1) {
+	for i := body.rows.From; i < body.rows.To; i++ {
+		if row := &r.Rows[i]; r.isDivider(row) && row.Indent < max(body.margin, 1) {
 			body.dividers = append(body.dividers, i)
 		}
 	}
@@ -54,7 +55,7 @@ func (r *reader) readRequest(kind verdict.DialogKind, body *dialogBody) request 
 		cut := kind == verdict.DialogOther && r.hidesRows(body)
 		return request{subjectCut: cut, detailCut: cut}
 	case kind == verdict.DialogQuestion && body.title != "": // its title is a row of tabs, which can wrap, and ticks itself
-		body.rows.from = r.paragraph(body.rows.from-1, span{body.rows.from - 1, body.rows.to}).to
+		body.rows.From = r.Paragraph(body.rows.From-1, page.Rows(body.rows.From-1, body.rows.To)).To
 	}
 	cut := r.hidesRows(body)
 	return request{detail: r.drawn(body, body.rows), detailCut: cut, subjectCut: cut && kind == verdict.DialogOther}
@@ -70,7 +71,7 @@ func (r *reader) readRequest(kind verdict.DialogKind, body *dialogBody) request 
 func (r *reader) planRequest(body *dialogBody) request {
 	rows, fenced := body.rows, len(body.dividers) > 0
 	if len(body.dividers) >= 2 || fenced && body.title != "" {
-		rows.from = body.dividers[0]
+		rows.From = body.dividers[0]
 	}
 	lines := strings.Split(r.drawn(body, rows), "\n")
 	scrolls := false
@@ -95,15 +96,15 @@ func (r *reader) cutScrollArrow(line string) (text string, found bool) {
 
 // drawn is the text of some of a body's rows. The dialog's own lines part it into pieces, and each piece
 // loses its indent.
-func (r *reader) drawn(body *dialogBody, parts ...span) string {
+func (r *reader) drawn(body *dialogBody, parts ...page.Span) string {
 	var pieces []string
 	for _, part := range parts {
-		from := part.from
-		for i := from; i <= part.to; i++ {
-			if i < part.to && !r.isOwnLine(body, i) {
+		from := part.From
+		for i := from; i <= part.To; i++ {
+			if i < part.To && !r.isOwnLine(body, i) {
 				continue
 			}
-			if piece := r.unindented(span{from, i}); piece != "" {
+			if piece := r.unindented(page.Rows(from, i)); piece != "" {
 				pieces = append(pieces, piece)
 			}
 			from = i + 1
@@ -113,15 +114,15 @@ func (r *reader) drawn(body *dialogBody, parts ...span) string {
 }
 
 func (r *reader) isOwnLine(body *dialogBody, i int) bool {
-	row := &r.rows[i]
+	row := &r.Rows[i]
 	return row.Indent < max(body.margin, 1) && (r.isDivider(row) || r.isEdge(row))
 }
 
 // unindented is the rows without their common indent or their gutter, and without blank rows around them.
-func (r *reader) unindented(rows span) string {
+func (r *reader) unindented(rows page.Span) string {
 	indent, guttered := -1, true
-	for i := rows.from; i < rows.to; i++ {
-		if row := &r.rows[i]; !row.Blank() {
+	for i := rows.From; i < rows.To; i++ {
+		if row := &r.Rows[i]; !row.Blank() {
 			guttered = guttered && r.glyphs.Gutter.Open(row.Trimmed())
 			if indent < 0 || row.Indent < indent {
 				indent = row.Indent
@@ -132,8 +133,8 @@ func (r *reader) unindented(rows span) string {
 		return ""
 	}
 	var out strings.Builder
-	for i := rows.from; i < rows.to; i++ {
-		row := &r.rows[i]
+	for i := rows.From; i < rows.To; i++ {
+		row := &r.Rows[i]
 		text := row.Text[min(indent, row.Indent):]
 		if guttered {
 			text = strings.TrimPrefix(row.Trimmed()[r.glyphs.Gutter.Size(row.Trimmed()):], " ")
@@ -150,5 +151,5 @@ func (r *reader) awaitsContent(dialog *verdict.Dialog) bool {
 		return false
 	}
 	_, noun, _ := strings.Cut(dialog.Title, " ")
-	return dialog.Detail == ellipsis || dialog.Subject == ellipsis || dialog.Subject == "" && r.phrases.DialogToolNoun.OpenAsWords(noun)
+	return dialog.Detail == lex.Ellipsis || dialog.Subject == lex.Ellipsis || dialog.Subject == "" && r.phrases.DialogToolNoun.OpenAsWords(noun)
 }

@@ -3,7 +3,7 @@ package claude
 import (
 	"strings"
 
-	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -15,24 +15,24 @@ import (
 //
 //	c to copy · f to fork · esc to close
 func (r *reader) aboveSidePanel(end int) int {
-	last := r.textAbove(end)
-	if last < 0 || r.rows[last].Indent != bodyIndent || r.colored && !muted(leadStyle(&r.rows[last])) {
+	last := r.TextAbove(end)
+	if last < 0 || r.Rows[last].Indent != bodyIndent || r.colored && !r.Rows[last].LeadStyle().Muted() {
 		return end
 	}
 	const tallestHints = 3
-	hints := r.paragraph(last, span{max(0, last+1-tallestHints), last + 1})
-	if !r.phrases.SidePanelHint.In(lex.Lower(r.sentence(r.rows[hints.from].Text, hints))) {
+	hints := r.Paragraph(last, page.Rows(max(0, last+1-tallestHints), last+1))
+	if !r.phrases.SidePanelHint.In(r.Lowered(r.Rows[hints.From].Text, hints)) {
 		return end
 	}
-	for i := hints.from - 1; r.reaches(i); i-- {
-		switch row := &r.rows[i]; {
-		case atMargin(row): // those words are a reply's or a tool's
+	for i := hints.From - 1; r.Reaches(i); i-- {
+		switch row := &r.Rows[i]; {
+		case row.AtMargin():
 			return end
 		case row.Indent == bodyIndent && strings.HasPrefix(row.Trimmed(), "/"):
-			r.footer.overlay.note(verdict.OverlayOther, last)
+			r.footer.noteOverlay(verdict.OverlayOther, last)
 			return i
 		}
 	}
-	r.footer.overlay.note(verdict.OverlayOther, last)
+	r.footer.noteOverlay(verdict.OverlayOther, last)
 	return 0 // it fills the pane
 }

@@ -4,15 +4,16 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
 // isSurvey reports a question above the box that takes single keys for its answer:
 //
 //	● How is Claude doing this session? (optional)
 //	  1: Bad    2: Fine   3: Good   0: Dismiss
-func (r *reader) isSurvey(i int, words string, turn span) bool {
+func (r *reader) isSurvey(i int, words string, turn page.Span) bool {
 	const tallestSurvey = 10
-	bullet, known := leadStyle(&r.rows[i]), r.phrases.Survey.Open(words)
+	bullet, known := r.Rows[i].LeadStyle(), r.phrases.Survey.Open(words)
 	if known && (!r.colored || painted(bullet)) {
 		return true
 	}
@@ -20,8 +21,8 @@ func (r *reader) isSurvey(i int, words string, turn span) bool {
 		return false
 	}
 	asks := strings.Contains(words, "?")
-	for next := i + 1; next < min(turn.to, i+tallestSurvey) && r.rows[next].Indent >= bodyIndent; next++ {
-		text := r.rows[next].Trimmed()
+	for next := i + 1; next < min(turn.To, i+tallestSurvey) && r.Rows[next].Indent >= bodyIndent; next++ {
+		text := r.Rows[next].Trimmed()
 		if asks && listsKeys(text) || (known || painted(bullet)) && r.phrases.Survey.In(lex.Lower(text)) {
 			return true
 		}

@@ -3,31 +3,33 @@ package claude
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
 // hangsUnder reports a tool's output directly under the paragraph that starts at a row.
-func (r *reader) hangsUnder(i int, turn span) bool {
+func (r *reader) hangsUnder(i int, turn page.Span) bool {
 	const tallestCall = 12
-	for next := i + 1; next < min(turn.to, i+tallestCall) && r.rows[next].Indent > 0; next++ {
-		if words, hangs := r.glyphs.Result.Cut(r.rows[next].Trimmed()); hangs {
-			return r.statusKind(words) == blockUnfamiliar && !r.phrases.Hook.In(lex.Lower(words))
+	for next := i + 1; next < min(turn.To, i+tallestCall) && r.Rows[next].Indent > 0; next++ {
+		if words, hangs := r.glyphs.Result.Cut(r.Rows[next].Trimmed()); hangs {
+			return r.statusKind(words) == judge.Unknown && !r.phrases.Hook.In(lex.Lower(words))
 		}
 	}
 	return false
 }
 
 // startsToolRows reports a tool that is drawn with no bullet: a summary, or a call whose bullet blinks.
-func (r *reader) startsToolRows(i int, turn span) bool {
-	row := &r.rows[i]
-	if row.Indent != bodyIndent || i > turn.from && !r.rows[i-1].Blank() {
+func (r *reader) startsToolRows(i int, turn page.Span) bool {
+	row := &r.Rows[i]
+	if row.Indent != bodyIndent || i > turn.From && !r.Rows[i-1].Blank() {
 		return false
 	}
 	if r.isToolSummary(row) {
 		return true
 	}
-	if r.colored && leadStyle(row).Has(screen.Bold) && looksLikeCall(row.Trimmed()) {
+	if r.colored && row.LeadStyle().Has(screen.Bold) && looksLikeCall(row.Trimmed()) {
 		return true
 	}
 	return !r.glyphs.Result.Open(row.Trimmed()) && r.hangsUnder(i, turn)
@@ -39,8 +41,8 @@ func (r *reader) startsToolRows(i int, turn span) bool {
 //	⎿  $ make
 func (r *reader) runsCommand(i int) bool {
 	const tallestDescription = 4
-	for next := i + 1; next < min(len(r.rows), i+tallestDescription) && r.rows[i-1].Blank() && !r.rows[next].Blank(); next++ {
-		if words, hangs := r.glyphs.Result.Cut(r.rows[next].Trimmed()); hangs {
+	for next := i + 1; next < min(len(r.Rows), i+tallestDescription) && r.Rows[i-1].Blank() && !r.Rows[next].Blank(); next++ {
+		if words, hangs := r.glyphs.Result.Cut(r.Rows[next].Trimmed()); hangs {
 			return strings.HasPrefix(words, "$ ")
 		}
 	}
@@ -54,8 +56,8 @@ func (r *reader) isToolSummary(row *screen.Row) bool {
 		return false
 	}
 	if r.colored {
-		style := leadStyle(row)
-		return muted(style) && !style.Has(screen.Italic) && strings.ContainsAny(text, "0123456789")
+		style := row.LeadStyle()
+		return style.Muted() && !style.Has(screen.Italic) && strings.ContainsAny(text, "0123456789")
 	}
 	if size := r.phrases.Thinking.Size(text); size > 0 {
 		return size < len(text) && lex.IsDigit(text[size])
@@ -73,11 +75,11 @@ func (r *reader) isToolSummary(row *screen.Row) bool {
 }
 
 // closesCall reports a bracket at the end of the paragraph that starts at a row, above whatever hangs under that.
-func (r *reader) closesCall(i int, turn span) bool {
-	for end := r.paragraph(i, turn).to; i+1 < end && !r.glyphs.Result.Open(r.rows[i+1].Trimmed()); {
+func (r *reader) closesCall(i int, turn page.Span) bool {
+	for end := r.Paragraph(i, turn).To; i+1 < end && !r.glyphs.Result.Open(r.Rows[i+1].Trimmed()); {
 		i++
 	}
-	return strings.HasSuffix(r.rows[i].Text, ")")
+	return strings.HasSuffix(r.Rows[i].Text, ")")
 }
 
 // looksLikeCall reports the start of "Bash(ls)" or "Web Search("go")".

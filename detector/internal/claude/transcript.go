@@ -3,16 +3,18 @@ package claude
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
 // turnLayout is where the latest turn is.
 type turnLayout struct {
-	rows  span
+	rows  page.Span
 	start turnStart
 	// queued is the messages that wait behind it, which are drawn like prompts.
-	queued []block
+	queued []judge.Block
 	// familiar says that it holds a row that only Claude Code draws.
 	familiar, underBanner bool
 	// scrolledUp says that the fullscreen transcript shows older rows, and not the latest turn.
@@ -33,8 +35,8 @@ const (
 // findTurn finds the latest turn in the transcript above end, and cuts it into blocks.
 func (r *reader) findTurn(end int) {
 	r.turn = turnLayout{}
-	last := r.textAbove(end)
-	if last >= 0 && r.isScrollPill(&r.rows[last]) {
+	last := r.TextAbove(end)
+	if last >= 0 && r.isScrollPill(&r.Rows[last]) {
 		r.turn.scrolledUp = true
 		r.turn.pillRow = last
 	}
@@ -49,41 +51,46 @@ func (r *reader) findTurn(end int) {
 	}
 	r.blocks = r.appendBlocks(r.blocks[:0], r.turn.rows, r.turn.start)
 	for _, b := range r.blocks {
-		bulletUnderPrompt := (b.kind == blockReply || b.kind == blockTool) && r.turn.start == startPrompt
-		r.turn.familiar = r.turn.familiar || bulletUnderPrompt || b.kind.onlyClaudeDraws()
+		switch b.Kind {
+		case judge.Reply, judge.Tool:
+			r.turn.familiar = r.turn.familiar || start == startPrompt
+		case judge.Status, judge.End, judge.Interrupt, judge.Failure:
+			r.turn.familiar = true
+		default:
+		}
 	}
 }
 
 // turnAbove is the last turn that ends before the given row.
-func (r *reader) turnAbove(end int) (span, turnStart) {
+func (r *reader) turnAbove(end int) (page.Span, turnStart) {
 	// Text at the margin can be a wrapped prompt, but this many rows of it are some other program's.
 	const mostUnfamiliar = 60
 	unfamiliar := 0
-	for i := end - 1; r.reaches(i); i-- {
-		row := &r.rows[i]
+	for i := end - 1; r.Reaches(i); i-- {
+		row := &r.Rows[i]
 		switch {
-		case !atMargin(row) || r.queuedAt(i) != nil:
-		case r.isPrompt(i), r.isRefusal(i):
-			return span{i, end}, startPrompt
-		case leadStyle(row).BG != 0 && !r.glyphs.Banner.Open(row.Text): // a prompt's wrapped row
+		case !row.AtMargin() || r.queuedAt(i) != nil:
+		case r.isPrompt(i), r.opensRefusal(i):
+			return page.Rows(i, end), startPrompt
+		case row.LeadStyle().BG != 0 && !r.glyphs.Banner.Open(row.Text): // a prompt's wrapped row
 		case r.glyphs.Banner.Open(row.Text):
-			return span{i + 1, end}, startBanner
+			return page.Rows(i+1, end), startBanner
 		case r.isRule(row):
-			return span{i + 1, end}, startOther
+			return page.Rows(i+1, end), startOther
 		case !r.glyphs.Reply.Open(row.Text):
 			if unfamiliar++; unfamiliar > mostUnfamiliar {
-				return span{i + 1, end}, startOther
+				return page.Rows(i+1, end), startOther
 			}
 		}
 	}
-	return span{0, end}, startCut
+	return page.Rows(0, end), startCut
 }
 
 // isPrompt reports a submitted prompt's first row.
 func (r *reader) isPrompt(i int) bool {
-	_, found := r.cutPrompt(r.rows[i].Text)
+	_, found := r.cutPrompt(r.Rows[i].Text)
 	// Under a rule, the marker is that of a box which a resize left behind.
-	return found && (i == 0 || !r.isRule(&r.rows[i-1]))
+	return found && (i == 0 || !r.isRule(&r.Rows[i-1]))
 }
 
 func (r *reader) cutPrompt(text string) (string, bool) {
@@ -98,10 +105,10 @@ func (r *reader) cutPrompt(text string) (string, bool) {
 	return r.glyphs.Prompt.Cut(text)
 }
 
-func (r *reader) hasColoredGlyph(rows span) bool {
-	for i := rows.from; i < rows.to; i++ {
-		row := &r.rows[i]
-		if (r.glyphs.Reply.Open(row.Text) || r.glyphs.Spinner.Open(row.Text)) && hasColor(leadStyle(row)) {
+func (r *reader) hasColoredGlyph(rows page.Span) bool {
+	for i := rows.From; i < rows.To; i++ {
+		row := &r.Rows[i]
+		if (r.glyphs.Reply.Open(row.Text) || r.glyphs.Spinner.Open(row.Text)) && hasColor(row.LeadStyle()) {
 			return true
 		}
 	}
@@ -125,14 +132,14 @@ func (r *reader) isScrollPill(row *screen.Row) bool {
 //	3 tasks (1 done, 2 open)
 //	✔ Fix the parser
 func (r *reader) aboveTaskList(end int) int {
-	if end < 2 || r.rows[end-1].Indent < bodyIndent {
+	if end < 2 || r.Rows[end-1].Indent < bodyIndent {
 		return end
 	}
-	list := r.paragraph(end-1, span{0, end})
-	heading := &r.rows[list.from]
-	if list.to-list.from < 2 || heading.Indent < bodyIndent || !r.glyphs.Task.Open(r.rows[list.from+1].Trimmed()) ||
+	list := r.Paragraph(end-1, page.Rows(0, end))
+	heading := &r.Rows[list.From]
+	if list.To-list.From < 2 || heading.Indent < bodyIndent || !r.glyphs.Task.Open(r.Rows[list.From+1].Trimmed()) ||
 		!r.phrases.TaskList.In(lex.Lower(heading.Text)) {
 		return end
 	}
-	return r.textAbove(list.from) + 1
+	return r.TextAbove(list.From) + 1
 }

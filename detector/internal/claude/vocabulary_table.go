@@ -1,6 +1,9 @@
 package claude
 
-import "github.com/panesense/panesense/detector/internal/lex"
+import (
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/lex"
+)
 
 // Table mirrors vocabulary.toml, which says what each list means. Its keys are a stored format:
 // add keys, and never rename or drop one.
@@ -35,21 +38,16 @@ type glyphTable struct {
 }
 
 type phraseTable struct {
+	judge.FailureWords
+	judge.RoleWords
 	Interrupt           lex.Phrases `toml:"interrupt"`
 	Declined            lex.Phrases `toml:"declined"`
 	Failure             lex.Phrases `toml:"failure"`
-	FailureUsageLimit   lex.Phrases `toml:"failure_usage_limit"`
-	FailureContextFull  lex.Phrases `toml:"failure_context_full"`
-	FailureBilling      lex.Phrases `toml:"failure_billing"`
-	FailureAuth         lex.Phrases `toml:"failure_auth"`
-	FailureOverloaded   lex.Phrases `toml:"failure_overloaded"`
-	FailureRateLimit    lex.Phrases `toml:"failure_rate_limit"`
 	FailureAPIError     lex.Phrases `toml:"failure_api_error"`
 	FailureOther        lex.Phrases `toml:"failure_other"`
 	CommandFailure      lex.Phrases `toml:"command_failure"`
 	Refusal             lex.Phrases `toml:"refusal"`
 	RefusedPrompt       lex.Phrases `toml:"refused_prompt"`
-	Resets              lex.Phrases `toml:"resets"`
 	Continues           lex.Phrases `toml:"continues"`
 	ContinueStopped     lex.Phrases `toml:"continue_stopped"`
 	LimitNotice         lex.Phrases `toml:"limit_notice"`
@@ -127,10 +125,7 @@ type phraseTable struct {
 	DialogURL           lex.Phrases `toml:"dialog_url"`
 	HiddenLines         lex.Phrases `toml:"hidden_lines"`
 	HiddenText          lex.Phrases `toml:"hidden_text"`
-	OptionAllowOnce     lex.Phrases `toml:"option_allow_once"`
 	OptionUnnumbered    lex.Phrases `toml:"option_unnumbered"`
-	OptionAllowAlways   lex.Phrases `toml:"option_allow_always"`
-	OptionDeny          lex.Phrases `toml:"option_deny"`
 	OptionFreeText      lex.Phrases `toml:"option_free_text"`
 	OptionQuestion      lex.Phrases `toml:"option_question"`
 	OptionEditable      lex.Phrases `toml:"option_editable"`

@@ -3,8 +3,9 @@ package codex
 import (
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
@@ -13,53 +14,53 @@ import (
 //
 //	▌ Ask Codex to do anything                  ▌ • Working (3s • Ctrl C to interrupt)
 //	 ⏎ send   Ctrl+J newline   Ctrl+C quit
-func (r *reader) findBar(lastBar, last int) agent.Certainty {
-	rows := span{lastBar, lastBar + 1}
-	for rows.from > 0 && r.glyphs.Bar.Open(r.rows[rows.from-1].Text) {
-		rows.from--
+func (r *reader) findBar(lastBar, last int) judge.Certainty {
+	rows := page.Row(lastBar)
+	for rows.From > 0 && r.glyphs.Bar.Open(r.Rows[rows.From-1].Text) {
+		rows.From--
 	}
-	under := span{r.textFrom(span{rows.to, last + 1}), last + 1}
-	first := r.afterBar(rows.from)
-	faint := first != "" && muted(styleOf(&r.rows[rows.from], first))
-	r.styled = faint || muted(leadStyle(&r.rows[rows.from]))
+	under := page.Rows(r.textFrom(page.Rows(rows.To, last+1)), last+1)
+	first := r.afterBar(rows.From)
+	faint := first != "" && r.Rows[rows.From].StyleOf(first).Muted()
+	r.styled = faint || r.Rows[rows.From].LeadStyle().Muted()
 	r.box = boxLayout{rows: rows, text: rows, first: first, faint: faint, bar: true}
 	words, _ := r.glyphs.Bullet.Cut(first)
-	if status, _, timed := cutTimer(words); timed && under.empty() {
+	if status, _, timed := cutTimer(words); timed && under.Empty() {
 		r.view = viewBox
-		r.box.text = span{}
-		r.findTurn(rows.from)
+		r.box.text = page.Span{}
+		r.findTurn(rows.From)
 		r.blocks = append(r.blocks, block{kind: blockStatus, rows: rows, text: status})
-		return agent.Likely
+		return judge.Likely
 	}
-	for i := rows.from; i < rows.to && under.empty(); i++ {
+	for i := rows.From; i < rows.To && under.Empty(); i++ {
 		if r.phrases.DialogPermission.Open(r.afterBar(i)) {
 			r.view = viewDialog
-			r.dialog = dialogLayout{rows: rows, head: span{i, i + 1}, anchor: i, titled: true}
-			r.findTurn(rows.from)
-			return agent.Likely
+			r.dialog = dialogLayout{rows: rows, head: page.Row(i), anchor: i, titled: true}
+			r.findTurn(rows.From)
+			return judge.Likely
 		}
 	}
 	if r.hasHint(under, r.phrases.DialogHint) { // later releases keep the bar for a text field
 		r.box = boxLayout{}
-		r.dialog = dialogLayout{head: span{rows.from, rows.from + 1}, anchor: rows.from, titled: true}
-		r.openDialog(under.to)
-		return r.panelCertainty(r.marginAbove(rows.from), rows.from)
+		r.dialog = dialogLayout{head: page.Row(rows.From), anchor: rows.From, titled: true}
+		r.openDialog(under.To)
+		return r.panelCertainty(r.marginAbove(rows.From), rows.From)
 	}
-	if !r.hasHint(under, r.phrases.HintBar) && (under.empty() || !r.isPlaceholder(first)) {
-		return agent.NotShown
+	if !r.hasHint(under, r.phrases.HintBar) && (under.Empty() || !r.isPlaceholder(first)) {
+		return judge.NotShown
 	}
 	r.view = viewBox
 	r.readFooter(under)
-	r.findTurn(rows.from)
-	return agent.Certain
+	r.findTurn(rows.From)
+	return judge.Certain
 }
 
 // lastBar is the bar's last row, if the given row at the margin is that, or a hint right under it. Else it is -1.
 func (r *reader) lastBar(row int) int {
-	if row > 0 && lex.IsLetter(r.rows[row].Text[0]) && r.phrases.DialogHint.Open(r.rows[row].Text) {
+	if row > 0 && lex.IsLetter(r.Rows[row].Text[0]) && r.phrases.DialogHint.Open(r.Rows[row].Text) {
 		row = r.textAbove(row)
 	}
-	if row < 0 || !r.glyphs.Bar.Open(r.rows[row].Text) {
+	if row < 0 || !r.glyphs.Bar.Open(r.Rows[row].Text) {
 		return -1
 	}
 	return row
@@ -67,14 +68,14 @@ func (r *reader) lastBar(row int) int {
 
 // afterBar is a row's text without the bar, if it has one.
 func (r *reader) afterBar(row int) string {
-	text := r.rows[row].Trimmed()
+	text := r.Rows[row].Trimmed()
 	return strings.TrimPrefix(text[r.glyphs.Bar.Size(text):], " ")
 }
 
 // barLines joins rows that each have the bar.
-func (r *reader) barLines(rows span) string {
-	lines := make([]screen.Row, 0, rows.to-rows.from)
-	for i := rows.from; i < rows.to; i++ {
+func (r *reader) barLines(rows page.Span) string {
+	lines := make([]screen.Row, 0, rows.To-rows.From)
+	for i := rows.From; i < rows.To; i++ {
 		lines = append(lines, screen.Row{Text: r.afterBar(i)})
 	}
 	return lex.Lines("", lines, 0)
@@ -88,12 +89,12 @@ func (r *reader) barLines(rows span) string {
 //	codex                       Working (3s • Esc to interrupt)
 //	It is fixed.
 func (r *reader) barHead(row int) (kind blockKind, text string) {
-	text = r.rows[row].Trimmed()
-	parted := row == 0 || r.rows[row-1].Blank()
-	if status, _, timed := cutTimer(text); timed && r.textAbove(r.box.rows.from) == row {
+	text = r.Rows[row].Trimmed()
+	parted := row == 0 || r.Rows[row-1].Blank()
+	if status, _, timed := cutTimer(text); timed && r.textAbove(r.box.rows.From) == row {
 		return blockStatus, status
 	}
-	if !parted || !atMargin(&r.rows[row]) {
+	if !parted || !r.Rows[row].AtMargin() {
 		return blockNone, ""
 	}
 	switch reply, pointed := r.glyphs.SetupPointer.Cut(text); {

@@ -2,9 +2,8 @@ package codex
 
 import (
 	"strings"
-	"unicode/utf8"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/verdict"
 )
@@ -21,28 +20,28 @@ type boxReading struct {
 // readBox decides whose text is in the box. Codex never leaves it blank, and suggests no prompts: the text is
 // a faint placeholder, or a draft.
 func (r *reader) readBox() boxReading {
-	if r.box.text.empty() {
-		return boxReading{Input: agent.NoInput(verdict.InputAbsent)}
+	if r.box.text.Empty() {
+		return boxReading{Input: judge.Input(verdict.InputAbsent, ""), disabled: true}
 	}
 	text := r.boxText()
 	switch {
 	case text == "" && (r.box.shellMode || r.box.bar || r.footer.empty):
-		return boxReading{Input: agent.NoInput(verdict.InputEmpty)}
+		return boxReading{Input: judge.Input(verdict.InputEmpty, "")}
 	case text == "": // a draft of white space looks like this
-		return boxReading{Input: unattributed("")}
+		return boxReading{Input: judge.Input(verdict.InputUnknown, "")}
 	case r.box.faint && !r.box.shellMode:
 		disabled := !r.isPlaceholder(text) && r.phrases.InputDisabled.In(lex.Lower(text))
-		return boxReading{Input: placeholder(text, verdict.BasisFaint), disabled: disabled}
+		return boxReading{Input: judge.Input(verdict.InputPlaceholder, text, verdict.BasisFaint), disabled: disabled}
 	case r.footer.empty && r.isPlaceholder(text) && !r.styled:
-		return boxReading{Input: placeholder(text, verdict.BasisKnownPlaceholder, verdict.BasisFooterHint)}
+		return boxReading{Input: judge.Input(verdict.InputPlaceholder, text, verdict.BasisKnownPlaceholder, verdict.BasisFooterHint)}
 	case r.styled:
-		return boxReading{Input: draft(text, verdict.BasisUnstyled)}
+		return boxReading{Input: judge.Input(verdict.InputDraft, text, verdict.BasisUnstyled)}
 	case r.phrases.Placeholder.Equal(text), r.box.bar && r.isPlaceholder(text):
-		return boxReading{Input: placeholder(text, verdict.BasisKnownPlaceholder), unproven: true}
+		return boxReading{Input: judge.Input(verdict.InputPlaceholder, text, verdict.BasisKnownPlaceholder), unproven: true}
 	case r.isPlaceholder(text), r.footer.empty:
-		return boxReading{Input: unattributed(text)}
+		return boxReading{Input: judge.Input(verdict.InputUnknown, text)}
 	}
-	return boxReading{Input: draft(text, verdict.BasisUnstyled)}
+	return boxReading{Input: judge.Input(verdict.InputDraft, text, verdict.BasisUnstyled)}
 }
 
 func (r *reader) boxText() string {
@@ -53,9 +52,9 @@ func (r *reader) boxText() string {
 	if !twinkles && !r.boxScrolls() {
 		return r.lines(r.box.first, r.box.text)
 	}
-	lines := []string{r.typedPart(r.box.text.from, r.box.first, twinkles)}
-	for i := r.box.text.from + 1; i < r.box.text.to; i++ {
-		lines = append(lines, strings.TrimPrefix(r.typedPart(i, r.rows[i].Text, twinkles), "  "))
+	lines := []string{r.typedPart(r.box.text.From, r.box.first, twinkles)}
+	for i := r.box.text.From + 1; i < r.box.text.To; i++ {
+		lines = append(lines, strings.TrimPrefix(r.typedPart(i, r.Rows[i].Text, twinkles), "  "))
 	}
 	return lex.Valid(strings.Join(lines, "\n"))
 }
@@ -75,15 +74,14 @@ func (r *reader) typedPart(row int, text string, twinkles bool) string {
 //	  row 44
 func (r *reader) boxScrolls() bool {
 	text := r.box.text
-	return text.to-text.from > 1 && (r.scrollArrow(text.from) != "" || r.scrollArrow(text.to-1) != "")
+	return text.To-text.From > 1 && (r.scrollArrow(text.From) != "" || r.scrollArrow(text.To-1) != "")
 }
 
 // scrollArrow is the arrow at a row's end, if Codex has drawn it: it is faint, or without styles stands apart.
 func (r *reader) scrollArrow(i int) string {
-	row := &r.rows[i]
-	_, size := utf8.DecodeLastRuneInString(row.Text)
-	before, last := row.Text[:len(row.Text)-size], row.Text[len(row.Text)-size:]
-	if r.glyphs.Scroll.Open(last) && (muted(styleOf(row, last)) || !r.styled && strings.HasSuffix(before, "  ")) {
+	row := &r.Rows[i]
+	before, last := lex.CutLastChar(row.Text)
+	if r.glyphs.Scroll.Open(last) && (row.StyleOf(last).Muted() || !r.styled && strings.HasSuffix(before, "  ")) {
 		return last
 	}
 	return ""
@@ -95,8 +93,8 @@ func (r *reader) scrollArrow(i int) string {
 //	›⠁Ask Codex to do anything   ⠈       ⠂
 //	        ⠐        ⠄
 func (r *reader) twinkles() bool {
-	for _, row := range [...]int{r.box.text.from - 1, r.box.text.to} {
-		if row >= 0 && row < len(r.rows) && !r.rows[row].Blank() && r.vacant(row) {
+	for _, row := range [...]int{r.box.text.From - 1, r.box.text.To} {
+		if row >= 0 && row < len(r.Rows) && !r.Rows[row].Blank() && r.vacant(row) {
 			return true
 		}
 	}
@@ -105,7 +103,7 @@ func (r *reader) twinkles() bool {
 
 func withoutDots(text string) string {
 	return strings.TrimRight(strings.Map(func(char rune) rune {
-		if isBraille(char) {
+		if lex.IsBraille(char) {
 			return ' '
 		}
 		return char
@@ -120,7 +118,7 @@ func (r *reader) isPlaceholder(text string) bool {
 // boxIsCut reports a draft so tall that it may have scrolled. In releases that draw no arrow, the box then fills the pane.
 func (r *reader) boxIsCut() bool {
 	const keptRows = 5 // of the transcript and the box's padding, at most
-	return r.boxScrolls() || r.footer.rows.empty() || r.box.text.from <= keptRows && r.box.text.to-r.box.text.from > 1
+	return r.boxScrolls() || r.footer.rows.Empty() || r.box.text.From <= keptRows && r.box.text.To-r.box.text.From > 1
 }
 
 // overlayUnder knows the popups that older releases draw in the footer's place:
@@ -129,8 +127,8 @@ func (r *reader) boxIsCut() bool {
 //
 //	  /status      show current session…           src/calc.py
 func (r *reader) overlayUnder(draft string) verdict.Overlay {
-	if r.footer.rows.empty() || r.footer.familiar {
-		return verdict.OverlayNone
+	if r.footer.rows.Empty() || r.footer.familiar {
+		return ""
 	}
 	lastWord := draft[strings.LastIndexAny(draft, " \n")+1:]
 	switch {
@@ -139,28 +137,5 @@ func (r *reader) overlayUnder(draft string) verdict.Overlay {
 	case strings.HasPrefix(lastWord, "@"), strings.HasPrefix(lastWord, "$"):
 		return verdict.OverlayFileMenu
 	}
-	return verdict.OverlayNone
-}
-
-func draft(text string, basis ...verdict.Basis) verdict.Input {
-	input := agent.NoInput(verdict.InputDraft)
-	input.Provenance = verdict.ProvenanceArrivedAsInput
-	input.Draft = text
-	input.Basis = basis
-	return input
-}
-
-func placeholder(text string, basis ...verdict.Basis) verdict.Input {
-	input := agent.NoInput(verdict.InputPlaceholder)
-	input.Provenance = verdict.ProvenanceGenerated
-	input.Placeholder = text
-	input.Basis = basis
-	return input
-}
-
-func unattributed(text string) verdict.Input {
-	input := agent.NoInput(verdict.InputUnknown)
-	input.Provenance = verdict.ProvenanceUnknown
-	input.Unattributed = text
-	return input
+	return ""
 }

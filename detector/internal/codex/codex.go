@@ -11,6 +11,7 @@ import (
 	_ "embed"
 
 	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -18,10 +19,10 @@ import (
 var vocabulary string
 
 // Agent is Codex CLI.
-var Agent = agent.Agent{
+var Agent = judge.Agent{
 	Name:       verdict.AgentCodex,
 	Vocabulary: vocabulary,
-	NewReader:  func() agent.Reader { return new(reader) },
+	NewReader:  func() judge.Reader { return new(reader) },
 	Habits: agent.Habits{
 		Title:       "Codex",
 		Command:     agent.CommandByMark,

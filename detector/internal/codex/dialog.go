@@ -4,23 +4,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
-func (r *reader) readDialog() *verdict.Dialog {
+func (r *reader) readDialog(behind *turn) *verdict.Dialog {
 	dialog := new(verdict.Dialog)
 	dialog.Options, dialog.Selected = r.readOptions()
 	body := r.readTitle(dialog)
 	dialog.Kind = r.dialogKind(dialog, body)
 	switch dialog.Kind {
 	case verdict.DialogPermission:
-		r.readPermission(dialog, body)
+		r.readPermission(dialog, body, behind.Last)
 	case verdict.DialogPlanApproval:
-		r.readPlan(dialog)
+		r.readPlan(dialog, behind.Reply)
 	case verdict.DialogQuestion, verdict.DialogForm:
-		dialog.Question = lex.Sentence("", r.rows[body.from:body.to])
+		dialog.Question = r.Unwrapped(body)
 	default:
 		dialog.Detail = r.body(body)
 		if dialog.Question == "" {
@@ -32,42 +33,38 @@ func (r *reader) readDialog() *verdict.Dialog {
 		option.Role = r.roleOf(option.Label, dialog.Kind, i == len(dialog.Options)-1)
 		option.Keys = r.keysFor(dialog.Kind, option.Role, r.dialog.firstNumber+i, i+1-dialog.Selected)
 	}
-	if r.dialog.unfinished {
-		agent.MarkUnfinished(dialog)
-	}
-	dialog.Fingerprint = agent.Fingerprint(dialog)
 	return dialog
 }
 
 // readTitle returns the rest of the head. A title that asks something can wrap.
-func (r *reader) readTitle(dialog *verdict.Dialog) (body span) {
+func (r *reader) readTitle(dialog *verdict.Dialog) (body page.Span) {
 	head := r.dialog.head
 	if !r.dialog.titled {
 		return head
 	}
-	title, text := span{head.from, head.from + 1}, r.afterBar(head.from)
+	title, text := page.Row(head.From), r.afterBar(head.From)
 	if r.phrases.DialogPermission.Open(text) {
-		for whole := r.paragraph(head.from, head); title.to < whole.to && !strings.HasSuffix(r.rows[title.to-1].Text, "?"); {
-			title.to++
+		for whole := r.paragraph(head.From, head); title.To < whole.To && !strings.HasSuffix(r.Rows[title.To-1].Text, "?"); {
+			title.To++
 		}
 	}
 	text, _ = r.glyphs.SetupPointer.Cut(text)
 	text, _, _ = strings.Cut(text, "   ") // a panel has more at the right
-	dialog.Title = r.sentence(text, title)
+	dialog.Title = r.Sentence(text, title)
 	if strings.HasSuffix(dialog.Title, "?") {
 		dialog.Question = dialog.Title
 	}
-	return span{r.textFrom(span{title.to, head.to}), head.to}
+	return page.Rows(r.textFrom(page.Rows(title.To, head.To)), head.To)
 }
 
-func (r *reader) dialogKind(dialog *verdict.Dialog, body span) verdict.DialogKind {
+func (r *reader) dialogKind(dialog *verdict.Dialog, body page.Span) verdict.DialogKind {
 	offers := func(role verdict.Role, kind verdict.DialogKind) bool {
 		return slices.ContainsFunc(dialog.Options, func(option verdict.Option) bool { return r.roleOf(option.Label, kind, true) == role })
 	}
 	switch p, title := r.phrases, dialog.Title; {
-	case countsParts(p.DialogQuestion, title), r.rows[r.dialog.anchor].Indent > 0 && offers(verdict.RoleFreeText, verdict.DialogQuestion):
+	case countsParts(p.DialogQuestion, title), r.Rows[r.dialog.anchor].Indent > 0 && offers(verdict.RoleFreeText, verdict.DialogQuestion):
 		return verdict.DialogQuestion
-	case p.DialogPermission.Open(title), countsParts(p.DialogForm, title) && p.DialogTool.In(r.lowered(body)):
+	case p.DialogPermission.Open(title), countsParts(p.DialogForm, title) && p.DialogTool.In(lex.Lower(r.Unwrapped(body))):
 		return verdict.DialogPermission
 	case countsParts(p.DialogForm, title):
 		return verdict.DialogForm
@@ -96,12 +93,12 @@ func firstQuestion(text string) string {
 }
 
 // readPlan takes the plan from the transcript, where Codex has printed it.
-func (r *reader) readPlan(dialog *verdict.Dialog) {
+func (r *reader) readPlan(dialog *verdict.Dialog, plan *judge.Block) {
 	dialog.DetailTruncated = true
-	if plan := r.found.outcome.reply; plan != nil {
-		dialog.Detail = r.blockText(plan)
-		if r.phrases.Plan.Equal(plan.text) {
-			dialog.Detail = r.lines("", plan.rows)
+	if plan != nil {
+		dialog.Detail = r.Text(plan)
+		if r.phrases.Plan.Equal(plan.Head) {
+			dialog.Detail = r.lines("", plan.Rows)
 			dialog.DetailTruncated = false
 		}
 	}

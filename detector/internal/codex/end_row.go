@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
@@ -12,21 +13,21 @@ import (
 //	Worked for 2s • 08:07          done 8:07 AM          08:07
 //
 // With no styles a reply can quote it, so it must stand alone, last, and fit the rest of the screen.
-func (r *reader) isEndRow(at int, turn span) bool {
-	row := &r.rows[at]
-	if row.Indent != bodyIndent || r.styled && !leadStyle(row).Has(screen.Faint) {
+func (r *reader) isEndRow(at int, turn page.Span) bool {
+	row := &r.Rows[at]
+	if row.Indent != bodyIndent || r.styled && !row.LeadStyle().Has(screen.Faint) {
 		return false
 	}
-	alone := at <= turn.from+1 || r.rows[at-1].Blank()
+	alone := at <= turn.From+1 || r.Rows[at-1].Blank()
 	if r.styled {
 		_, hasClock := clock(row.Text)
-		return r.phrases.End.Open(row.Trimmed()) || alone && hasClock && !leadStyle(row).Has(screen.Italic)
+		return r.phrases.End.Open(row.Trimmed()) || alone && hasClock && !row.LeadStyle().Has(screen.Italic)
 	}
 	if !alone || !r.isEndText(row.Trimmed()) {
 		return false
 	}
-	next := r.textFrom(span{at + 1, turn.to})
-	return (next == turn.to || atMargin(&r.rows[next])) && r.mayEnd(row.Text, turn)
+	next := r.textFrom(page.Rows(at+1, turn.To))
+	return (next == turn.To || r.Rows[next].AtMargin()) && r.mayEnd(row.Text, turn)
 }
 
 // isEndText is false for a sentence that only starts alike, such as "Done 3 of 4".
@@ -36,23 +37,23 @@ func (r *reader) isEndText(text string) bool {
 	if size == 0 {
 		return hasClock && len(text) <= len("12:07 AM") && lex.IsDigit(text[0]) && !r.footer.fullScreen
 	}
-	rest, hasDuration := cutDuration(strings.TrimPrefix(text[size:], "<"))
+	rest, hasDuration := lex.CutDuration(strings.TrimPrefix(text[size:], "<"))
 	return hasDuration && (rest == "" || hasClock) || hasClock && lex.IsDigit(text[size])
 }
 
 // mayEnd is false if the release draws no such rows, or if the turn before ended at a later time.
-func (r *reader) mayEnd(text string, turn span) bool {
+func (r *reader) mayEnd(text string, turn page.Span) bool {
 	if r.view == viewBox && r.phrases.Placeholder.Equal(r.box.first) {
 		return false
 	}
-	before := r.textAbove(turn.from)
+	before := r.textAbove(turn.From)
 	if before < 0 {
 		return true
 	}
-	earlier, timed := clock(r.rows[before].Text)
+	earlier, timed := clock(r.Rows[before].Text)
 	now, timedToo := clock(text)
 	const day = 24 * 60
-	backwards := timed && timedToo && r.isEndText(r.rows[before].Trimmed()) && (now-earlier+day)%day > day/2
+	backwards := timed && timedToo && r.isEndText(r.Rows[before].Trimmed()) && (now-earlier+day)%day > day/2
 	return !backwards && !r.isRule(before)
 }
 
@@ -75,13 +76,13 @@ func clock(text string) (minutes int, found bool) {
 // closesTurns reports a release that ends every turn with a row. It shows that by its footer, by its banner
 // with no frame, or by the turn before the latest.
 func (r *reader) closesTurns() bool {
-	last := r.textAbove(r.turn.from)
-	if r.footer.fullScreen || r.styled && last >= 0 && r.isEndRow(last, span{0, r.turn.from}) {
+	last := r.textAbove(r.turn.From)
+	if r.footer.fullScreen || r.styled && last >= 0 && r.isEndRow(last, page.Rows(0, r.turn.From)) {
 		return true
 	}
 	for row := last; row >= 0; row-- {
 		if r.isBanner(row) {
-			return r.rows[row].Indent > 0
+			return r.Rows[row].Indent > 0
 		}
 	}
 	return false

@@ -12,16 +12,11 @@ import (
 //
 //	[Pasted Content 1791 chars]
 func folds(shown string) []agent.Fold {
-	const longest = 64
 	var found []agent.Fold
-	for at := range len(shown) {
-		if shown[at] != '[' {
-			continue
-		}
-		inside, _, closed := strings.Cut(shown[at+1:min(len(shown), at+longest)], "]")
-		count, named := strings.CutPrefix(lex.OneLine(inside), "Pasted Content ")
-		if chars, unit, counted := lex.CutNumber(count); closed && named && counted && unit == " chars" {
-			found = append(found, agent.Fold{From: at, To: at + len(inside) + len("[]"), LineEnds: -1, Chars: chars})
+	for at, chip := range lex.Chips(shown) {
+		count, named := strings.CutPrefix(lex.OneLine(chip), "[Pasted Content ")
+		if chars, unit, counted := lex.CutNumber(count); named && counted && unit == " chars]" {
+			found = append(found, agent.Fold{From: at, To: at + len(chip), LineEnds: -1, Chars: chars})
 		}
 	}
 	return found

@@ -3,7 +3,9 @@ package codex
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -12,7 +14,7 @@ import (
 //	gpt-6 default · ~/demo · Fix the sign
 //	← for agents · esc to interrupt            Plan mode (shift+tab to cycle)
 type footer struct {
-	rows span
+	rows page.Span
 	// familiar says that it looks like Codex's.
 	familiar bool
 	// hintRow is the last row with a known hint.
@@ -30,16 +32,15 @@ type footer struct {
 	shellMode, planMode  bool
 	vimNormal, vimInsert bool
 
-	overlay    verdict.Overlay
-	overlayRow int
+	overlay judge.Overlay
 }
 
-func (r *reader) readFooter(rows span) {
+func (r *reader) readFooter(rows page.Span) {
 	f := &r.footer
 	f.rows = rows
-	f.hintRow = rows.from
-	for i := rows.from; i < rows.to; i++ {
-		row := &r.rows[i]
+	f.hintRow = rows.From
+	for i := rows.From; i < rows.To; i++ {
+		row := &r.Rows[i]
 		for hint, offset := range hints(row) {
 			if r.noteHint(hint, i, offset > row.Indent || row.Indent > bodyIndent) {
 				f.familiar = true
@@ -48,9 +49,9 @@ func (r *reader) readFooter(rows span) {
 		}
 	}
 	// The help lists keys that work only during a turn.
-	f.busy = f.busy && f.overlay != verdict.OverlayHelp
-	if !rows.empty() && !f.familiar {
-		row := &r.rows[rows.from]
+	f.busy = f.busy && f.overlay.Kind != verdict.OverlayHelp
+	if !rows.Empty() && !f.familiar {
+		row := &r.Rows[rows.From]
 		isStatusLine := row.Indent == bodyIndent && strings.Contains(row.Text, " · ")
 		f.familiar = isStatusLine || r.phrases.ContextLeft.In(row.Text)
 	}
@@ -59,10 +60,7 @@ func (r *reader) readFooter(rows span) {
 // noteHint is false for words that are no hint. A mode never leads its row.
 func (r *reader) noteHint(hint string, row int, trailing bool) bool {
 	f, p := &r.footer, r.phrases
-	open := func(overlay verdict.Overlay) {
-		f.overlay = overlay
-		f.overlayRow = row
-	}
+	open := func(kind verdict.Overlay) { f.overlay = judge.Overlay{Kind: kind, Row: row} }
 	f.fullScreen = f.fullScreen || p.HintFullScreen.Open(hint)
 	switch {
 	case p.HintEmpty.Open(hint):

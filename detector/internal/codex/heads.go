@@ -6,17 +6,18 @@ import (
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
 // opensTurn reports a submitted prompt, a command of shell mode, or the banner.
 func (r *reader) opensTurn(at int) bool {
-	row := &r.rows[at]
+	row := &r.Rows[at]
 	if r.box.bar {
 		kind, _ := r.barHead(at)
 		return kind == blockPrompt || kind == blockBanner
 	}
-	if !atMargin(row) {
+	if !row.AtMargin() {
 		return r.isBanner(at)
 	}
 	return r.isPrompt(row) || r.isBanner(at) || r.shellCommand(at) != ""
@@ -24,14 +25,14 @@ func (r *reader) opensTurn(at int) bool {
 
 // isPrompt is false for a box that a tall draft has pushed into the scrollback, whose marker is not faint.
 func (r *reader) isPrompt(row *screen.Row) bool {
-	return r.glyphs.Prompt.Open(row.Text) && leadStyle(row).Attrs&(screen.Bold|screen.Faint) != screen.Bold
+	return r.glyphs.Prompt.Open(row.Text) && row.LeadStyle().Attrs&(screen.Bold|screen.Faint) != screen.Bold
 }
 
 // isBanner knows both banners. The card of /status has the same words, set further in.
 //
 //	│ >_ OpenAI Codex (v0.139.0)   │         >_ OpenAI Codex (v0.177.3)
 func (r *reader) isBanner(at int) bool {
-	row := &r.rows[at]
+	row := &r.Rows[at]
 	if row.Indent == 0 {
 		size := r.glyphs.Frame.Size(row.Text)
 		return size > 0 && r.phrases.Banner.Open(strings.TrimPrefix(row.Text[size:], " "))
@@ -44,27 +45,27 @@ func (r *reader) isBanner(at int) bool {
 		return row.StyleAt(row.Indent + size - 1).Has(screen.Bold)
 	}
 	above := r.marginAbove(at)
-	return above < 0 || !r.glyphs.Bullet.Open(r.rows[above].Text) && !r.glyphs.Prompt.Open(r.rows[above].Text)
+	return above < 0 || !r.glyphs.Bullet.Open(r.Rows[above].Text) && !r.glyphs.Prompt.Open(r.Rows[above].Text)
 }
 
 func (r *reader) shellCommand(at int) string {
-	row := &r.rows[at]
+	row := &r.Rows[at]
 	text, bulleted := r.glyphs.Bullet.Cut(row.Text)
-	if size := r.phrases.UserShell.Size(text); bulleted && size > 0 && r.hasHanger(at) && (!r.styled || styleOf(row, text).Has(screen.Bold)) {
+	if size := r.phrases.UserShell.Size(text); bulleted && size > 0 && r.hasHanger(at) && (!r.styled || row.StyleOf(text).Has(screen.Bold)) {
 		return text[size:]
 	}
 	return ""
 }
 
 // head says what a row opens, or blockNone if it goes on with the open block.
-func (r *reader) head(at int, turn span, open *block) (kind blockKind, text string) {
-	row, g := &r.rows[at], r.glyphs
+func (r *reader) head(at int, turn page.Span, open *block) (kind blockKind, text string) {
+	row, g := &r.Rows[at], r.glyphs
 	if r.box.bar {
 		if kind, text = r.barHead(at); kind != blockNone {
 			return kind, text
 		}
 	}
-	if at == turn.from && r.isBanner(at) {
+	if at == turn.From && r.isBanner(at) {
 		return blockBanner, ""
 	}
 	if row.Indent > 0 {
@@ -108,8 +109,8 @@ func (r *reader) head(at int, turn span, open *block) (kind blockKind, text stri
 //     └ Tip: Press ^t to open the full transcript.
 //
 //     Worked for 2s • 08:07
-func (r *reader) indentedHead(at int, turn span) blockKind {
-	row := &r.rows[at]
+func (r *reader) indentedHead(at int, turn page.Span) blockKind {
+	row := &r.Rows[at]
 	text := row.Trimmed()
 	hanging, hangs := r.glyphs.Hanger.Cut(text)
 	switch {
@@ -125,8 +126,8 @@ func (r *reader) indentedHead(at int, turn span) blockKind {
 
 // bulletHead tells apart all that opens with a bullet. A reply's bullet is faint, and its words can be anything.
 func (r *reader) bulletHead(at int, text string) (blockKind, string) {
-	row := &r.rows[at]
-	words := styleOf(row, text)
+	row := &r.Rows[at]
+	words := row.StyleOf(text)
 	if status, found := r.statusWords(row, text); found {
 		return blockStatus, status
 	}
@@ -137,7 +138,7 @@ func (r *reader) bulletHead(at int, text string) (blockKind, string) {
 		return blockPending, text
 	case r.isTool(at, text):
 		return blockTool, text
-	case words.Has(screen.Italic) && muted(words):
+	case words.Has(screen.Italic) && words.Muted():
 		return blockThought, text
 	case r.phrases.Notice.Open(text):
 		return blockNotice, text
@@ -154,21 +155,21 @@ func (r *reader) spinnerHead(at int, text string) (blockKind, string) {
 }
 
 func (r *reader) isTool(at int, text string) bool {
-	row := &r.rows[at]
+	row := &r.Rows[at]
 	shaped := r.hasHanger(at) || strings.HasSuffix(text, ")") && strings.Contains(text, " (+")
 	if !r.styled {
-		asks := r.view == viewDialog && r.textAbove(r.dialog.head.from) == at && r.phrases.ToolAlone.Open(text)
+		asks := r.view == viewDialog && r.textAbove(r.dialog.head.From) == at && r.phrases.ToolAlone.Open(text)
 		return asks || shaped && r.phrases.Tool.OpenAsWords(text)
 	}
-	return styleOf(row, text).Has(screen.Bold) && (shaped || !muted(leadStyle(row)) || r.phrases.ToolAlone.Open(text))
+	return row.StyleOf(text).Has(screen.Bold) && (shaped || !row.LeadStyle().Muted() || r.phrases.ToolAlone.Open(text))
 }
 
 // hasHanger reports a row with a tool's command or output under it.
 func (r *reader) hasHanger(at int) bool {
-	if at+1 >= len(r.rows) {
+	if at+1 >= len(r.Rows) {
 		return false
 	}
-	text, hangs := r.glyphs.Hanger.Cut(r.rows[at+1].Trimmed())
+	text, hangs := r.glyphs.Hanger.Cut(r.Rows[at+1].Trimmed())
 	return hangs && !r.phrases.Tip.Open(text)
 }
 
@@ -185,8 +186,8 @@ func (r *reader) stopKind(text string) blockKind {
 // bareHead reads a row at the margin with none of the common glyphs. A failure wraps to the margin, and so does
 // any row that the terminal had to break.
 func (r *reader) bareHead(at int, open *block) (blockKind, string) {
-	row := &r.rows[at]
-	wraps := open != nil && open.rows.to == at
+	row := &r.Rows[at]
+	wraps := open != nil && open.rows.To == at
 	if text, found := r.glyphs.Work.Cut(row.Text); found && !wraps {
 		return blockTool, text
 	}
@@ -200,7 +201,7 @@ func (r *reader) bareHead(at int, open *block) (blockKind, string) {
 		return blockNone, ""
 	case glyph == '/' && !strings.ContainsAny(row.Text[1:], "/ "):
 		return blockEcho, row.Text
-	case unicode.IsSymbol(glyph) && glyph > unicode.MaxASCII && !r.glyphs.Frame.Open(row.Text) && !isBraille(glyph):
+	case unicode.IsSymbol(glyph) && glyph > unicode.MaxASCII && !r.glyphs.Frame.Open(row.Text) && !lex.IsBraille(glyph):
 		return blockUnfamiliar, row.Text
 	}
 	if r.textAbove(at) < 0 && !r.glyphs.Frame.Open(row.Text) {

@@ -16,7 +16,7 @@ func outline(seen *verdict.Observation) string {
 	for _, turn := range seen.Transcript {
 		var blocks []string
 		for _, b := range turn.Blocks {
-			text := map[verdict.BlockKind]string{verdict.BlockWork: "work"}[b.Kind] + b.Text
+			text := map[verdict.BlockKind]string{verdict.BlockWork: "work", verdict.BlockReply: b.Text}[b.Kind]
 			if b.Cut {
 				text = "…" + text
 			}

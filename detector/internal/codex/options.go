@@ -1,11 +1,12 @@
 package codex
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -21,7 +22,7 @@ type optionRow struct {
 }
 
 func (r *reader) optionAt(at int) (option optionRow, found bool) {
-	row := &r.rows[at]
+	row := &r.Rows[at]
 	text, pointed := r.glyphs.Prompt.Cut(row.Trimmed())
 	if !pointed {
 		text, pointed = r.glyphs.SetupPointer.Cut(text)
@@ -37,52 +38,52 @@ func (r *reader) optionAt(at int) (option optionRow, found bool) {
 
 // optionRows is the run of options around the pointer: those in its column whose numbers follow on, and the
 // rows that are set in under each.
-func (r *reader) optionRows(pointer, end int) span {
+func (r *reader) optionRows(pointer, end int) page.Span {
 	pointed, _ := r.optionAt(pointer)
-	rows := span{pointer, pointer + 1}
+	rows := page.Row(pointer)
 	for row, want := pointer-1, pointed.number-1; row >= 0 && want > 0; row-- {
 		if option, found := r.optionAt(row); found && option.column == pointed.column && option.number == want {
-			rows.from = row
+			rows.From = row
 			want--
-		} else if !r.rows[row].Blank() && !r.underOption(row, pointed.column) {
+		} else if !r.Rows[row].Blank() && !r.underOption(row, pointed.column) {
 			break
 		}
 	}
 	for row, want := pointer+1, pointed.number+1; row < end; row++ {
 		if option, found := r.optionAt(row); found && option.column == pointed.column && option.number == want {
 			want++
-		} else if r.rows[row].Blank() {
+		} else if r.Rows[row].Blank() {
 			continue
-		} else if !r.underOption(row, pointed.column) || rows.to < row {
+		} else if !r.underOption(row, pointed.column) || rows.To < row {
 			break
 		}
-		rows.to = row + 1
+		rows.To = row + 1
 	}
 	return rows
 }
 
 // underOption reports a row that is set in from the options' column, or that has wrapped to the margin.
 func (r *reader) underOption(at, column int) bool {
-	row := &r.rows[at]
-	return row.Indent > column || atMargin(row) && lex.IsLetter(row.Text[0]) && at > 0 && r.rows[at-1].Indent > column
+	row := &r.Rows[at]
+	return row.Indent > column || row.AtMargin() && lex.IsLetter(row.Text[0]) && at > 0 && r.Rows[at-1].Indent > column
 }
 
 // readOptions returns the options, and which has the pointer, from 1.
 func (r *reader) readOptions() (options []verdict.Option, selected int) {
 	const usual = 3
 	rows := r.dialog.options
-	if rows.empty() {
+	if rows.Empty() {
 		return []verdict.Option{}, 0
 	}
 	options = make([]verdict.Option, 0, usual)
-	first, _ := r.optionAt(rows.from)
-	for from := rows.from; from < rows.to; {
+	first, _ := r.optionAt(rows.From)
+	for from := rows.From; from < rows.To; {
 		head, _ := r.optionAt(from)
 		to := from + 1
-		for to < rows.to && to != r.dialog.anchor && (r.rows[to].Blank() || r.underOption(to, first.column)) {
+		for to < rows.To && to != r.dialog.anchor && (r.Rows[to].Blank() || r.underOption(to, first.column)) {
 			to++
 		}
-		options = append(options, r.readOption(head, span{from, to}))
+		options = append(options, r.readOption(head, page.Rows(from, to)))
 		if from == r.dialog.anchor {
 			selected = len(options)
 		}
@@ -101,28 +102,28 @@ func (r *reader) readOptions() (options []verdict.Option, selected int) {
 //	› use both
 func (r *reader) notes() string {
 	field := r.dialog.field
-	if field.empty() {
+	if field.Empty() {
 		return ""
 	}
-	row := &r.rows[field.from]
+	row := &r.Rows[field.From]
 	text, _ := r.glyphs.Prompt.Cut(row.Trimmed())
-	if muted(styleOf(row, text)) {
+	if row.StyleOf(text).Muted() {
 		return ""
 	}
-	return lex.Lines(text, r.below(field), row.Indent+bodyIndent)
+	return lex.Lines(text, r.Below(field), row.Indent+bodyIndent)
 }
 
 // readOption parts a label from its description, which stands beside it or, in faint text, under it:
 //
 //  3. None of the above  Optionally, add        2. Sign in with Device Code
 //     details in notes          Sign in from another device
-func (r *reader) readOption(head optionRow, rows span) verdict.Option {
+func (r *reader) readOption(head optionRow, rows page.Span) verdict.Option {
 	label, description, _ := strings.Cut(head.text, "  ")
 	labelColumn := head.column + len(strconv.Itoa(head.number)) + len(". ")
-	for i := rows.from + 1; i < rows.to; i++ {
-		switch row := &r.rows[i]; {
+	for i := rows.From + 1; i < rows.To; i++ {
+		switch row := &r.Rows[i]; {
 		case row.Blank():
-		case row.Indent > labelColumn, muted(leadStyle(row)):
+		case row.Indent > labelColumn, row.LeadStyle().Muted():
 			description += " " + row.Trimmed()
 		default:
 			more, beside, _ := strings.Cut(row.Trimmed(), "  ")
@@ -132,7 +133,7 @@ func (r *reader) readOption(head optionRow, rows span) verdict.Option {
 			}
 		}
 	}
-	return verdict.Option{Label: lex.Copy(label), Description: lex.Copy(strings.TrimSpace(description)), Role: verdict.RoleOther, Keys: []string{}}
+	return verdict.Option{Label: lex.Copy(label), Description: lex.Copy(strings.TrimSpace(description)), Role: verdict.RoleOther}
 }
 
 // roleOf says what an option does. The answers to the model's own questions grant nothing, whatever they say.
@@ -145,33 +146,20 @@ func (r *reader) roleOf(label string, kind verdict.DialogKind, last bool) verdic
 		return verdict.RoleFreeText
 	case kind == verdict.DialogQuestion, kind == verdict.DialogMenu, kind == verdict.DialogForm:
 		return verdict.RoleOther
-	case p.OptionAllowOnce.Equal(label):
-		return verdict.RoleAllowOnce
-	case p.OptionAllowAlways.OpenAsWords(label):
-		return verdict.RoleAllowAlways
-	case p.OptionDeny.OpenAsWords(label):
-		return verdict.RoleDeny
 	}
-	return verdict.RoleOther
+	return r.phrases.RoleOf(label)
 }
 
 // keysFor is the keys that choose an option, given its number and how far under the pointer it is.
 func (r *reader) keysFor(kind verdict.DialogKind, role verdict.Role, number, steps int) []string {
 	const lastDigit = 9
 	switch {
-	case !r.dialog.field.empty(), kind == verdict.DialogMenu, kind == verdict.DialogOther, kind == verdict.DialogForm:
+	case !r.dialog.field.Empty(), kind == verdict.DialogMenu, kind == verdict.DialogOther, kind == verdict.DialogForm:
 		return []string{}
 	case role == verdict.RoleFreeText: // its digit would submit it with no words
-		return append(arrows(steps), "Tab")
+		return judge.MoveAndPress(steps, "Up", "Down", "Tab")
 	case kind == verdict.DialogSetup, number > lastDigit: // some first-run screens take no digits
-		return append(arrows(steps), "Enter")
+		return judge.MoveAndPress(steps, "Up", "Down", "Enter")
 	}
 	return []string{strconv.Itoa(number)}
-}
-
-func arrows(steps int) []string {
-	if steps < 0 {
-		return slices.Repeat([]string{"Up"}, -steps)
-	}
-	return slices.Repeat([]string{"Down"}, steps)
 }

@@ -1,7 +1,8 @@
 package codex
 
 import (
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
@@ -12,40 +13,40 @@ import (
 //	› Fix the sign
 //
 //	  enter submit · esc back
-func (r *reader) findPanel(margin int, bottom span) agent.Certainty {
+func (r *reader) findPanel(margin int, bottom page.Span) judge.Certainty {
 	d := &r.dialog
-	d.anchor = bottom.from
+	d.anchor = bottom.From
 	r.styled = r.anyStyle(bottom)
-	r.findHead(bottom.from)
-	if !r.isKnownTitle(r.rows[d.head.from].Trimmed()) && r.isPanelPointer(margin) {
+	r.findHead(bottom.From)
+	if !r.isKnownTitle(r.Rows[d.head.From].Trimmed()) && r.isPanelPointer(margin) {
 		r.findHead(margin)
 	}
-	for i := d.head.from; i < d.head.to; i++ {
-		if r.isRule(i) || r.glyphs.Prompt.Open(r.rows[i].Trimmed()) {
-			d.head.to = i // a form's text field
+	for i := d.head.From; i < d.head.To; i++ {
+		if r.isRule(i) || r.glyphs.Prompt.Open(r.Rows[i].Trimmed()) {
+			d.head.To = i // a form's text field
 		}
 	}
-	r.openDialog(bottom.to)
-	return r.panelCertainty(margin, bottom.from)
+	r.openDialog(bottom.To)
+	return r.panelCertainty(margin, bottom.From)
 }
 
 // isPanelPointer is false for a submitted prompt.
 func (r *reader) isPanelPointer(row int) bool {
-	return row >= 0 && r.glyphs.Prompt.Open(r.rows[row].Text) && !leadStyle(&r.rows[row]).Has(screen.Faint)
+	return row >= 0 && r.glyphs.Prompt.Open(r.Rows[row].Text) && !r.Rows[row].LeadStyle().Has(screen.Faint)
 }
 
 // panelCertainty looks above a panel for Codex's transcript or banner, as many programs have such hints.
-func (r *reader) panelCertainty(margin, end int) agent.Certainty {
+func (r *reader) panelCertainty(margin, end int) judge.Certainty {
 	const bannerHeight = 6 // the most rows that the framed banner has under its name
 	text := ""
 	if margin >= 0 {
-		text = r.rows[margin].Text
+		text = r.Rows[margin].Text
 	}
 	switch g := r.glyphs; {
 	case g.Prompt.Open(text) && r.dialog.titled:
-		return agent.Certain
+		return judge.Certain
 	case g.Prompt.Open(text), g.Bullet.Open(text), g.Stop.Open(text):
-		return agent.Likely
+		return judge.Likely
 	}
 	top := margin + 1
 	if r.glyphs.Frame.Open(text) {
@@ -53,8 +54,8 @@ func (r *reader) panelCertainty(margin, end int) agent.Certainty {
 	}
 	for row := top; row < end; row++ {
 		if r.isBanner(row) {
-			return agent.Likely
+			return judge.Likely
 		}
 	}
-	return agent.NotShown
+	return judge.NotShown
 }

@@ -1,25 +1,23 @@
 package codex
 
 import (
-	"github.com/panesense/panesense/detector/agent"
-	"github.com/panesense/panesense/detector/screen"
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
-// reader reads one screen at a time, and keeps its buffer for the next.
+// reader reads one screen at a time, and keeps its buffers for the next.
 type reader struct {
 	glyphs  *glyphTable
 	phrases *phraseTable
-	blocks  []block // the latest turn's
+	// blocks is the latest turn's, and settled the same in the judge's terms.
+	blocks  []block
+	settled []judge.Block
 	reading
 }
 
 // reading is what one pass over the rows finds.
 type reading struct {
-	rows  []screen.Row
-	title string
-	// ranOut says that a search went past the first decoded row.
-	ranOut bool
-
+	page.Page
 	view view
 	// styled says that the capture has kept bold and faint, so that their absence means something.
 	styled bool
@@ -27,23 +25,14 @@ type reading struct {
 	footer footer
 	dialog dialogLayout
 	above  aboveBox
-	turn   span
-	// found is what the rules made of that layout. Verdict sets it.
-	found findings
+	turn   page.Span
 }
 
-func (r *reader) Find(page agent.Page) agent.Claim {
-	words := page.Words.(*Table)
-	r.glyphs = &words.Glyphs
-	r.phrases = &words.Phrases
-	r.reading = reading{rows: page.Rows, title: page.Title}
+func (r *reader) Find(p page.Page, words any) judge.Claim {
+	table := words.(*Table)
+	r.glyphs, r.phrases = &table.Glyphs, &table.Phrases
+	r.reading = reading{Page: p}
 	r.blocks = r.blocks[:0]
-	certainty := r.findLayout()
-	return agent.Claim{Certainty: certainty, WantsMore: r.ranOut && certainty != agent.NotShown}
-}
-
-// reaches is the condition of every search upwards: whether the row has been decoded.
-func (r *reader) reaches(row int) bool {
-	r.ranOut = r.ranOut || row < 0
-	return row >= 0
+	certainty := r.findView()
+	return judge.Claim{Certainty: certainty, WantsMore: r.RanOut && certainty != judge.NotShown}
 }

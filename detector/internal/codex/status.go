@@ -3,7 +3,9 @@ package codex
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 	"github.com/panesense/panesense/detector/verdict"
 )
@@ -16,16 +18,16 @@ import (
 // A reply can say the same, but in plain text behind a faint bullet.
 func (r *reader) statusWords(row *screen.Row, text string) (words string, found bool) {
 	words, timer, timed := cutTimer(text)
-	if !timed && !strings.HasSuffix(text, ellipsis) {
+	if !timed && !strings.HasSuffix(text, lex.Ellipsis) {
 		return "", false
 	}
 	if !r.styled {
 		return words, timed
 	}
 	if timed {
-		return words, !muted(leadStyle(row)) || muted(styleOf(row, timer))
+		return words, !row.LeadStyle().Muted() || row.StyleOf(timer).Muted()
 	}
-	return words, !muted(leadStyle(row)) && !r.phrases.Tool.OpenAsWords(text)
+	return words, !row.LeadStyle().Muted() && !r.phrases.Tool.OpenAsWords(text)
 }
 
 // cutTimer parts the status row's words from the bracket that counts its seconds.
@@ -36,70 +38,37 @@ func cutTimer(text string) (words, timer string, found bool) {
 			return text, "", false
 		}
 		at += next
-		rest, timed := cutDuration(text[at+len(" ("):])
+		rest, timed := lex.CutDuration(text[at+len(" ("):])
 		rest = strings.TrimPrefix(rest, " ")
-		if timed && (strings.HasPrefix(rest, "•") || rest == ellipsis) {
+		if timed && (strings.HasPrefix(rest, "•") || rest == lex.Ellipsis) {
 			return text[:at], text[at+1:], true
 		}
 	}
 }
 
-// cutDuration reads "3s", "2m 29s" or "1h 02m 03s".
-func cutDuration(text string) (rest string, found bool) {
-	for {
-		_, unit, counted := lex.CutNumber(text)
-		switch {
-		case !counted || unit == "":
-			return text, false
-		case unit[0] == 's':
-			return unit[1:], true
-		case unit[0] != 'h' && unit[0] != 'm':
-			return text, false
-		}
-		text = strings.TrimPrefix(unit[1:], " ")
+// noteActivity notes whatever shows that a turn runs. While text streams, there is no status row.
+func (r *reader) noteActivity(l *judge.Layout, t *turn) {
+	l.NoteRunning(r.footer.busy, verdict.SignalBusyHint, r.footer.hintRow)
+	l.NoteRunning(lex.OpensWithBraille(r.Title), verdict.SignalTitle, r.box.rows.From) // the title has no row of its own
+	if !l.Running() && t.open() && t.Prompt != nil && !r.mayHideFold(t) && !r.isCovered() && r.closesTurns() {
+		l.NoteRunning(true, verdict.SignalOpenTurn, t.Blocks[len(t.Blocks)-1].Rows.To-1)
+	}
+	l.NoteHint(r.box.ruled && r.footer.idle && !l.Running(), verdict.SignalIdleHint, r.footer.hintRow)
+	if t.Status == nil {
+		return
+	}
+	switch l.StatusText = lex.Copy(t.Status.Head); {
+	case r.phrases.Retrying.Open(l.StatusText):
+		l.Activity = verdict.ActivityRetrying
+	case r.phrases.Compacting.Open(l.StatusText):
+		l.Activity = verdict.ActivityCompacting
 	}
 }
 
-// activity is the signs that a turn runs.
-type activity struct {
-	status *block
-	// While text streams there is no status row, and one of these is all that shows it.
-	byHint, byTitle bool
-	// byMissingEnd says that this release closes its turns with a row, and that the latest has none.
-	byMissingEnd bool
-}
-
-func (a *activity) running() bool { return a.status != nil || a.byHint || a.byTitle || a.byMissingEnd }
-
-func (r *reader) activity(out *outcome) activity {
-	return activity{
-		status:       out.status,
-		byHint:       r.footer.busy,
-		byTitle:      opensWithBraille(r.title),
-		byMissingEnd: out.open() && out.prompt != nil && !r.mayHideFold(out) && !r.isCovered() && r.closesTurns(),
-	}
-}
-
-// mayHideFold reports a reply under rows that may be missing, where "▸ Worked for" would stand.
-func (r *reader) mayHideFold(out *outcome) bool {
-	return out.last == out.reply && (out.cut || r.isTopmost(out.prompt))
-}
-
-func (r *reader) activityKind(status *block) verdict.Activity {
-	switch {
-	case status == nil:
-	case r.phrases.Retrying.Open(status.text):
-		return verdict.ActivityRetrying
-	case r.phrases.Compacting.Open(status.text):
-		return verdict.ActivityCompacting
-	}
-	return verdict.ActivityWorking
-}
-
-func (r *reader) background(status *block) verdict.Background {
+func (r *reader) background(status *judge.Block) verdict.Background {
 	count := r.above.terminals
 	if status != nil {
-		for hint := range hints(&r.rows[status.rows.from]) {
+		for hint := range hints(&r.Rows[status.Rows.From]) {
 			count = max(count, r.countTerminals(hint))
 		}
 	}
@@ -113,18 +82,18 @@ func (r *reader) background(status *block) verdict.Background {
 //     wraps
 //     shift+← edit last queued message
 func (r *reader) queued() []string {
-	messages := []string{}
+	var messages []string
 	for _, b := range r.blocks {
-		for i := b.rows.from; b.kind == blockPending && i < b.rows.to; i++ {
-			text, found := r.glyphs.Queued.Cut(r.rows[i].Trimmed())
+		for i := b.rows.From; b.kind == blockPending && i < b.rows.To; i++ {
+			text, found := r.glyphs.Queued.Cut(r.Rows[i].Trimmed())
 			if !found {
 				continue
 			}
-			rows := span{i, i + 1}
-			for rows.to < b.rows.to && r.rows[rows.to].Indent > bodyIndent && !r.phrases.PendingHint.In(r.rows[rows.to].Text) {
-				rows.to++
+			rows := page.Row(i)
+			for rows.To < b.rows.To && r.Rows[rows.To].Indent > bodyIndent && !r.phrases.PendingHint.In(r.Rows[rows.To].Text) {
+				rows.To++
 			}
-			messages = append(messages, r.sentence(text, rows))
+			messages = append(messages, r.Sentence(text, rows))
 		}
 	}
 	return messages

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 	"github.com/panesense/panesense/detector/verdict"
 )
@@ -17,19 +19,19 @@ import (
 //	Reason: May I?
 //
 //	$ touch out.txt
-func (r *reader) readPermission(dialog *verdict.Dialog, body span) {
-	command := body.from
-	for command < body.to && !strings.HasPrefix(unindented(&r.rows[command]), "$ ") {
+func (r *reader) readPermission(dialog *verdict.Dialog, body page.Span, edit *judge.Block) {
+	command := body.From
+	for command < body.To && !strings.HasPrefix(unindented(&r.Rows[command]), "$ ") {
 		command++
 	}
-	dialog.Detail = r.body(span{body.from, command})
+	dialog.Detail = r.body(page.Rows(body.From, command))
 	switch {
-	case command < body.to:
-		rows := span{command, r.textAbove(body.to) + 1}
-		if r.phrases.HiddenLines.Open(r.rows[rows.to-1].Trimmed()) {
-			rows.to--
+	case command < body.To:
+		rows := page.Rows(command, r.textAbove(body.To)+1)
+		if r.phrases.HiddenLines.Open(r.Rows[rows.To-1].Trimmed()) {
+			rows.To--
 		}
-		dialog.Subject = r.lines(unindented(&r.rows[command])[len("$ "):], rows)
+		dialog.Subject = r.lines(unindented(&r.Rows[command])[len("$ "):], rows)
 	case countsParts(r.phrases.DialogForm, dialog.Title):
 		r.readToolCall(dialog, body)
 	case quoted(dialog.Title) != "": // a host
@@ -38,17 +40,16 @@ func (r *reader) readPermission(dialog *verdict.Dialog, body span) {
 		dialog.Subject = dialog.Detail
 		dialog.Detail = ""
 	default:
-		r.readEdit(dialog, body)
+		r.readEdit(dialog, body, edit)
 	}
-	r.dialog.unfinished = r.dialog.titled && dialog.Subject+dialog.Tool+dialog.Detail == ""
 	hidden := !r.dialog.titled || r.dialog.twoTitles || r.hidesLines(body)
 	dialog.SubjectTruncated = dialog.SubjectTruncated || hidden || dialog.Subject == "" && dialog.Tool == ""
 	dialog.DetailTruncated = dialog.DetailTruncated || hidden
 }
 
 // hidesLines reports a row that stands for others.
-func (r *reader) hidesLines(rows span) bool {
-	return slices.ContainsFunc(r.rows[rows.from:rows.to], func(row screen.Row) bool { return r.phrases.HiddenLines.Open(row.Trimmed()) })
+func (r *reader) hidesLines(rows page.Span) bool {
+	return slices.ContainsFunc(r.Rows[rows.From:rows.To], func(row screen.Row) bool { return r.phrases.HiddenLines.Open(row.Trimmed()) })
 }
 
 // readToolCall reads the approval of an MCP call, whose arguments are its subject:
@@ -57,12 +58,12 @@ func (r *reader) hidesLines(rows span) bool {
 //	Allow the files MCP server to run tool "write"?
 //
 //	path: notes.txt
-func (r *reader) readToolCall(dialog *verdict.Dialog, body span) {
-	question := r.paragraph(body.from, body)
-	dialog.Question = lex.Sentence("", r.rows[question.from:question.to])
+func (r *reader) readToolCall(dialog *verdict.Dialog, body page.Span) {
+	question := r.paragraph(body.From, body)
+	dialog.Question = r.Unwrapped(question)
 	dialog.Tool = quoted(dialog.Question)
-	dialog.Subject = r.body(span{question.to, body.to})
-	dialog.SubjectTruncated = strings.Contains(dialog.Subject, "...") || strings.Contains(dialog.Subject, ellipsis)
+	dialog.Subject = r.body(page.Rows(question.To, body.To))
+	dialog.SubjectTruncated = strings.Contains(dialog.Subject, "...") || strings.Contains(dialog.Subject, lex.Ellipsis)
 	dialog.Detail = ""
 }
 
@@ -75,32 +76,31 @@ func (r *reader) readToolCall(dialog *verdict.Dialog, body span) {
 //     Would you like to make the following edits?
 //
 //     Destination: /home/dev/demo/src/calc.py
-func (r *reader) readEdit(dialog *verdict.Dialog, body span) {
+func (r *reader) readEdit(dialog *verdict.Dialog, body page.Span, edit *judge.Block) {
 	files := r.destinations(body)
-	edit := r.found.outcome.last
-	if edit == nil || edit.kind != blockTool || !r.phrases.Edit.OpenAsWords(edit.text) {
+	if edit == nil || edit.Kind != judge.Tool || !r.phrases.Edit.OpenAsWords(edit.Head) {
 		dialog.Subject = files
 		dialog.DetailTruncated = dialog.Detail == "" || files != ""
 		if files == "" { // the first releases have the diff in the dialog
-			dialog.Subject = r.changedFiles("", span{body.from - 1, body.to})
+			dialog.Subject = r.changedFiles("", page.Rows(body.From-1, body.To))
 		}
 		return
 	}
-	diff := r.blockText(edit)
+	diff := r.Text(edit)
 	dialog.Subject = files
 	if files == "" {
-		_, file, _ := strings.Cut(edit.text, " ")
-		dialog.Subject = r.changedFiles(file, edit.rows)
+		_, file, _ := strings.Cut(edit.Head, " ")
+		dialog.Subject = r.changedFiles(file, edit.Rows)
 	}
 	dialog.Detail = strings.TrimSpace(diff + "\n\n" + dialog.Detail)
-	dialog.DetailTruncated = r.hidesLines(edit.rows)
+	dialog.DetailTruncated = r.hidesLines(edit.Rows)
 }
 
 // destinations is the files that the dialog names, which are its last rows.
-func (r *reader) destinations(body span) string {
+func (r *reader) destinations(body page.Span) string {
 	var lines []string
-	for i := body.from; i < body.to; i++ {
-		text := r.rows[i].Trimmed()
+	for i := body.From; i < body.To; i++ {
+		text := r.Rows[i].Trimmed()
 		if size := r.phrases.Destination.Size(text); size > 0 || lines != nil {
 			lines = append(lines, strings.TrimSpace(text[size:]))
 		}
@@ -112,9 +112,9 @@ func (r *reader) destinations(body span) string {
 //
 //   - Edited 2 files (+2 -1)
 //     └ src/calc.py (+1 -1)
-func (r *reader) changedFiles(first string, rows span) string {
+func (r *reader) changedFiles(first string, rows page.Span) string {
 	var files []string
-	for _, row := range r.below(rows) {
+	for _, row := range r.Below(rows) {
 		text, hangs := r.glyphs.Hanger.Cut(row.Trimmed())
 		if file, _, counted := strings.Cut(text, " (+"); row.Indent == bodyIndent && (hangs || counted) {
 			files = append(files, file)
@@ -134,4 +134,9 @@ func quoted(text string) string {
 		return ""
 	}
 	return text[from+1 : to]
+}
+
+// awaitsRequest reports a permission that shows nothing of what it asks about.
+func awaitsRequest(dialog *verdict.Dialog) bool {
+	return dialog.Kind == verdict.DialogPermission && dialog.Subject+dialog.Tool+dialog.Detail == ""
 }

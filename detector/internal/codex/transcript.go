@@ -1,11 +1,15 @@
 package codex
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/panesense/panesense/detector/internal/page"
+)
 
 // block is one entry of the transcript: a head, and the rows up to the next.
 type block struct {
 	kind blockKind
-	rows span
+	rows page.Span
 	// text is the head's, without its glyph.
 	text string
 }
@@ -42,20 +46,20 @@ func (r *reader) findTurn(end int) {
 }
 
 // turnAbove is the rows from the nearest prompt or banner down to the given row.
-func (r *reader) turnAbove(end int) span {
-	for row := end - 1; r.reaches(row); row-- {
+func (r *reader) turnAbove(end int) page.Span {
+	for row := end - 1; r.Reaches(row); row-- {
 		if r.opensTurn(row) {
-			return span{row, end}
+			return page.Rows(row, end)
 		}
 	}
-	return span{0, end}
+	return page.Rows(0, end)
 }
 
 // appendBlocks cuts one turn into blocks.
-func (r *reader) appendBlocks(blocks []block, turn span) []block {
+func (r *reader) appendBlocks(blocks []block, turn page.Span) []block {
 	first := len(blocks)
-	for row := turn.from; row < turn.to; row++ {
-		if r.rows[row].Blank() {
+	for row := turn.From; row < turn.To; row++ {
+		if r.Rows[row].Blank() {
 			continue
 		}
 		var open *block
@@ -64,11 +68,11 @@ func (r *reader) appendBlocks(blocks []block, turn span) []block {
 		}
 		switch kind, text := r.head(row, turn, open); {
 		case kind != blockNone:
-			blocks = append(blocks, block{kind, span{row, row + 1}, text})
-		case open == nil || open.kind == blockStub && r.rows[row].Indent > 0 || r.leavesBand(open, row):
+			blocks = append(blocks, block{kind, page.Row(row), text})
+		case open == nil || open.kind == blockStub && r.Rows[row].Indent > 0 || r.leavesBand(open, row):
 			blocks = append(blocks, r.cutBlock(row, open))
 		default:
-			open.rows.to = row + 1
+			open.rows.To = row + 1
 		}
 	}
 	return r.revise(blocks, first)
@@ -81,13 +85,13 @@ func (r *reader) appendBlocks(blocks []block, turn span) []block {
 //	  Step 17 checks one more part of the parser.
 func (r *reader) leavesBand(open *block, row int) bool {
 	isPrompt := open.kind == blockPrompt || open.kind == blockCutPrompt
-	return isPrompt && shaded(&r.rows[open.rows.from]) && !shaded(&r.rows[row])
+	return isPrompt && shaded(&r.Rows[open.rows.From]) && !shaded(&r.Rows[row])
 }
 
 // cutBlock opens a block at a row whose head is not on screen.
 func (r *reader) cutBlock(at int, open *block) block {
-	row := &r.rows[at]
-	cut := block{blockCutReply, span{at, at + 1}, unindented(row)}
+	row := &r.Rows[at]
+	cut := block{blockCutReply, page.Row(at), unindented(row)}
 	switch {
 	case r.glyphs.Hanger.Open(row.Trimmed()) && r.looksOwn(row):
 		cut.kind = blockTool
@@ -104,7 +108,7 @@ func (r *reader) revise(blocks []block, first int) []block {
 		// Only the last thing on screen can be the status row. Any other is a reply that quotes it.
 		if b := &turn[i]; b.kind == blockStatus && slices.ContainsFunc(turn[i+1:], isTranscript) {
 			b.kind = blockAside
-			if text, bulleted := r.glyphs.Bullet.Cut(r.rows[b.rows.from].Text); bulleted && !r.styled {
+			if text, bulleted := r.glyphs.Bullet.Cut(r.Rows[b.rows.From].Text); bulleted && !r.styled {
 				*b = block{blockReply, b.rows, text}
 			}
 		}
@@ -115,9 +119,9 @@ func (r *reader) revise(blocks []block, first int) []block {
 	if len(turn) == 0 || !r.hidesReply(turn) {
 		return blocks
 	}
-	body := span{r.textFrom(span{turn[0].rows.from + 1, turn[0].rows.to}), turn[0].rows.to}
-	turn[0].rows.to = turn[0].rows.from + 1
-	return slices.Insert(blocks, first+1, block{blockCutReply, body, unindented(&r.rows[body.from])})
+	body := page.Rows(r.textFrom(page.Rows(turn[0].rows.From+1, turn[0].rows.To)), turn[0].rows.To)
+	turn[0].rows.To = turn[0].rows.From + 1
+	return slices.Insert(blocks, first+1, block{blockCutReply, body, unindented(&r.Rows[body.From])})
 }
 
 func isTranscript(b block) bool { return b.kind != blockPending && b.kind != blockAside }
@@ -126,23 +130,22 @@ func isTranscript(b block) bool { return b.kind != blockPending && b.kind != blo
 // would otherwise have come to nothing, or if it is the top row of a screen that pins prompts.
 func (r *reader) hidesReply(turn []block) bool {
 	prompt := &turn[0]
-	if prompt.kind != blockPrompt || prompt.rows.to-prompt.rows.from == 1 || shaded(&r.rows[prompt.rows.from]) || r.box.bar {
+	if prompt.kind != blockPrompt || prompt.rows.To-prompt.rows.From == 1 || shaded(&r.Rows[prompt.rows.From]) || r.box.bar {
 		return false
 	}
 	next := blockNone
 	if at := slices.IndexFunc(turn[1:], isTranscript); at >= 0 {
 		next = turn[1+at].kind
 	}
-	if !r.isTopmost(prompt) {
+	if !r.isTopmost(prompt.rows.From) {
 		return next == blockEnd || next == blockNone && r.footer.fullScreen
 	}
 	return next == blockEnd || next == blockNone || r.footer.fullScreen
 }
 
-
-// isTopmost reports a block on Codex's first row: above it is nothing, or with no gap the terminal's history.
+// isTopmost reports Codex's first row: above it is nothing, or with no gap the terminal's history.
 // A prompt there may be pinned, with any number of rows missing under it.
-func (r *reader) isTopmost(b *block) bool {
-	above := r.textAbove(b.rows.from)
-	return above < 0 || above == b.rows.from-1 && atMargin(&r.rows[above]) && !r.endsTranscript(above)
+func (r *reader) isTopmost(row int) bool {
+	above := r.textAbove(row)
+	return above < 0 || above == row-1 && r.Rows[above].AtMargin() && !r.endsTranscript(above)
 }

@@ -1,6 +1,9 @@
 package codex
 
-import "github.com/panesense/panesense/detector/internal/lex"
+import (
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/lex"
+)
 
 // Table mirrors vocabulary.toml, which says what each list means. Its keys are a stored format:
 // add keys, and never rename or drop one.
@@ -28,66 +31,58 @@ type glyphTable struct {
 }
 
 type phraseTable struct {
-	Banner             lex.Phrases `toml:"banner"`
-	End                lex.Phrases `toml:"end"`
-	Interrupt          lex.Phrases `toml:"interrupt"`
-	Refusal            lex.Phrases `toml:"refusal"`
-	FailureWarning     lex.Phrases `toml:"failure_warning"`
-	FailureContextFull lex.Phrases `toml:"failure_context_full"`
-	FailureUsageLimit  lex.Phrases `toml:"failure_usage_limit"`
-	FailureBilling     lex.Phrases `toml:"failure_billing"`
-	FailureAuth        lex.Phrases `toml:"failure_auth"`
-	FailureOverloaded  lex.Phrases `toml:"failure_overloaded"`
-	FailureRateLimit   lex.Phrases `toml:"failure_rate_limit"`
-	Resets             lex.Phrases `toml:"resets"`
-	Retrying           lex.Phrases `toml:"retrying"`
-	Compacting         lex.Phrases `toml:"compacting"`
-	Notice             lex.Phrases `toml:"notice"`
-	Pending            lex.Phrases `toml:"pending"`
-	PendingHint        lex.Phrases `toml:"pending_hint"`
-	Tip                lex.Phrases `toml:"tip"`
-	Tool               lex.Phrases `toml:"tool"`
-	ToolAlone          lex.Phrases `toml:"tool_alone"`
-	Edit               lex.Phrases `toml:"edit"`
-	UserShell          lex.Phrases `toml:"user_shell"`
-	Plan               lex.Phrases `toml:"plan"`
-	PromptHeading      lex.Phrases `toml:"prompt_heading"`
-	ReplyHeading       lex.Phrases `toml:"reply_heading"`
-	Background         lex.Phrases `toml:"background"`
-	ScrolledUp         lex.Phrases `toml:"scrolled_up"`
-	Placeholder        lex.Phrases `toml:"placeholder"`
-	PlaceholderHinted  lex.Phrases `toml:"placeholder_hinted"`
-	InputDisabled      lex.Phrases `toml:"input_disabled"`
-	HintEmpty          lex.Phrases `toml:"hint_empty"`
-	HintFullScreen     lex.Phrases `toml:"hint_full_screen"`
-	HintIdle           lex.Phrases `toml:"hint_idle"`
-	HintBusy           lex.Phrases `toml:"hint_busy"`
-	HintArmed          lex.Phrases `toml:"hint_armed"`
-	HintHelp           lex.Phrases `toml:"hint_help"`
-	HintSearch         lex.Phrases `toml:"hint_search"`
-	HintMention        lex.Phrases `toml:"hint_mention"`
-	HintShell          lex.Phrases `toml:"hint_shell"`
-	HintVimNormal      lex.Phrases `toml:"hint_vim_normal"`
-	HintVimInsert      lex.Phrases `toml:"hint_vim_insert"`
-	HintBar            lex.Phrases `toml:"hint_bar"`
-	ModePlan           lex.Phrases `toml:"mode_plan"`
-	ContextLeft        lex.Phrases `toml:"context_left"`
-	Viewer             lex.Phrases `toml:"viewer"`
-	AgentsList         lex.Phrases `toml:"agents_list"`
-	SessionList        lex.Phrases `toml:"session_list"`
-	DialogHint         lex.Phrases `toml:"dialog_hint"`
-	QuestionHint       lex.Phrases `toml:"question_hint"`
-	DialogPermission   lex.Phrases `toml:"dialog_permission"`
-	DialogQuestion     lex.Phrases `toml:"dialog_question"`
-	DialogForm         lex.Phrases `toml:"dialog_form"`
-	DialogPlan         lex.Phrases `toml:"dialog_plan"`
-	DialogUsageLimit   lex.Phrases `toml:"dialog_usage_limit"`
-	DialogSetup        lex.Phrases `toml:"dialog_setup"`
-	DialogTool         lex.Phrases `toml:"dialog_tool"`
-	Destination        lex.Phrases `toml:"destination"`
-	HiddenLines        lex.Phrases `toml:"hidden_lines"`
-	OptionAllowOnce    lex.Phrases `toml:"option_allow_once"`
-	OptionAllowAlways  lex.Phrases `toml:"option_allow_always"`
-	OptionDeny         lex.Phrases `toml:"option_deny"`
-	OptionFreeText     lex.Phrases `toml:"option_free_text"`
+	judge.FailureWords
+	judge.RoleWords
+	Banner            lex.Phrases `toml:"banner"`
+	End               lex.Phrases `toml:"end"`
+	Interrupt         lex.Phrases `toml:"interrupt"`
+	Refusal           lex.Phrases `toml:"refusal"`
+	FailureWarning    lex.Phrases `toml:"failure_warning"`
+	Retrying          lex.Phrases `toml:"retrying"`
+	Compacting        lex.Phrases `toml:"compacting"`
+	Notice            lex.Phrases `toml:"notice"`
+	Pending           lex.Phrases `toml:"pending"`
+	PendingHint       lex.Phrases `toml:"pending_hint"`
+	Tip               lex.Phrases `toml:"tip"`
+	Tool              lex.Phrases `toml:"tool"`
+	ToolAlone         lex.Phrases `toml:"tool_alone"`
+	Edit              lex.Phrases `toml:"edit"`
+	UserShell         lex.Phrases `toml:"user_shell"`
+	Plan              lex.Phrases `toml:"plan"`
+	PromptHeading     lex.Phrases `toml:"prompt_heading"`
+	ReplyHeading      lex.Phrases `toml:"reply_heading"`
+	Background        lex.Phrases `toml:"background"`
+	ScrolledUp        lex.Phrases `toml:"scrolled_up"`
+	Placeholder       lex.Phrases `toml:"placeholder"`
+	PlaceholderHinted lex.Phrases `toml:"placeholder_hinted"`
+	InputDisabled     lex.Phrases `toml:"input_disabled"`
+	HintEmpty         lex.Phrases `toml:"hint_empty"`
+	HintFullScreen    lex.Phrases `toml:"hint_full_screen"`
+	HintIdle          lex.Phrases `toml:"hint_idle"`
+	HintBusy          lex.Phrases `toml:"hint_busy"`
+	HintArmed         lex.Phrases `toml:"hint_armed"`
+	HintHelp          lex.Phrases `toml:"hint_help"`
+	HintSearch        lex.Phrases `toml:"hint_search"`
+	HintMention       lex.Phrases `toml:"hint_mention"`
+	HintShell         lex.Phrases `toml:"hint_shell"`
+	HintVimNormal     lex.Phrases `toml:"hint_vim_normal"`
+	HintVimInsert     lex.Phrases `toml:"hint_vim_insert"`
+	HintBar           lex.Phrases `toml:"hint_bar"`
+	ModePlan          lex.Phrases `toml:"mode_plan"`
+	ContextLeft       lex.Phrases `toml:"context_left"`
+	Viewer            lex.Phrases `toml:"viewer"`
+	AgentsList        lex.Phrases `toml:"agents_list"`
+	SessionList       lex.Phrases `toml:"session_list"`
+	DialogHint        lex.Phrases `toml:"dialog_hint"`
+	QuestionHint      lex.Phrases `toml:"question_hint"`
+	DialogPermission  lex.Phrases `toml:"dialog_permission"`
+	DialogQuestion    lex.Phrases `toml:"dialog_question"`
+	DialogForm        lex.Phrases `toml:"dialog_form"`
+	DialogPlan        lex.Phrases `toml:"dialog_plan"`
+	DialogUsageLimit  lex.Phrases `toml:"dialog_usage_limit"`
+	DialogSetup       lex.Phrases `toml:"dialog_setup"`
+	DialogTool        lex.Phrases `toml:"dialog_tool"`
+	Destination       lex.Phrases `toml:"destination"`
+	HiddenLines       lex.Phrases `toml:"hidden_lines"`
+	OptionFreeText    lex.Phrases `toml:"option_free_text"`
 }

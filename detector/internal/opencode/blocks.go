@@ -1,11 +1,13 @@
 package opencode
 
+import "github.com/panesense/panesense/detector/internal/page"
+
 // block is a panel of the transcript, or some paragraphs of one kind between panels.
 type block struct {
 	kind blockKind
-	rows span
+	rows page.Span
 	// text is the rows with its own words: without a panel's blank rows, badges and time.
-	text span
+	text page.Span
 	// cut says that its top may have scrolled off.
 	cut bool
 	// struck says that a tool call was refused.
@@ -29,7 +31,7 @@ const (
 
 // transcript is the region above the live panel.
 type transcript struct {
-	rows span
+	rows page.Span
 	// roomy says that blank rows are left under it, so that all of it is in view.
 	roomy bool
 	// toast says that one is drawn over it.
@@ -38,34 +40,34 @@ type transcript struct {
 
 // cutTranscript fills r.blocks from the rows above the given one.
 func (r *reader) cutTranscript(bottom int) {
-	rows := span{r.top, bottom}
+	rows := page.Rows(r.top, bottom)
 	r.transcript.rows = rows
 	if r.margin > sessionMargin { // the home screen, whose box is centred
 		r.transcript.roomy = true
 		return
 	}
 	r.liftToast(rows)
-	rows.from = r.underHeader(rows)
+	rows.From = r.underHeader(rows)
 	r.transcript.rows = rows
-	for row := rows.from; row < rows.to; {
+	for row := rows.From; row < rows.To; {
 		l := &r.lines[row]
 		if l.blank() && !l.barred {
 			row++
 			continue
 		}
-		b := block{rows: span{row, row + 1}}
-		for b.rows.to < rows.to && r.lines[b.rows.to].barred == l.barred && (l.barred || !r.lines[b.rows.to].blank()) {
-			b.rows.to++
+		b := block{rows: page.Row(row)}
+		for b.rows.To < rows.To && r.lines[b.rows.To].barred == l.barred && (l.barred || !r.lines[b.rows.To].blank()) {
+			b.rows.To++
 		}
 		if b.text = r.trimBlank(b.rows); l.barred {
-			b.cut = row == rows.from || b.text.from == row && len(r.blocks) == 0
+			b.cut = row == rows.From || b.text.From == row && len(r.blocks) == 0
 			r.readPanel(&b)
 		} else if !r.readBarlessPanel(&b) {
 			b.cut = len(r.blocks) == 0
 			r.readParagraph(&b)
 		}
 		r.add(b)
-		row = b.rows.to
+		row = b.rows.To
 	}
 	if !r.colors.known {
 		r.settleByPlace()
@@ -84,7 +86,7 @@ func (r *reader) leavesRoom() bool {
 		return true
 	}
 	first, last := &r.blocks[0], &r.blocks[len(r.blocks)-1]
-	return first.text.from > first.rows.from && !first.text.empty() && r.transcript.rows.to-last.rows.to >= leastRoom
+	return first.text.From > first.rows.From && !first.text.Empty() && r.transcript.rows.To-last.rows.To >= leastRoom
 }
 
 func (r *reader) add(b block) {
@@ -109,8 +111,8 @@ func (r *reader) joinReplies() {
 			last := &joined[n-1]
 			if b.kind == blockReply && last.kind == blockReply ||
 				(b.kind == blockReply || b.kind == blockThought) && last.kind == blockCompaction {
-				last.rows.to = b.rows.to
-				last.text.to = b.text.to
+				last.rows.To = b.rows.To
+				last.text.To = b.text.To
 				continue
 			}
 		}
@@ -130,5 +132,5 @@ func (r *reader) atHome() bool {
 		}
 	}
 	// In a narrow pane its box is where a session's is, but not at the foot of the screen.
-	return r.footer.state != footerBusy && !r.trimBlank(span{r.footer.rows.to, len(r.lines)}).empty()
+	return r.footer.state != footerBusy && !r.trimBlank(page.Rows(r.footer.rows.To, len(r.lines))).Empty()
 }

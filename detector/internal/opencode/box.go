@@ -3,14 +3,15 @@ package opencode
 import (
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
 // boxLayout is the rows of the box and of what hangs on it.
 type boxLayout struct {
-	popup, text, names span
+	popup, text, names page.Span
 	// agent is the first of the names.
 	agent string
 }
@@ -26,34 +27,34 @@ type boxLayout struct {
 //	 /home/dev/demo   ctrl+p commands
 func (r *reader) findBox() bool {
 	inside := r.panel
-	floored := !r.lines[inside.to-1].barred
-	under := r.panel.to
+	floored := !r.lines[inside.To-1].barred
+	under := r.panel.To
 	if floored {
-		inside.to--
+		inside.To--
 	} else {
 		under++
 	}
 	names := r.lastParagraph(r.trimBlank(inside))
-	text := span{inside.from + 1, names.from - 1}
-	if names.empty() || text.empty() || !r.lines[inside.from].blank() || under > len(r.lines) {
+	text := page.Rows(inside.From+1, names.From-1)
+	if names.Empty() || text.Empty() || !r.lines[inside.From].blank() || under > len(r.lines) {
 		return false
 	}
-	rows := r.firstParagraph(span{under, len(r.lines)})
-	if !floored && !r.lines[under-1].blank() || !r.mayStandUnder(rows.to) {
+	rows := r.firstParagraph(page.Rows(under, len(r.lines)))
+	if !floored && !r.lines[under-1].blank() || !r.mayStandUnder(rows.To) {
 		return false
 	}
 	r.footer = r.readFooter(rows)
 	if !floored && !r.footer.familiar {
 		return false
 	}
-	r.box = boxLayout{popup: span{inside.from, inside.from}, text: text, names: names, agent: r.agentName(names)}
-	for r.box.popup.from > r.top && r.isPopupRow(r.box.popup.from-1) {
-		r.box.popup.from--
+	r.box = boxLayout{popup: page.Rows(inside.From, inside.From), text: text, names: names, agent: r.agentName(names)}
+	for r.box.popup.From > r.top && r.isPopupRow(r.box.popup.From-1) {
+		r.box.popup.From--
 	}
-	first := r.lines[names.from].text
+	first := r.lines[names.From].text
 	if at := strings.Index(first, dot); at >= 0 {
 		model := at + len(dot)
-		r.colors.learn(&r.rows[names.from], model+spaces(first[model:]), at)
+		r.colors.learn(&r.Rows[names.From], model+spaces(first[model:]), at)
 	}
 	return true
 }
@@ -64,14 +65,14 @@ func (r *reader) isPopupRow(row int) bool {
 	if !l.barred || l.indent != 1 {
 		return false
 	}
-	_, last := cutLastChar(l.text)
+	_, last := lex.CutLastChar(l.text)
 	return r.glyphs.Bar.Open(last) || l.scrollbar
 }
 
 // agentName reads down the first column of the names, where "Buil" can stand over "d".
-func (r *reader) agentName(names span) string {
+func (r *reader) agentName(names page.Span) string {
 	var name strings.Builder
-	for row := names.from; row < names.to && r.lines[row].indent == panelIndent; row++ {
+	for row := names.From; row < names.To && r.lines[row].indent == panelIndent; row++ {
 		piece, _, _ := strings.Cut(r.lines[row].words(), " ")
 		piece, _, _ = strings.Cut(piece, dot)
 		name.WriteString(piece)
@@ -95,7 +96,7 @@ func (r *reader) mode() verdict.Mode {
 
 // grantsAll reads down the last column before the dot, as in "Build auto · Model".
 func (r *reader) grantsAll() bool {
-	first := &r.lines[r.box.names.from]
+	first := &r.lines[r.box.names.From]
 	before, _, dotted := strings.Cut(first.words(), dot)
 	before = trimEnd(before)
 	at := strings.LastIndexByte(before, ' ') + 1
@@ -103,7 +104,7 @@ func (r *reader) grantsAll() bool {
 		return false
 	}
 	pieces := []string{before[at:]}
-	for row := r.box.names.from + 1; row < r.box.names.to; row++ {
+	for row := r.box.names.From + 1; row < r.box.names.To; row++ {
 		text := r.lines[row].text
 		piece, _, _ := strings.Cut(text[min(len(text), first.start+at):], " ")
 		pieces = append(pieces, piece)
@@ -114,47 +115,34 @@ func (r *reader) grantsAll() bool {
 // readBox says whose text the box holds. sure is false if it could be another's all the same.
 func (r *reader) readBox() (input verdict.Input, sure bool) {
 	rows := r.box.text
-	if rows.size() == 1 && r.lines[rows.from].blank() {
-		return agent.NoInput(verdict.InputEmpty), true
+	if rows.Size() == 1 && r.lines[rows.From].blank() {
+		return judge.Input(verdict.InputEmpty, ""), true
 	}
-	text, style := r.asDrawn(rows, panelIndent), r.leadStyle(rows.from)
+	text, style := r.asDrawn(rows, panelIndent), r.leadStyle(rows.From)
 	switch {
 	case r.phrases.Placeholder.Open(text) && !r.colors.isText(style) && (r.colors.known || r.atHome()):
-		input = agent.NoInput(verdict.InputPlaceholder)
-		input.Provenance = verdict.ProvenanceGenerated
-		input.Placeholder = lex.OneLine(text)
-		if r.colors.known {
-			input.Basis = append(input.Basis, verdict.BasisGrey)
+		if !r.colors.known { // the same words typed are the same bytes
+			return judge.Input(verdict.InputPlaceholder, lex.OneLine(text), verdict.BasisKnownPlaceholder), false
 		}
-		input.Basis = append(input.Basis, verdict.BasisKnownPlaceholder)
-		// Without colour, the same words typed are the same bytes.
-		return input, r.colors.known
-	case r.colors.isMuted(style) && !r.lines[rows.from].blank():
+		return judge.Input(verdict.InputPlaceholder, lex.OneLine(text), verdict.BasisGrey, verdict.BasisKnownPlaceholder), true
+	case r.colors.isMuted(style) && !r.lines[rows.From].blank():
 		// A new hint looks so, and so does a draft while OpenCode waits for a shortcut's second key.
-		input = agent.NoInput(verdict.InputUnknown)
-		input.Provenance = verdict.ProvenanceUnknown
-		input.Unattributed = text
-		input.Basis = append(input.Basis, verdict.BasisGrey)
-		return input, false
+		return judge.Input(verdict.InputUnknown, text, verdict.BasisGrey), false
 	}
-	input = agent.NoInput(verdict.InputDraft)
-	input.Provenance = verdict.ProvenanceArrivedAsInput
-	input.Draft = text
-	input.Basis = append(input.Basis, verdict.BasisUnstyled)
-	return input, true
+	return judge.Input(verdict.InputDraft, text, verdict.BasisUnstyled), true
 }
 
 // boxIsFull reports a box that has grown as far as it can, to a third of the screen, and then scrolls.
 func (r *reader) boxIsFull() bool {
 	const leastLimit = 6
-	return r.box.text.size() >= max(leastLimit, (len(r.rows)-r.top)/3)
+	return r.box.text.Size() >= max(leastLimit, (len(r.Rows)-r.top)/3)
 }
 
 // popup is the list that is open over the box, which takes the Enter.
 func (r *reader) popup(draft string) verdict.Overlay {
 	switch {
-	case r.box.popup.empty():
-		return verdict.OverlayNone
+	case r.box.popup.Empty():
+		return ""
 	case strings.HasPrefix(draft, "/") && !strings.Contains(draft, "@"):
 		return verdict.OverlaySlashMenu
 	}

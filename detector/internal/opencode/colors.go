@@ -31,19 +31,19 @@ func (p *palette) learn(row *screen.Row, text, muted int) {
 func (r *reader) learnHint(row, word int) {
 	before := strings.TrimRight(r.lines[row].text[:word], " ")
 	if len(before) > r.lines[row].start {
-		r.colors.learn(&r.rows[row], len(before)-1, word)
+		r.colors.learn(&r.Rows[row], len(before)-1, word)
 	}
 }
 
 // leadStyle is the style in which a line's words start.
-func (r *reader) leadStyle(row int) screen.Style { return r.rows[row].StyleAt(r.lines[row].start) }
+func (r *reader) leadStyle(row int) screen.Style { return r.Rows[row].StyleAt(r.lines[row].start) }
 
 // styleOf is the style with which a tail of a line starts.
 func (r *reader) styleOf(row int, tail string) screen.Style {
-	return r.rows[row].StyleAt(len(r.lines[row].text) - len(tail))
+	return r.Rows[row].StyleAt(len(r.lines[row].text) - len(tail))
 }
 
-func (r *reader) barStyle(row int) screen.Style { return r.rows[row].StyleAt(r.margin) }
+func (r *reader) barStyle(row int) screen.Style { return r.Rows[row].StyleAt(r.margin) }
 
 // distance is the largest difference between two colours in any channel.
 func distance(a, b screen.Color) int {

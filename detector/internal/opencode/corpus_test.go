@@ -87,27 +87,3 @@ func TestItClaimsNoOtherScreen(t *testing.T) {
 		}
 	}
 }
-
-func TestTheExplanationShowsWhatDecided(t *testing.T) {
-	explain := everyAgent
-	explain.Explain = true
-	byResult := map[verdict.Result]verdict.Signal{
-		verdict.ResultSuccessCandidate: verdict.SignalEndOfTurn, verdict.ResultFailure: verdict.SignalFailure,
-	}
-	byPhase := map[verdict.Phase]verdict.Signal{
-		verdict.PhaseReady: verdict.SignalIdleHint, verdict.PhaseActive: verdict.SignalSpinner, verdict.PhaseBlocked: verdict.SignalDialog,
-	}
-	for _, c := range load(t, "opencode/1.19.5").Cases {
-		v := observeCase(t, &c, explain).Verdict
-		decided := map[verdict.Signal]bool{"": true}
-		for _, evidence := range v.Evidence {
-			decided[evidence.Signal] = decided[evidence.Signal] || evidence.Role == verdict.Authoritative
-		}
-		if !decided[byPhase[v.Turn.Phase]] || !decided[byResult[v.LastTurn.Result]] {
-			t.Errorf("%s: %s and %s rest on %v", c.Name, v.Turn.Phase, v.LastTurn.Result, v.Evidence)
-		}
-		if (v.Regions.Box != nil) != (v.Input.Kind != verdict.InputAbsent) || (v.Regions.Dialog != nil) != (v.Dialog != nil) {
-			t.Errorf("%s: regions %+v", c.Name, v.Regions)
-		}
-	}
-}

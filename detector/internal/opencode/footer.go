@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
 // footer is the rows under the box. They wrap in columns, so only the start of the first is in a fixed place.
@@ -14,7 +15,7 @@ import (
 //	⬝⬝■■■■⬝⬝  esc interrupt           160 (0%)  ctrl+p commands    running
 //	[⋯] Overloaded [retrying in 4s attempt #2]    esc interrupt    retrying, with animations off
 type footer struct {
-	rows  span
+	rows  page.Span
 	state footerState
 	// familiar says that it holds a spinner or one of OpenCode's hints.
 	familiar bool
@@ -32,19 +33,19 @@ const (
 	footerStrange
 )
 
-func (r *reader) readFooter(rows span) footer {
+func (r *reader) readFooter(rows page.Span) footer {
 	f := footer{rows: rows}
-	if rows.empty() {
+	if rows.Empty() {
 		return f
 	}
-	for row := rows.from; row < rows.to && !f.familiar; row++ {
+	for row := rows.From; row < rows.To && !f.familiar; row++ {
 		text := r.lines[row].text
 		if end := r.phrases.FooterHint.End(text); end >= 0 {
 			f.familiar = true
 			r.learnHint(row, r.hintStart(text, end))
 		}
 	}
-	first := r.lines[rows.from].words()
+	first := r.lines[rows.From].words()
 	lead, _ := utf8.DecodeRuneInString(first)
 	switch size := r.spinnerSize(first); {
 	case size > 0:
@@ -81,7 +82,7 @@ func (r *reader) spinnerSize(text string) int {
 	return size
 }
 
-func (r *reader) retryMessage(rows span, spinnerSize int) string {
+func (r *reader) retryMessage(rows page.Span, spinnerSize int) string {
 	message := r.sentence(rows)[spinnerSize:]
 	if end := strings.LastIndexByte(message, ']'); end >= 0 {
 		message = message[:end+1]

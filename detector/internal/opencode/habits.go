@@ -21,19 +21,12 @@ func command(prompt string) agent.Command {
 // folds finds the chips that stand for a paste in the box, such as "[Pasted ~30 lines]". The transcript
 // shows all of a prompt.
 func folds(shown string) []agent.Fold {
-	const opening, longest = "[Pasted", 32
 	var found []agent.Fold
-	for at := 0; ; at += len(opening) {
-		next := strings.Index(shown[at:], opening)
-		if next < 0 {
-			return found
-		}
-		at += next
-		// A chip can wrap at either of its spaces.
-		inside, _, closed := strings.Cut(shown[at:min(len(shown), at+longest)], "]")
-		_, count, _ := strings.Cut(inside, "~")
-		if lines, _, counted := lex.CutNumber(count); closed && counted {
-			found = append(found, agent.Fold{From: at, To: at + len(inside) + len("]"), LineEnds: lines - 1, Chars: -1})
+	for at, chip := range lex.Chips(shown) {
+		_, count, _ := strings.Cut(chip, "~")
+		if lines, _, counted := lex.CutNumber(count); counted && strings.HasPrefix(chip, "[Pasted") {
+			found = append(found, agent.Fold{From: at, To: at + len(chip), LineEnds: lines - 1, Chars: -1})
 		}
 	}
+	return found
 }

@@ -1,137 +1,132 @@
 package opencode
 
 import (
-	"strings"
-
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
-// mostUnderPanel bounds the rows with text under the live panel: the footer, a tip and a path, all wrapped.
-const mostUnderPanel = 16
+func (r *reader) Layout(l *judge.Layout) {
+	l.Failures = &r.phrases.FailureWords
+	switch r.view {
+	case viewNone:
+		return
+	case viewBox:
+		r.layOutTurn(l, r.box.popup.From)
+		if asks := r.readInlinePermission(); asks != nil {
+			r.layOutDialog(l, asks)
+		} else {
+			r.layOutBox(l)
+			r.notePhase(l)
+		}
+	case viewPermission:
+		r.learnDialogColors()
+		r.layOutTurn(l, r.panel.From)
+		r.layOutDialog(l, r.readPermission())
+		l.Dialog.Unfinished = r.awaitsRequest(l.Dialog.Asks)
+	case viewQuestion:
+		r.learnDialogColors()
+		r.layOutTurn(l, r.panel.From)
+		r.layOutDialog(l, r.readQuestion())
+	case viewPicker:
+		l.Dialog = judge.Dialog{Asks: r.readPicker(), Rows: page.Row(r.picker.row), Anchor: r.picker.row}
+	case viewSubagent:
+		l.Overlay = judge.Overlay{Kind: verdict.OverlayTranscript, Row: r.trimBlank(r.panel).From}
+	}
+	l.Doubts.Unstyled = !r.colors.known && r.leadStyle(len(r.Rows)-1).FG == 0
+}
 
-// findLayout sets the view. It is false if the bottom of the screen cannot be OpenCode's.
-func (r *reader) findLayout() bool {
-	last, found := r.lowestBar()
-	if !found && !r.endsLikeOpenCode() {
+func (r *reader) layOutDialog(l *judge.Layout, asks *verdict.Dialog) {
+	l.Dialog = judge.Dialog{Asks: asks, Rows: r.panel, Anchor: r.trimBlank(r.panel).From}
+}
+
+// layOutTurn reads the transcript that ends above the given row.
+func (r *reader) layOutTurn(l *judge.Layout, bottom int) {
+	r.cutTranscript(bottom)
+	if r.view == viewBox && r.atHome() {
+		r.blocks = r.blocks[:0] // the logo
+		r.transcript.roomy = true
+	}
+	sent, waiting := r.cutWaiting()
+	_, last := cutLastTurn(sent)
+	r.latest = r.turnOf(r.settled[:0], last, !r.turnIsOpen())
+	l.Turn, r.settled = r.latest.Turn, r.latest.Blocks
+	for i := range waiting {
+		l.Queued = append(l.Queued, r.asDrawn(waiting[i].text, panelIndent))
+		l.NoteHint(true, verdict.SignalQueued, waiting[i].text.From)
+	}
+}
+
+func (r *reader) layOutBox(l *judge.Layout) {
+	input, sure := r.readBox()
+	l.Box = judge.Box{Rows: r.panel, Footer: r.footer.rows, TextRow: r.box.text.From, Input: input, Mode: r.mode(), Own: true, ShellMode: r.inShellMode()}
+	l.NoteHint(l.Box.Mode != verdict.ModeUnknown, verdict.SignalMode, r.box.names.From)
+	l.Overlay = judge.Overlay{Kind: r.popup(input.Draft), Row: r.box.popup.From}
+	if r.edges.covers {
+		l.Overlay = judge.Overlay{Kind: verdict.OverlayOther, Row: len(r.Rows) - 1}
+	}
+	l.Doubts = judge.Doubts{
+		Unsure:       !sure || r.phrases.NoProvider.In(lex.Lower(r.lines[r.box.names.From].words())),
+		EndOutOfView: !r.showsEnd(), UnfamiliarStatus: r.footer.state == footerStrange,
+	}
+}
+
+// notePhase goes by the footer, which alone says whether a turn runs.
+func (r *reader) notePhase(l *judge.Layout) {
+	t, state, row := &r.latest, r.footer.state, r.footer.rows.From
+	l.NoteRunning(state == footerBusy, verdict.SignalSpinner, row)
+	l.NoteHint(state == footerIdle, verdict.SignalIdleHint, row)
+	l.NoteUnsettled(state == footerStrange, verdict.SignalUnrecognized, row)
+	l.NoteUnsettled(state == footerMissing || r.edges.covers, verdict.SignalOutOfView, r.panel.To-1)
+	l.NoteUnsettled(r.turnIsStarting(), verdict.SignalOpenTurn, r.box.text.From)
+	if r.runsShellCommand() {
+		l.NoteRunning(true, verdict.SignalSpinner, t.work.text.From)
+	}
+	switch {
+	case r.footer.retry != "":
+		l.Activity, l.StatusText = verdict.ActivityRetrying, lex.Copy(r.footer.retry)
+	case t.end != nil && t.end.ending.summary, t.end == nil && t.endsIn(blockCompaction):
+		l.Activity = verdict.ActivityCompacting
+	}
+}
+
+// runsShellCommand reports a spinner on a command that was typed in shell mode. In 1.1 the footer
+// stays idle while one runs.
+func (r *reader) runsShellCommand() bool {
+	n := len(r.blocks)
+	if n < 2 || r.blocks[n-1].kind != blockEnd || r.blocks[n-2].kind != blockTool || n > 2 && r.blocks[n-3].kind != blockEnd {
 		return false
 	}
-	for r.top = len(r.rows); r.top > 0 && !r.foreign(r.top-1); {
-		r.top--
-	}
-	r.cutLines(last, found)
-	if found {
-		r.view = r.findPanel(last)
-	}
-	if (r.view != viewNone || r.endsLikeOpenCode()) && r.findPicker() {
-		r.view = viewPicker
-	}
-	return true
+	command := &r.blocks[n-2]
+	return !command.cut && !command.text.Empty() && r.glyphs.OnlyTool.Open(r.lines[command.text.From].words()) && r.blocks[n-1].ending.last == ""
 }
 
-// foreign reports text in the first column, where OpenCode draws none. It is a shell's prompt, a pager's
-// status or another agent's box, and whatever stands above it is not live.
-func (r *reader) foreign(row int) bool {
-	text := r.rows[row].Text
-	return text != "" && text[0] != ' ' && !r.opensPanelRow(text)
-}
-
-func (r *reader) opensPanelRow(text string) bool {
-	return r.glyphs.Bar.Open(text) || r.glyphs.Corner.Open(text)
-}
-
-func (r *reader) lowestBar() (row int, found bool) {
-	passed := 0
-	for row = len(r.rows) - 1; row >= 0 && passed <= mostUnderPanel && !r.foreign(row); row-- {
-		if r.rows[row].Blank() {
-			continue
-		}
-		if r.opensPanelRow(r.rows[row].Trimmed()) {
-			return row, true
-		}
-		passed++
+// turnIsStarting reports the moment after Enter in which the footer is still idle: a session that has
+// nothing in it yet, or a last prompt with nothing under it.
+func (r *reader) turnIsStarting() bool {
+	if len(r.blocks) == 0 {
+		return !r.atHome() && r.box.popup.Empty() && r.trimBlank(r.transcript.rows).Empty()
 	}
-	return 0, false
+	return len(r.latest.blocks) == 1 && r.latest.Prompt != nil && r.box.popup.Empty()
 }
 
-// endsLikeOpenCode reports a footer or a version in the last rows, which a picker leaves in view even
-// when it covers the box.
-func (r *reader) endsLikeOpenCode() bool {
-	const mostRows, leastScreen = 4, 8
-	if len(r.rows) < leastScreen {
+// showsEnd reports whether the transcript's last row is in view. Nothing says that the view is scrolled
+// up or half drawn, but the latest turn has its row under it, and that has no time while the turn runs.
+func (r *reader) showsEnd() bool {
+	switch t := &r.latest; {
+	case !r.box.popup.Empty(), r.edges.covers:
 		return false
+	case t.end == nil:
+		return len(r.blocks) == 0
+	default:
+		return !r.turnIsOpen() || t.end.ending.last == "" || r.transcript.roomy || r.lastKind() == blockQueued
 	}
-	for row := len(r.rows) - leastScreen; row < len(r.rows); row++ {
-		if r.foreign(row) {
-			return false
-		}
-	}
-	for row := len(r.rows) - 1; row >= len(r.rows)-mostRows && !r.rows[row].Blank(); row-- {
-		text := r.rows[row].Trimmed()
-		if hasVersion(text) || r.phrases.FooterHint.In(text) || r.spinnerSize(text) > 0 {
-			return true
-		}
-	}
-	return false
 }
 
-// findPanel reads the panel whose last row is given.
-func (r *reader) findPanel(last int) view {
-	r.panel = span{last, last + 1}
-	for r.panel.from > r.top && r.lines[r.panel.from-1].barred && !r.isPopupRow(r.panel.from-1) {
-		r.panel.from--
+func (r *reader) Text(b *judge.Block) string {
+	if b.Kind == judge.Prompt {
+		return r.asDrawn(b.Rows, panelIndent)
 	}
-	if r.panel.from == r.top && r.top > 0 {
-		return viewNone // a shell has written over a panel that was left behind
-	}
-	if r.findBox() {
-		return viewBox
-	}
-	text := r.trimBlank(r.panel)
-	if text.empty() || text.to == r.panel.to || !r.mayStandUnder(r.panel.to) {
-		return viewNone
-	}
-	hints := r.lastParagraph(text)
-	switch first := r.lines[hints.from].words(); {
-	case r.glyphs.Alert.Open(r.lines[text.from].words()) && hints.from > text.from:
-		return viewPermission
-	case r.phrases.Key.Open(first) && r.phrases.QuestionHint.In(r.sentence(hints)):
-		return viewQuestion
-	case hints == text && r.phrases.Subagent.In(lex.Lower(first)):
-		return viewSubagent
-	}
-	return viewNone
-}
-
-// mayStandUnder reports whether the rows from the given one on are all OpenCode's own:
-//
-//	      ● Tip Press ctrl+p to see all actions
-//
-//	~/demo:main                              1.19.5
-func (r *reader) mayStandUnder(from int) bool {
-	for rest := r.trimBlank(span{from, len(r.lines)}); !rest.empty(); {
-		last := r.lastParagraph(rest)
-		text := r.sentence(last)
-		if !hasVersion(text) && !r.phrases.UnderFooter.Open(text) && !r.phrases.StatusRow.In(lex.Lower(text)) {
-			return false
-		}
-		// Over the home screen's last row, plugins and notices can say anything.
-		if hasVersion(text) && last.to == len(r.lines) && r.margin > sessionMargin {
-			return true
-		}
-		rest = r.trimBlank(span{rest.from, last.from})
-	}
-	return true
-}
-
-// hasVersion reports a word such as "1.19.5" or "v1.0.98".
-func hasVersion(text string) bool {
-	for word := range strings.FieldsSeq(text) {
-		_, rest, major := lex.CutNumber(strings.TrimPrefix(word, "v"))
-		_, rest, minor := lex.CutNumber(strings.TrimPrefix(rest, "."))
-		_, rest, patch := lex.CutNumber(strings.TrimPrefix(rest, "."))
-		if major && minor && patch && (rest == "" || rest[0] == '-') {
-			return true
-		}
-	}
-	return false
+	return r.asDrawn(b.Rows, replyIndent)
 }

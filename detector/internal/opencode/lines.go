@@ -3,9 +3,9 @@ package opencode
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
@@ -50,15 +50,15 @@ type edges struct {
 func (r *reader) cutLines(lowest int, found bool) {
 	r.margin = sessionMargin
 	if found {
-		r.margin = r.rows[lowest].Indent
+		r.margin = r.Rows[lowest].Indent
 	}
 	r.findEdges(lowest)
-	r.lines = slices.Grow(r.lines[:0], len(r.rows))[:len(r.rows)]
+	r.lines = slices.Grow(r.lines[:0], len(r.Rows))[:len(r.Rows)]
 	clear(r.lines[:r.top])
-	for row := r.top; row < len(r.rows); row++ {
-		text := r.rows[row].Text
+	for row := r.top; row < len(r.Rows); row++ {
+		text := r.Rows[row].Text
 		if r.edges.sidebar > 0 {
-			text = leftOf(&r.rows[row], r.edges.sidebar)
+			text = leftOf(&r.Rows[row], r.edges.sidebar)
 		}
 		bare := r.withoutScrollbar(text)
 		r.setLine(row, bare)
@@ -67,7 +67,7 @@ func (r *reader) cutLines(lowest int, found bool) {
 }
 
 func (r *reader) setLine(row int, text string) {
-	l := line{text: text, start: min(r.rows[row].Indent, len(text))}
+	l := line{text: text, start: min(r.Rows[row].Indent, len(text))}
 	l.indent = l.start - r.margin
 	if size := r.glyphs.Bar.Size(text[l.start:]); size > 0 && l.indent == 0 {
 		l.barred = true
@@ -83,7 +83,7 @@ func (r *reader) setLine(row int, text string) {
 //	 /home/dev/demo  ctrl+p commands    • OpenCode 1.19.5
 func (r *reader) findEdges(lowest int) {
 	const footRows = 3
-	foot := r.rows[max(r.top, len(r.rows)-footRows):]
+	foot := r.Rows[max(r.top, len(r.Rows)-footRows):]
 	for i := range foot {
 		text := foot[i].Text
 		if at := strings.LastIndex(text, "  ") + len("  "); at <= len(text) && r.phrases.Sidebar.Open(text[at:]) {
@@ -107,7 +107,7 @@ func (r *reader) findEdges(lowest int) {
 
 // floorWidth is the columns of the box's lower edge, or 0 if the row is not that.
 func (r *reader) floorWidth(row int) int {
-	text := r.rows[row].Trimmed()
+	text := r.Rows[row].Trimmed()
 	size := r.glyphs.Corner.Size(text)
 	if count, _ := r.glyphs.Floor.Run(text[size:]); size > 0 && count > 0 {
 		return 1 + count
@@ -118,7 +118,7 @@ func (r *reader) floorWidth(row int) int {
 func (r *reader) withoutScrollbar(text string) string {
 	// A diff in a dialog has its scrollbar a few columns in.
 	const slack = 4
-	rest, last := cutLastChar(text)
+	rest, last := lex.CutLastChar(text)
 	if len(last) > 1 && strings.HasSuffix(rest, " ") && r.glyphs.Scrollbar.Open(last) && width(text) >= r.edges.right-slack {
 		return trimEnd(rest)
 	}
@@ -137,44 +137,44 @@ func leftOf(row *screen.Row, column int) string {
 }
 
 // trimBlank drops the lines with no words from both ends.
-func (r *reader) trimBlank(rows span) span {
-	for !rows.empty() && r.lines[rows.from].blank() {
-		rows.from++
+func (r *reader) trimBlank(rows page.Span) page.Span {
+	for !rows.Empty() && r.lines[rows.From].blank() {
+		rows.From++
 	}
-	for !rows.empty() && r.lines[rows.to-1].blank() {
-		rows.to--
+	for !rows.Empty() && r.lines[rows.To-1].blank() {
+		rows.To--
 	}
 	return rows
 }
 
 // firstParagraph is the lines with words at the start of the rows.
-func (r *reader) firstParagraph(rows span) span {
-	end := rows.from
-	for end < rows.to && !r.lines[end].blank() {
+func (r *reader) firstParagraph(rows page.Span) page.Span {
+	end := rows.From
+	for end < rows.To && !r.lines[end].blank() {
 		end++
 	}
-	return span{rows.from, end}
+	return page.Rows(rows.From, end)
 }
 
 // lastParagraph is the lines with words at the end of the rows.
-func (r *reader) lastParagraph(rows span) span {
-	start := rows.to
-	for start > rows.from && !r.lines[start-1].blank() {
+func (r *reader) lastParagraph(rows page.Span) page.Span {
+	start := rows.To
+	for start > rows.From && !r.lines[start-1].blank() {
 		start--
 	}
-	return span{start, rows.to}
+	return page.Rows(start, rows.To)
 }
 
 // asDrawn is the lines' words, with whatever indent they have beyond the given one.
-func (r *reader) asDrawn(rows span, indent int) string {
+func (r *reader) asDrawn(rows page.Span, indent int) string {
 	size := 0
-	for row := rows.from; row < rows.to; row++ {
+	for row := rows.From; row < rows.To; row++ {
 		size += len(r.lines[row].text) + 1
 	}
 	var out strings.Builder
 	out.Grow(size)
-	for row := rows.from; row < rows.to; row++ {
-		if row > rows.from {
+	for row := rows.From; row < rows.To; row++ {
+		if row > rows.From {
 			out.WriteByte('\n')
 		}
 		if l := &r.lines[row]; !l.blank() {
@@ -185,12 +185,12 @@ func (r *reader) asDrawn(rows span, indent int) string {
 }
 
 // sentence joins lines that have wrapped. It can share memory with the page.
-func (r *reader) sentence(rows span) string {
-	if rows.size() == 1 {
-		return r.lines[rows.from].words()
+func (r *reader) sentence(rows page.Span) string {
+	if rows.Size() == 1 {
+		return r.lines[rows.From].words()
 	}
 	var out strings.Builder
-	for row := rows.from; row < rows.to; row++ {
+	for row := rows.From; row < rows.To; row++ {
 		if l := &r.lines[row]; !l.blank() {
 			if out.Len() > 0 {
 				out.WriteByte(' ')
@@ -199,9 +199,4 @@ func (r *reader) sentence(rows span) string {
 		}
 	}
 	return out.String()
-}
-
-func cutLastChar(text string) (rest, last string) {
-	_, size := utf8.DecodeLastRuneInString(text)
-	return text[:len(text)-size], text[len(text)-size:]
 }

@@ -81,7 +81,7 @@ func TestTranscript(t *testing.T) {
 		"a turn that is drawn twice":  {prompt("go") + reply("Yes") + prompt("go") + reply("Y") + end("") + box("") + busy, []string{"unreadable"}},
 		"an end that is drawn twice":  {done + prompt("go") + end(" · 1.5s") + prompt("go") + end("") + box("") + busy, []string{"unreadable"}},
 		"two open ends":               {prompt("go") + reply("Yes") + end("") + prompt("go") + end("") + box("") + busy, []string{"unreadable"}},
-		"a failure":                   {prompt("go") + failure("No.") + end("") + box("") + idle, []string{`"go" work = failure`}},
+		"a failure":                   {prompt("go") + failure("No.") + end("") + box("") + idle, []string{`"go" = failure`}},
 		"a prompt's end":              {page + "  " + bright + "┃  " + text + "rest\n" + reply("Yes.") + end("") + box("") + busy, []string{`…"rest" <Yes.>`}},
 		"a reply's end":               {reply("rest") + end(" · 1s") + box("") + idle, []string{`"" <rest>(cut) = success_candidate`}},
 		"scrolled up":                 {prompt("one") + reply("Yes.") + "\n" + box("") + idle, []string{"unreadable"}},

@@ -23,6 +23,7 @@ import (
 	_ "embed"
 
 	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -30,10 +31,10 @@ import (
 var vocabulary string
 
 // Agent is OpenCode.
-var Agent = agent.Agent{
+var Agent = judge.Agent{
 	Name:       verdict.AgentOpenCode,
 	Vocabulary: vocabulary,
-	NewReader:  func() agent.Reader { return new(reader) },
+	NewReader:  func() judge.Reader { return new(reader) },
 	Habits: agent.Habits{
 		Title:       "OpenCode",
 		Command:     command,

@@ -3,6 +3,7 @@ package opencode
 import (
 	"strings"
 
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
 
@@ -12,18 +13,18 @@ import (
 //	┃  invalid x-api-key    an error: a bright bar, and muted text
 //	┃  $ make test          a tool's output: a bar in the background's colour
 func (r *reader) readPanel(b *block) {
-	if b.text.empty() {
+	if b.text.Empty() {
 		b.kind = blockTool // only its last row is left, which still shows that what follows is whole
 		return
 	}
-	first, last := r.lines[b.text.from].words(), r.lines[b.text.to-1].words()
-	style := r.leadStyle(b.text.from)
+	first, last := r.lines[b.text.From].words(), r.lines[b.text.To-1].words()
+	style := r.leadStyle(b.text.From)
 	switch {
-	case b.text.size() <= 3 && r.phrases.Aside.In(last) && !r.colors.isText(style):
+	case b.text.Size() <= 3 && r.phrases.Aside.In(last) && !r.colors.isText(style):
 		b.kind = blockAside
 	case b.text == b.rows && r.phrases.Thought.Open(first): // as 1.14 and older draw one
 		b.kind = blockThought
-	case r.colors.known && unseen(r.barStyle(b.text.from)), !r.colors.known && r.readsLikeOutput(b, first, last):
+	case r.colors.known && unseen(r.barStyle(b.text.From)), !r.colors.known && r.readsLikeOutput(b, first, last):
 		b.kind = blockTool
 	case r.colors.isMuted(style) && (!b.cut || !isClock(first)):
 		b.kind = blockError
@@ -39,7 +40,7 @@ func (r *reader) readsLikeOutput(b *block, first, last string) bool {
 	if running || strings.HasPrefix(first, "$ ") || r.phrases.MoreOutput.Equal(last) {
 		return true
 	}
-	opensSession := len(r.blocks) == 0 && !b.cut && b.rows.from == r.transcript.rows.from+1
+	opensSession := len(r.blocks) == 0 && !b.cut && b.rows.From == r.transcript.rows.From+1
 	if r.lastKind() == blockEnd || opensSession && !r.glyphs.Tool.Open(first) {
 		return false
 	}
@@ -50,19 +51,19 @@ func (r *reader) readsLikeOutput(b *block, first, last string) bool {
 // readBarlessPanel reads a tool's output in a transparent theme, where its bar has no colour to be drawn
 // in. Its blank first and last rows are left, so two blank rows stand on either side of it.
 func (r *reader) readBarlessPanel(b *block) bool {
-	bounds, row := r.transcript.rows, b.rows.from
-	bare := func(row int) bool { return row >= bounds.to || row < bounds.from || r.lines[row].text == "" }
+	bounds, row := r.transcript.rows, b.rows.From
+	bare := func(row int) bool { return row >= bounds.To || row < bounds.From || r.lines[row].text == "" }
 	first := r.lines[row].words()
 	if _, running := r.glyphs.OnlyTool.Cut(first); !running && !r.phrases.Output.Open(first) ||
-		!bare(row-1) || !bare(row-2) || r.leadStyle(row).BG != 0 || r.floorWidth(r.panel.to-1) > 0 {
+		!bare(row-1) || !bare(row-2) || r.leadStyle(row).BG != 0 || r.floorWidth(r.panel.To-1) > 0 {
 		return false
 	}
 	for !bare(row) || !bare(row+1) {
-		if row++; row < bounds.to && r.lines[row].barred {
+		if row++; row < bounds.To && r.lines[row].barred {
 			return false
 		}
 	}
-	*b = block{kind: blockTool, rows: span{b.rows.from, row}, text: span{b.rows.from, row}}
+	*b = block{kind: blockTool, rows: page.Rows(b.rows.From, row), text: page.Rows(b.rows.From, row)}
 	return true
 }
 
@@ -75,18 +76,18 @@ func (r *reader) readBarlessPanel(b *block) bool {
 //	┃   QUEUED               or the time, if times are shown
 func (r *reader) readPrompt(b *block) {
 	b.kind = blockPrompt
-	last := b.text.to - 1
+	last := b.text.To - 1
 	switch {
-	case last > b.text.from && r.endsInBadge(last):
+	case last > b.text.From && r.endsInBadge(last):
 		b.kind = blockQueued
-		b.text.to--
-	case isClock(r.lines[last].words()) && (r.colors.isMuted(r.leadStyle(last)) || !r.colors.known && last > b.text.from):
-		b.text.to--
+		b.text.To--
+	case isClock(r.lines[last].words()) && (r.colors.isMuted(r.leadStyle(last)) || !r.colors.known && last > b.text.From):
+		b.text.To--
 	}
 	b.text = r.trimBlank(b.text)
-	if files := r.lastParagraph(b.text); files.from > b.text.from {
-		if l := &r.lines[files.from]; l.indent > panelIndent && r.phrases.Attachment.Open(l.text[l.start-1:]) {
-			b.text = r.trimBlank(span{b.text.from, files.from})
+	if files := r.lastParagraph(b.text); files.From > b.text.From {
+		if l := &r.lines[files.From]; l.indent > panelIndent && r.phrases.Attachment.Open(l.text[l.start-1:]) {
+			b.text = r.trimBlank(page.Rows(b.text.From, files.From))
 		}
 	}
 }
@@ -102,22 +103,22 @@ func (r *reader) endsInBadge(row int) bool {
 // at the top while the transcript scrolls.
 //
 //	┃  # Fix the sign               12,345  6% ($0.01)
-func (r *reader) underHeader(rows span) int {
+func (r *reader) underHeader(rows page.Span) int {
 	const mostRows = 3
 	text := r.firstParagraph(r.trimBlank(rows))
-	if text.empty() || text.size() > mostRows || !r.lines[text.from].barred {
-		return rows.from
+	if text.Empty() || text.Size() > mostRows || !r.lines[text.From].barred {
+		return rows.From
 	}
-	first, style := r.lines[text.from].words(), r.leadStyle(text.from)
+	first, style := r.lines[text.From].words(), r.leadStyle(text.From)
 	if !strings.HasPrefix(first, "# ") || r.colors.known && !style.Has(screen.Bold) {
-		return rows.from
+		return rows.From
 	}
-	under := text.to
-	if under < rows.to && r.lines[under].barred {
+	under := text.To
+	if under < rows.To && r.lines[under].barred {
 		under++
 	}
-	if under < rows.to && r.lines[under].barred {
-		return rows.from // more follows in the same panel, as in a tool's
+	if under < rows.To && r.lines[under].barred {
+		return rows.From // more follows in the same panel, as in a tool's
 	}
-	return min(under+1, rows.to)
+	return min(under+1, rows.To)
 }

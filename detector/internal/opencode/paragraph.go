@@ -26,7 +26,7 @@ type ending struct {
 //	   It is fixed.
 //	   ▣  Build · Model · 3.3s
 func (r *reader) readParagraph(b *block) {
-	row := b.rows.from
+	row := b.rows.From
 	l := &r.lines[row]
 	switch first := l.words(); {
 	case l.indent == 0 && r.glyphs.Rule.Open(first):
@@ -39,10 +39,10 @@ func (r *reader) readParagraph(b *block) {
 		b.kind = blockThought
 	case r.isToolRow(row):
 		b.kind = blockTool
-		for ; row < b.rows.to; row++ {
+		for ; row < b.rows.To; row++ {
 			b.struck = b.struck || r.leadStyle(row).Has(screen.Strike)
 		}
-	case r.lastKind() == blockTool && b.rows.size() == 1 && r.phrases.Aside.In(first):
+	case r.lastKind() == blockTool && b.rows.Size() == 1 && r.phrases.Aside.In(first):
 		b.kind = blockAside
 	default:
 		b.kind = r.replyOrThought(b)
@@ -52,7 +52,7 @@ func (r *reader) readParagraph(b *block) {
 // readEnd reads the row under a turn, which can wrap. It is false for one that a reply quotes, which has
 // one colour throughout.
 func (r *reader) readEnd(b *block) bool {
-	row := b.rows.from
+	row := b.rows.From
 	first := r.lines[row].words()
 	names, alone := r.glyphs.End.Cut(first)
 	if !alone || r.colors.known && r.isOneColor(row, names) {
@@ -61,7 +61,7 @@ func (r *reader) readEnd(b *block) bool {
 	words := r.sentence(b.rows)
 	last := lastPart(words)
 	b.ending = ending{
-		timed:       isDuration(last) && strings.Count(words, dot) > 1, // the second part is a model's name, whatever it reads like
+		timed:       lex.IsDuration(last) && strings.Count(words, dot) > 1, // the second part is a model's name, whatever it reads like
 		interrupted: r.phrases.Interrupted.Equal(last),
 		summary:     r.phrases.Compaction.OpenAsWords(names),
 	}
@@ -96,7 +96,7 @@ func (r *reader) isThoughtHeading(row int) bool {
 		return !r.colors.isText(style) && !style.Has(screen.Bold)
 	}
 	last := lastPart(rest)
-	return isDuration(last) || isDuration(strings.TrimPrefix(rest, ": ")) || folded && strings.HasPrefix(r.lines[row].words(), "+")
+	return lex.IsDuration(last) || lex.IsDuration(strings.TrimPrefix(rest, ": ")) || folded && strings.HasPrefix(r.lines[row].words(), "+")
 }
 
 // replyOrThought knows the body of a thought that is unfolded: it is faded, and follows its heading.
@@ -104,13 +104,13 @@ func (r *reader) replyOrThought(b *block) blockKind {
 	if len(r.blocks) == 0 || !r.colors.known {
 		return blockReply
 	}
-	if before := &r.blocks[len(r.blocks)-1]; before.kind != blockThought || r.lines[before.rows.from].barred ||
-		strings.HasPrefix(r.lines[before.rows.from].words(), "+ ") {
+	if before := &r.blocks[len(r.blocks)-1]; before.kind != blockThought || r.lines[before.rows.From].barred ||
+		strings.HasPrefix(r.lines[before.rows.From].words(), "+ ") {
 		return blockReply
 	}
-	for row := b.rows.from; row < b.rows.to; row++ {
+	for row := b.rows.From; row < b.rows.To; row++ {
 		left := len(r.lines[row].words())
-		for text, style := range r.rows[row].Spans(r.lines[row].start) {
+		for text, style := range r.Rows[row].Spans(r.lines[row].start) {
 			if left > 0 && spaces(text) < len(text) && (!r.colors.faded(style) || style.Has(screen.Bold) && style.FG.Tinted()) {
 				return blockReply
 			}
@@ -153,7 +153,7 @@ func (r *reader) isSetApart(row int) bool {
 		return false
 	}
 	glyph, gap, label := r.leadStyle(row), r.styleOf(row, first[at:]), r.styleOf(row, first[at+1:])
-	return glyph.FG == label.FG && gap.FG != glyph.FG && gap.FG == r.rows[row].StyleAt(0).FG &&
+	return glyph.FG == label.FG && gap.FG != glyph.FG && gap.FG == r.Rows[row].StyleAt(0).FG &&
 		// Where the text is as white as the margin, highlighted code can look the same.
 		(!r.colors.isText(gap) || r.turnIsOpen())
 }

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -20,37 +21,34 @@ import (
 func (r *reader) readPermission() *verdict.Dialog {
 	text := r.trimBlank(r.panel)
 	head := r.firstParagraph(text)
-	title, _ := r.glyphs.Alert.Cut(r.lines[head.from].words())
-	dialog := &verdict.Dialog{Kind: verdict.DialogPermission, Title: lex.Copy(title), Options: []verdict.Option{}}
+	title, _ := r.glyphs.Alert.Cut(r.lines[head.From].words())
+	dialog := &verdict.Dialog{Kind: verdict.DialogPermission, Title: lex.Copy(title)}
 
-	rest := r.trimBlank(span{head.to, text.to})
+	rest := r.trimBlank(page.Rows(head.To, text.To))
 	if r.phrases.Deny.Open(title) {
 		r.readReason(dialog, rest)
 		return dialog
 	}
-	if hints := r.lastParagraph(rest); r.phrases.Key.Open(r.lines[hints.from].words()) {
-		rest = r.trimBlank(span{rest.from, hints.from}) // a narrow pane has them on a row of their own
+	if hints := r.lastParagraph(rest); r.phrases.Key.Open(r.lines[hints.From].words()) {
+		rest = r.trimBlank(page.Rows(rest.From, hints.From)) // a narrow pane has them on a row of their own
 	}
-	if rest.empty() {
+	if rest.Empty() {
 		return dialog
 	}
-	buttons := rest.to - 1
+	buttons := rest.To - 1
 	r.readButtons(dialog, buttons)
-	r.readRequest(dialog, span{head.from + 1, head.to}, r.trimBlank(span{rest.from, buttons}), buttons)
-	if r.panel.from <= r.top+1 && r.colors.known && r.barStyle(buttons).BG == 0 {
+	r.readRequest(dialog, page.Rows(head.From+1, head.To), r.trimBlank(page.Rows(rest.From, buttons)), buttons)
+	if r.panel.From <= r.top+1 && r.colors.known && r.barStyle(buttons).BG == 0 {
 		// It fills the screen, and in a transparent theme the transcript shows through its words.
 		dialog.SubjectTruncated = true
 		dialog.DetailTruncated = true
-	}
-	if r.unfinished = r.awaitsRequest(dialog); r.unfinished {
-		agent.MarkUnfinished(dialog)
 	}
 	return dialog
 }
 
 // awaitsRequest reports a permission that has opened before its call's arguments have reached the screen.
 func (r *reader) awaitsRequest(dialog *verdict.Dialog) bool {
-	return dialog.Subject == "" && (r.phrases.Tool.Equal(dialog.Tool) || dialog.Tool+dialog.Detail == "")
+	return dialog.Question+dialog.Subject == "" && len(dialog.Options) > 0 && (r.phrases.Tool.Equal(dialog.Tool) || dialog.Tool+dialog.Detail == "")
 }
 
 // readButtons reads options that share a row. The pointer is a background in the bar's colour.
@@ -59,7 +57,7 @@ func (r *reader) readButtons(dialog *verdict.Dialog, row int) {
 	rest := r.lines[row].words()
 	for rest != "" && !r.phrases.Key.Open(rest) {
 		label, _, _ := strings.Cut(rest, "  ")
-		dialog.Options = append(dialog.Options, verdict.Option{Label: lex.Copy(label), Role: r.roleOf(label), Keys: []string{}})
+		dialog.Options = append(dialog.Options, verdict.Option{Label: lex.Copy(label), Role: r.roleOf(label)})
 		if back := r.styleOf(row, rest).BG; back != 0 && back == r.barStyle(row).FG {
 			dialog.Selected = len(dialog.Options)
 		}
@@ -73,7 +71,7 @@ func (r *reader) readButtons(dialog *verdict.Dialog, row int) {
 		case option.Role == verdict.RoleDeny:
 			option.Keys = []string{"Escape"} // the same from anywhere, so a moved pointer cannot turn it into a grant
 		case dialog.Selected > 0:
-			option.Keys = slices.Concat(slices.Repeat([]string{"Right"}, max(0, steps)), slices.Repeat([]string{"Left"}, max(0, -steps)), []string{"Enter"})
+			option.Keys = judge.MoveAndPress(steps, "Left", "Right", "Enter")
 		}
 	}
 }
@@ -91,26 +89,26 @@ func (r *reader) roleOf(label string) verdict.Role {
 }
 
 // readRequest reads what is asked for from the heading under the title, and the body under that.
-func (r *reader) readRequest(dialog *verdict.Dialog, heading, body span, buttons int) {
-	if heading.empty() && !body.empty() && r.hasIcon(body.from) { // 1.1 has the heading in the body
+func (r *reader) readRequest(dialog *verdict.Dialog, heading, body page.Span, buttons int) {
+	if heading.Empty() && !body.Empty() && r.hasIcon(body.From) { // 1.1 has the heading in the body
 		heading = r.firstParagraph(body)
-		body = r.trimBlank(span{heading.to, body.to})
+		body = r.trimBlank(page.Rows(heading.To, body.To))
 	}
 	clipped := r.isClipped(body, buttons)
 	dialog.Detail = r.asDrawn(body, panelIndent)
 	dialog.DetailTruncated = clipped
-	if heading.empty() {
+	if heading.Empty() {
 		return
 	}
-	_, words, _ := strings.Cut(r.lines[heading.from].words(), " ")
+	_, words, _ := strings.Cut(r.lines[heading.From].words(), " ")
 	var rows []string
-	for row := heading.from + 1; row < heading.to; row++ {
+	for row := heading.From + 1; row < heading.To; row++ {
 		rows = append(rows, r.lines[row].words())
 	}
 	words = lex.Copy(strings.Join(slices.Insert(rows, 0, words), "\n"))
 	tool := r.phrases.Tool.Size(words)
 	switch command, isCommand := strings.CutPrefix(dialog.Detail, "$ "); {
-	case isCommand && strings.HasPrefix(r.lines[heading.from].words(), "#"):
+	case isCommand && strings.HasPrefix(r.lines[heading.From].words(), "#"):
 		dialog.Subject = command
 		dialog.SubjectTruncated = clipped
 		dialog.Detail = ""
@@ -137,19 +135,19 @@ func (r *reader) hasIcon(row int) bool {
 
 // isClipped reports a body in a panel that can grow no more. Nothing marks what is left out, and blank rows
 // at its end prove nothing, as a command can go on after any number of them. Only a diff numbers its blank lines.
-func (r *reader) isClipped(body span, buttons int) bool {
+func (r *reader) isClipped(body page.Span, buttons int) bool {
 	const tallest, padding = 15, 2
-	atLimit := r.panel.size() >= tallest || r.panel.from <= r.top+padding
-	return atLimit && !body.empty() && (buttons-body.to <= padding || !r.isDiff(body))
+	atLimit := r.panel.Size() >= tallest || r.panel.From <= r.top+padding
+	return atLimit && !body.Empty() && (buttons-body.To <= padding || !r.isDiff(body))
 }
 
-func (r *reader) isDiff(body span) bool { return lex.IsDigit(r.lines[body.from].words()[0]) }
+func (r *reader) isDiff(body page.Span) bool { return lex.IsDigit(r.lines[body.From].words()[0]) }
 
 // readReason reads the step at which a subagent's refusal can be given a reason.
-func (r *reader) readReason(dialog *verdict.Dialog, rows span) {
+func (r *reader) readReason(dialog *verdict.Dialog, rows page.Span) {
 	question := r.firstParagraph(rows)
 	dialog.Question = lex.Copy(r.sentence(question))
-	field := r.sentence(r.trimBlank(span{question.to, rows.to}))
+	field := r.sentence(r.trimBlank(page.Rows(question.To, rows.To)))
 	at := strings.LastIndex(field, "enter ")
 	if at < 0 {
 		return
@@ -157,7 +155,7 @@ func (r *reader) readReason(dialog *verdict.Dialog, rows span) {
 	confirm, _, _ := strings.Cut(field[at+len("enter "):], " ")
 	dialog.Selected = 1
 	dialog.Options = []verdict.Option{
-		{Label: lex.Copy(trimEnd(field[:at])), Role: verdict.RoleFreeText, Keys: []string{}},
+		{Label: lex.Copy(trimEnd(field[:at])), Role: verdict.RoleFreeText},
 		{Label: lex.Copy(confirm), Role: verdict.RoleDeny, Keys: []string{"Enter"}},
 	}
 }
@@ -165,7 +163,7 @@ func (r *reader) readReason(dialog *verdict.Dialog, rows span) {
 // learnDialogColors takes the palette from the first of the live panel's hints.
 func (r *reader) learnDialogColors() {
 	hints := r.lastParagraph(r.trimBlank(r.panel))
-	for row := hints.from; row < hints.to; row++ {
+	for row := hints.From; row < hints.To; row++ {
 		l := &r.lines[row]
 		for at := l.start; at < len(l.text); at++ {
 			if l.text[at-1] != ' ' || !r.phrases.Key.Open(l.text[at:]) {

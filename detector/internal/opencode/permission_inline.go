@@ -24,7 +24,7 @@ func (r *reader) readInlinePermission() *verdict.Dialog {
 	}
 	b := &sent[len(sent)-2]
 	var above []string
-	for row := b.text.from; row < b.text.to; row++ {
+	for row := b.text.From; row < b.text.To; row++ {
 		words, boxed := r.betweenBars(row)
 		if !boxed {
 			return nil
@@ -33,7 +33,7 @@ func (r *reader) readInlinePermission() *verdict.Dialog {
 			r.panel = b.rows
 			return &verdict.Dialog{
 				Kind: verdict.DialogPermission, Question: lex.Copy(words), SubjectTruncated: true,
-				Detail: lex.Copy(strings.TrimSpace(strings.Join(above, "\n"))), DetailTruncated: b.cut, Options: []verdict.Option{},
+				Detail: lex.Copy(strings.TrimSpace(strings.Join(above, "\n"))), DetailTruncated: b.cut,
 			}
 		}
 		above = append(above, words)
@@ -42,6 +42,6 @@ func (r *reader) readInlinePermission() *verdict.Dialog {
 }
 
 func (r *reader) betweenBars(row int) (words string, found bool) {
-	words, last := cutLastChar(r.lines[row].words())
+	words, last := lex.CutLastChar(r.lines[row].words())
 	return trimEnd(words), r.lines[row].barred && r.glyphs.Bar.Open(last)
 }

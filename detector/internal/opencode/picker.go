@@ -21,13 +21,13 @@ type picker struct {
 // findPicker knows one by its title, or else by the shade that it casts on the box.
 func (r *reader) findPicker() bool {
 	inShade := r.view == viewBox && r.boxIsShaded()
-	for row := r.top; row < len(r.rows); row++ {
-		text := r.rows[row].Text
-		if !strings.Contains(text[r.rows[row].Indent:], "esc") {
+	for row := r.top; row < len(r.Rows); row++ {
+		text := r.Rows[row].Text
+		if !strings.Contains(text[r.Rows[row].Indent:], "esc") {
 			continue
 		}
-		title := r.styledTitle(&r.rows[row], inShade)
-		if r.rows[row].StyleAt(len(text)-1) == (screen.Style{}) && !r.colors.known {
+		title := r.styledTitle(&r.Rows[row], inShade)
+		if r.Rows[row].StyleAt(len(text)-1) == (screen.Style{}) && !r.colors.known {
 			title = r.plainTitle(text)
 		}
 		if title != "" {
@@ -35,12 +35,12 @@ func (r *reader) findPicker() bool {
 			return true
 		}
 	}
-	r.picker.row = r.panel.from
+	r.picker.row = r.panel.From
 	return inShade
 }
 
 func (r *reader) boxIsShaded() bool {
-	style := r.leadStyle(r.box.names.from)
+	style := r.leadStyle(r.box.names.From)
 	style.FG = r.colors.text
 	return r.colors.known && shaded(style)
 }
@@ -77,7 +77,7 @@ func (r *reader) plainTitle(text string) string {
 		gap = spaces(text)
 		piece, _, _ := strings.Cut(text[gap:], "  ")
 		text = text[gap+len(piece):]
-		if _, last := cutLastChar(piece); last == piece && len(last) > 1 {
+		if _, last := lex.CutLastChar(piece); last == piece && len(last) > 1 {
 			continue // a bar, or a piece of the logo that shows through
 		}
 		key, _, _ := strings.Cut(piece, " █")
@@ -93,7 +93,7 @@ func (r *reader) plainTitle(text string) string {
 
 // readPicker lists no options: they scroll, only a colour marks the pointer, and a choice is saved.
 func (r *reader) readPicker() *verdict.Dialog {
-	dialog := &verdict.Dialog{Kind: verdict.DialogMenu, Title: lex.Copy(r.picker.title), Options: []verdict.Option{}}
+	dialog := &verdict.Dialog{Kind: verdict.DialogMenu, Title: lex.Copy(r.picker.title)}
 	switch {
 	case dialog.Title == "":
 		dialog.Kind = verdict.DialogOther

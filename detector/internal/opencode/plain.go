@@ -29,7 +29,7 @@ func (r *reader) settleByPlace() {
 			}
 		case blockReply:
 			// A command that has not run is a tool's row only at the end of a turn that has not finished.
-			if strings.HasPrefix(r.lines[b.rows.from].words(), "$ ") && after == blockEnd && !r.blocks[i+1].ending.timed {
+			if strings.HasPrefix(r.lines[b.rows.From].words(), "$ ") && after == blockEnd && !r.blocks[i+1].ending.timed {
 				b.kind = blockTool
 			}
 		default:

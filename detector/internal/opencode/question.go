@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -20,32 +21,32 @@ import (
 //	┃                                      ┃
 //	┃  ⇆ tab  ↑↓ select  esc dismiss       ┃  ⇆ tab  enter submit  esc dismiss
 func (r *reader) readQuestion() *verdict.Dialog {
-	dialog := &verdict.Dialog{Kind: verdict.DialogQuestion, Options: []verdict.Option{}}
+	dialog := &verdict.Dialog{Kind: verdict.DialogQuestion}
 	text := r.trimBlank(r.panel)
 	hints := r.lastParagraph(text)
-	body := r.trimBlank(span{text.from, hints.from})
-	if !body.empty() && r.phrases.TabsHint.Open(r.lines[hints.from].words()) && r.lines[body.from].indent > panelIndent {
+	body := r.trimBlank(page.Rows(text.From, hints.From))
+	if !body.Empty() && r.phrases.TabsHint.Open(r.lines[hints.From].words()) && r.lines[body.From].indent > panelIndent {
 		tabs := r.firstParagraph(body)
-		dialog.Title = r.openTab(tabs.from)
-		body = r.trimBlank(span{tabs.to, body.to})
+		dialog.Title = r.openTab(tabs.From)
+		body = r.trimBlank(page.Rows(tabs.To, body.To))
 	}
 	// The question can hold a list of its own, so the options start at the last "1.".
-	first := body.to - 1
-	for first >= body.from && !r.opensOption(first, 1) {
+	first := body.To - 1
+	for first >= body.From && !r.opensOption(first, 1) {
 		first--
 	}
-	if first < body.from {
+	if first < body.From {
 		r.readReview(dialog, body, hints)
 		return dialog
 	}
-	dialog.Question = r.asDrawn(r.trimBlank(span{body.from, first}), panelIndent)
-	r.readOptions(dialog, span{first, body.to})
+	dialog.Question = r.asDrawn(r.trimBlank(page.Rows(body.From, first)), panelIndent)
+	r.readOptions(dialog, page.Rows(first, body.To))
 	return dialog
 }
 
 // openTab is the name of the tab that has a background of its own.
 func (r *reader) openTab(row int) string {
-	for text, style := range r.rows[row].Spans(r.lines[row].start) {
+	for text, style := range r.Rows[row].Spans(r.lines[row].start) {
 		if name := strings.TrimSpace(text); name != "" && style.BG != 0 && style.BG == r.barStyle(row).FG {
 			return lex.Copy(name)
 		}
@@ -58,15 +59,15 @@ func (r *reader) opensOption(row, number int) bool {
 	return found && value == number && strings.HasPrefix(rest, ". ") && r.lines[row].indent == panelIndent
 }
 
-func (r *reader) readOptions(dialog *verdict.Dialog, rows span) {
+func (r *reader) readOptions(dialog *verdict.Dialog, rows page.Span) {
 	const lastDigit = 9
 	typing := false
-	for row := rows.from; row < rows.to; {
+	for row := rows.From; row < rows.To; {
 		number, end := len(dialog.Options)+1, row+1
-		for end < rows.to && !r.opensOption(end, number+1) {
+		for end < rows.To && !r.opensOption(end, number+1) {
 			end++
 		}
-		option := r.readOption(span{row, end})
+		option := r.readOption(page.Rows(row, end))
 		if number <= lastDigit {
 			option.Keys = []string{strconv.Itoa(number)}
 		}
@@ -90,27 +91,21 @@ func (r *reader) readOptions(dialog *verdict.Dialog, rows span) {
 	}
 }
 
-func (r *reader) readOption(rows span) verdict.Option {
-	option := verdict.Option{Role: verdict.RoleOther, Keys: []string{}}
-	_, label, _ := strings.Cut(r.lines[rows.from].words(), ". ")
-	labelColor := r.styleOf(rows.from, label).FG
-	if inside, boxed := strings.CutPrefix(label, "["); boxed {
-		size := r.glyphs.Checked.Size(inside)
-		if rest, closed := strings.CutPrefix(inside[min(len(inside), max(size, 1)):], "] "); closed && (size > 0 || inside[0] == ' ') {
-			option.Checked = new(size > 0)
-			label = rest
-		}
-	}
+func (r *reader) readOption(rows page.Span) verdict.Option {
+	option := verdict.Option{Role: verdict.RoleOther}
+	_, label, _ := strings.Cut(r.lines[rows.From].words(), ". ")
+	labelColor := r.styleOf(rows.From, label).FG
+	option.Checked, label = r.glyphs.Checked.CutCheckbox(label)
 	if r.phrases.FreeText.Open(label) {
 		option.Role = verdict.RoleFreeText
 	}
 	// A label that wraps keeps its colour, and a description is muted.
-	under := span{rows.from + 1, rows.to}
-	for ; !under.empty() && r.colors.known && option.Role != verdict.RoleFreeText && r.leadStyle(under.from).FG == labelColor; under.from++ {
-		label += " " + r.lines[under.from].words()
+	under := page.Rows(rows.From+1, rows.To)
+	for ; !under.Empty() && r.colors.known && option.Role != verdict.RoleFreeText && r.leadStyle(under.From).FG == labelColor; under.From++ {
+		label += " " + r.lines[under.From].words()
 	}
 	// An answer that was given earlier has a tick after it.
-	if rest, last := cutLastChar(label); len(last) > 1 && r.glyphs.Checked.Open(last) {
+	if rest, last := lex.CutLastChar(label); len(last) > 1 && r.glyphs.Checked.Open(last) {
 		label = trimEnd(rest)
 	}
 	option.Label = lex.Copy(label)
@@ -119,12 +114,12 @@ func (r *reader) readOption(rows span) verdict.Option {
 }
 
 // readReview offers the one thing that can be done there, in the words of its hint.
-func (r *reader) readReview(dialog *verdict.Dialog, body, hints span) {
+func (r *reader) readReview(dialog *verdict.Dialog, body, hints page.Span) {
 	heading := r.firstParagraph(body)
 	dialog.Title = lex.Copy(r.sentence(heading))
-	dialog.Detail = r.asDrawn(r.trimBlank(span{heading.to, body.to}), panelIndent)
+	dialog.Detail = r.asDrawn(r.trimBlank(page.Rows(heading.To, body.To)), panelIndent)
 	// With the arrows among the hints this is a list whose first options are out of view.
-	words := r.lines[hints.from].words()
+	words := r.lines[hints.From].words()
 	if _, action, found := strings.Cut(words, "enter "); found && !strings.Contains(words, "↑") {
 		action, _, _ = strings.Cut(action, " ")
 		dialog.Selected = 1

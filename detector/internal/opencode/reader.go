@@ -1,22 +1,23 @@
 package opencode
 
 import (
-	"github.com/panesense/panesense/detector/agent"
-	"github.com/panesense/panesense/detector/screen"
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
 // reader reads one screen at a time, and keeps its buffers for the next.
 type reader struct {
 	glyphs  *glyphTable
 	phrases *phraseTable
-	lines   []line  // one for each row
-	blocks  []block // the whole transcript's
+	lines   []line        // one for each row
+	blocks  []block       // the whole transcript's
+	settled []judge.Block // the latest turn's, in the judge's terms
 	reading
 }
 
 // reading is what one pass over the rows finds.
 type reading struct {
-	rows []screen.Row
+	page.Page
 	// top is OpenCode's first row. Whatever is above it is the terminal's history.
 	top int
 	// margin is the column of the live panel's bar, and so of every other.
@@ -24,17 +25,15 @@ type reading struct {
 	edges  edges
 	view   view
 	// panel is the live one: the box, or what stands in its place.
-	panel  span
+	panel  page.Span
 	box    boxLayout
 	footer footer
 	picker picker
 	colors palette
 
-	// Verdict sets the rest.
+	// Layout sets these.
 	transcript transcript
 	latest     turn
-	// unfinished says that what a permission asks about has yet to be drawn.
-	unfinished bool
 }
 
 // view is what takes the keys.
@@ -44,36 +43,27 @@ const (
 	viewNone view = iota
 	viewBox
 	viewPermission
-	viewInlinePermission // found only once the transcript is read
 	viewQuestion
 	viewPicker
 	viewSubagent
 )
 
-func (r *reader) Find(page agent.Page) agent.Claim {
-	words := page.Words.(*Table)
-	r.glyphs = &words.Glyphs
-	r.phrases = &words.Phrases
-	r.reading = reading{rows: page.Rows}
+func (r *reader) Find(p page.Page, words any) judge.Claim {
+	table := words.(*Table)
+	r.glyphs, r.phrases = &table.Glyphs, &table.Phrases
+	r.reading = reading{Page: p}
 	r.blocks = r.blocks[:0]
-	if len(page.Rows) == 0 && r.phrases.Title.Open(page.Title) {
+	if len(p.Rows) == 0 && r.phrases.Title.Open(p.Title) {
 		// Its screen is blank between the home screen and a session, for seconds on a slow machine.
-		return agent.Claim{Certainty: agent.Likely}
+		return judge.Claim{Certainty: judge.Likely}
 	}
-	if !r.findLayout() {
-		return agent.Claim{}
+	if !r.findView() {
+		return judge.Claim{}
 	}
 	// A picker or a toast can be anywhere, so all of the screen is needed.
-	claim := agent.Claim{WantsMore: r.top == 0}
+	claim := judge.Claim{WantsMore: r.top == 0}
 	if r.view != viewNone {
-		claim.Certainty = agent.Certain
+		claim.Certainty = judge.Certain
 	}
 	return claim
 }
-
-// span is the rows in [from, to).
-type span struct{ from, to int }
-
-func (s span) size() int { return s.to - s.from }
-
-func (s span) empty() bool { return s.from >= s.to }

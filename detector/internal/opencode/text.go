@@ -67,22 +67,6 @@ func advance(text string, limit int) (offset, columns int) {
 	return offset, columns
 }
 
-// isDuration knows "287ms", "3.3s" and "1m 5s".
-func isDuration(text string) bool {
-	for word := range strings.FieldsSeq(text) {
-		_, unit, found := lex.CutNumber(word)
-		switch strings.TrimLeft(unit, ".0123456789") {
-		case "ms", "s", "m", "h", "d":
-		default:
-			found = false
-		}
-		if !found {
-			return false
-		}
-	}
-	return text != ""
-}
-
 // isClock knows "8:29 AM" and "08:29 · 12/25/2026".
 func isClock(text string) bool {
 	text, _, _ = strings.Cut(text, " "+dot)

@@ -1,18 +1,23 @@
 package opencode
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/panesense/panesense/detector/internal/lex"
+	"github.com/panesense/panesense/detector/internal/page"
+)
 
 // liftToast takes a toast off the lines, and marks those of which it may hide something.
 //
 //	┃  say hello         ┃                     ┃
 //	┃                    ┃  invalid x-api-key  ┃
 //	                     ┃                     ┃
-func (r *reader) liftToast(rows span) {
+func (r *reader) liftToast(rows page.Span) {
 	// It opens on the screen's third row, but one that has gone can leave any of its rows behind.
 	const lowestStart = 8
-	for row := rows.from; row < min(rows.to, r.top+lowestStart); row++ {
+	for row := rows.From; row < min(rows.To, r.top+lowestStart); row++ {
 		column, found := r.toastColumn(row)
-		for found && row < rows.to && r.cutToast(row, column) {
+		for found && row < rows.To && r.cutToast(row, column) {
 			r.transcript.toast = true
 			row++
 		}
@@ -22,7 +27,7 @@ func (r *reader) liftToast(rows span) {
 // toastColumn is that of the last bar but one, if a row ends in a bar at the session's right edge.
 func (r *reader) toastColumn(row int) (column int, found bool) {
 	l := &r.lines[row]
-	text, last := cutLastChar(l.text)
+	text, last := lex.CutLastChar(l.text)
 	if !r.glyphs.Bar.Open(last) || width(l.text) < r.edges.right-sessionMargin {
 		// A scrollbar can be drawn over the right bar, and has been taken off.
 		if !l.scrollbar {
@@ -31,7 +36,7 @@ func (r *reader) toastColumn(row int) (column int, found bool) {
 		text = l.text
 	}
 	for len(text) > l.start {
-		if text, last = cutLastChar(trimEnd(text)); r.glyphs.Bar.Open(last) && len(text) >= l.start && (!l.scrollbar || !r.quotes(row, len(text))) {
+		if text, last = lex.CutLastChar(trimEnd(text)); r.glyphs.Bar.Open(last) && len(text) >= l.start && (!l.scrollbar || !r.quotes(row, len(text))) {
 			return width(text), true
 		}
 	}
@@ -62,8 +67,8 @@ func (r *reader) cutToast(row, column int) bool {
 	return true
 }
 
-func (r *reader) anyHidden(rows span) bool {
-	for row := rows.from; row < rows.to; row++ {
+func (r *reader) anyHidden(rows page.Span) bool {
+	for row := rows.From; row < rows.To; row++ {
 		if r.lines[row].hidden {
 			return true
 		}

@@ -1,18 +1,19 @@
 package opencode
 
 import (
-	"github.com/panesense/panesense/detector/internal/lex"
-	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/page"
 )
 
-// turn is a prompt and the blocks under it, and what they add up to.
+// turn is what a turn's blocks add up to, with what only OpenCode's own rules ask about.
 type turn struct {
+	judge.Turn
 	blocks []block
-	// Each of these is nil if the turn has none in view. work is the last block that the agent made.
-	prompt, reply, work, end *block
-	// result is how it ended, if it has. It takes no account of the box or the footer.
-	result verdict.Result
+	// work is the last block that the agent made, and end the row under it. Either is nil if none is in view.
+	work, end *block
 }
+
+func (t *turn) endsIn(kind blockKind) bool { return t.work != nil && t.work.kind == kind }
 
 // turnIsOpen reports a turn that runs or asks.
 func (r *reader) turnIsOpen() bool { return r.view != viewBox || r.footer.state == footerBusy }
@@ -45,74 +46,86 @@ func cutLastTurn(blocks []block) (earlier, last []block) {
 	return blocks[:at], blocks[at:]
 }
 
-// readTurn sums up a turn's blocks. over says that it no longer runs.
-func (r *reader) readTurn(blocks []block, over bool) turn {
+// kinds is what each kind of block is to the judge. An end row says nothing until it has a time.
+var kinds = [...]judge.Kind{
+	blockAside: judge.Notice, blockPrompt: judge.Prompt, blockQueued: judge.Queued, blockReply: judge.Reply, blockThought: judge.Thought,
+	blockTool: judge.Tool, blockError: judge.Failure, blockCompaction: judge.Thought, blockEnd: judge.Notice,
+}
+
+// turnOf appends a turn's blocks to a buffer, in the judge's terms. over says that it no longer runs.
+func (r *reader) turnOf(settled []judge.Block, blocks []block, over bool) turn {
 	t := turn{blocks: blocks}
+	var reply *block
 	for i := range blocks {
-		switch b := &blocks[i]; b.kind {
-		case blockPrompt:
-			t.prompt = b
+		b := &blocks[i]
+		settled = append(settled, r.settle(b))
+		switch b.kind {
 		case blockEnd:
 			t.end = b
-		case blockQueued, blockAside:
+		case blockPrompt, blockQueued, blockAside:
 		default:
-			if t.end != nil || b.kind == blockCompaction {
-				t.reply = nil // what follows an end is not of the same answer
-			}
 			if b.kind == blockReply {
-				t.reply = b
+				reply = b
+			} else if t.end != nil || b.kind == blockCompaction {
+				reply = nil // what follows an end is not of the same answer
 			}
-			t.work = b
-			t.end = nil
+			t.work, t.end = b, nil
 		}
 	}
-	t.result = r.resultOf(&t, over)
+	t.Turn = judge.TurnOf(r.appendOutcome(settled, &t, over))
+	t.EndsOnTool = t.endsIn(blockTool)
+	if t.NeedsEnd = true; reply == nil {
+		t.Reply = nil
+	} else {
+		t.ReplyHidden = r.edges.covers || r.awaitsDrawing(&t) || r.anyHidden(r.withGaps(reply.rows))
+	}
+	// The footer can go idle, and the time come, a moment before the reply or the error. So only those end a
+	// turn at once, and anything else has to stand still first.
+	t.Ended = t.Stopped() || t.End != nil && t.Reply != nil && !t.EndsOnTool
 	return t
 }
 
-func (r *reader) resultOf(t *turn, over bool) verdict.Result {
-	last := blockAside
-	if t.work != nil {
-		last = t.work.kind
-	}
-	switch {
-	case t.end != nil && t.end.ending.interrupted, last == blockError && r.phrases.Aborted.Open(r.lines[t.work.text.from].words()):
-		return verdict.ResultInterrupted
-	case last == blockError:
-		return verdict.ResultFailure
-	case t.end != nil && t.end.ending.timed:
-		if t.end.ending.summary || r.mayHaveFailed(t) || r.awaitsDrawing(t) && last != blockReply {
-			return verdict.ResultNone
+func (r *reader) settle(b *block) judge.Block {
+	as := judge.Block{Kind: kinds[b.kind], Rows: b.text, Cut: b.cut, Stamp: b.ending.last}
+	if b.kind == blockError {
+		if as.Head, as.Final = r.lines[b.text.From].words(), true; r.phrases.Aborted.Open(as.Head) {
+			as.Kind = judge.Interrupt
 		}
-		return verdict.ResultSuccessCandidate
-	case !over:
-		return verdict.ResultNone
-	case last == blockTool && t.work.struck:
-		return verdict.ResultInterrupted
-	case t.end != nil && t.work == nil && t.prompt != nil && r.colors.known && !r.transcript.toast:
-		// Esc while it waited to try again leaves no mark. A failure looks so for a moment, under its toast.
-		return verdict.ResultInterrupted
 	}
-	return verdict.ResultNone
+	return as
 }
 
-// mayHaveFailed reports a turn whose error would be out of view, or taken for a prompt. An error can have
-// a time under it too.
-func (r *reader) mayHaveFailed(t *turn) bool {
-	if t.work == nil {
-		return t.prompt == nil || !r.colors.known
+// appendOutcome adds a block for what the turn's last rows say together, if they say how it ended.
+func (r *reader) appendOutcome(settled []judge.Block, t *turn, over bool) []judge.Block {
+	prompted := len(t.blocks) > 0 && t.blocks[0].kind == blockPrompt
+	switch end := t.end; {
+	case end != nil && end.ending.interrupted:
+		return append(settled, judge.Block{Kind: judge.Interrupt, Rows: end.text})
+	case t.endsIn(blockError):
+	case end != nil && end.ending.timed:
+		// An error has a time under it too. It could be out of view, or without colour be taken for a prompt.
+		mayHaveFailed := t.work == nil && (!prompted || !r.colors.known) || t.work != nil && t.work.text.Empty()
+		if !end.ending.summary && !mayHaveFailed && (t.endsIn(blockReply) || !r.awaitsDrawing(t)) {
+			return append(settled, judge.Block{Kind: judge.End, Rows: end.text, Succeeded: true})
+		}
+	case !over:
+	case t.endsIn(blockTool) && t.work.struck:
+		return append(settled, judge.Block{Kind: judge.Interrupt, Rows: t.work.text})
+	case end != nil && t.work == nil && prompted && r.colors.known && !r.transcript.toast:
+		// Esc while it waited to try again leaves no mark. A failure looks so for a moment, under its toast.
+		return append(settled, judge.Block{Kind: judge.Interrupt, Rows: end.text})
 	}
-	return t.work.text.empty()
+	return settled
 }
 
 // awaitsDrawing reports blank rows above a turn's end. OpenCode makes room for a reply, and can take
 // seconds to draw its Markdown there.
 func (r *reader) awaitsDrawing(t *turn) bool {
 	const leastRows = 3
-	if t.end == nil || t.end.rows.from-leastRows < r.transcript.rows.from {
+	if t.end == nil || t.end.rows.From-leastRows < r.transcript.rows.From {
 		return false
 	}
-	for row := t.end.rows.from - leastRows; row < t.end.rows.from; row++ {
+	for row := t.end.rows.From - leastRows; row < t.end.rows.From; row++ {
 		if r.lines[row].text != "" {
 			return false
 		}
@@ -120,55 +133,14 @@ func (r *reader) awaitsDrawing(t *turn) bool {
 	return true
 }
 
-func (r *reader) promptText(t *turn) string {
-	if t.prompt == nil {
-		return ""
-	}
-	return r.asDrawn(t.prompt.text, panelIndent)
-}
-
-// response is the last reply. A turn that stopped on a tool has none: its last words led up to the tool.
-func (r *reader) response(t *turn, running bool) (text string, truncated bool) {
-	if t.reply == nil || t.work.kind == blockTool && !running {
-		return "", false
-	}
-	return r.asDrawn(t.reply.text, replyIndent), t.reply.cut || r.edges.covers || r.awaitsDrawing(t) || r.anyHidden(r.withGaps(t.reply.rows))
-}
-
 // withGaps adds the blank rows around a block, in which a wide toast can hide more of it.
-func (r *reader) withGaps(rows span) span {
+func (r *reader) withGaps(rows page.Span) page.Span {
 	bounds := r.transcript.rows
-	for rows.from > bounds.from && r.lines[rows.from-1].text == "" {
-		rows.from--
+	for rows.From > bounds.From && r.lines[rows.From-1].text == "" {
+		rows.From--
 	}
-	for rows.to < bounds.to && r.lines[rows.to].text == "" {
-		rows.to++
+	for rows.To < bounds.To && r.lines[rows.To].text == "" {
+		rows.To++
 	}
 	return rows
-}
-
-func (r *reader) failure(t *turn) *verdict.Failure {
-	if t.result != verdict.ResultFailure {
-		return nil
-	}
-	message := lex.Copy(r.sentence(t.work.text))
-	return &verdict.Failure{Kind: r.failureKind(lex.Lower(message)), Message: message}
-}
-
-func (r *reader) failureKind(message lex.Lowered) verdict.FailureKind {
-	switch p := r.phrases; {
-	case p.FailureContextFull.In(message):
-		return verdict.FailureContextFull
-	case p.FailureBilling.In(message):
-		return verdict.FailureBilling
-	case p.FailureRateLimit.In(message):
-		return verdict.FailureRateLimit
-	case p.FailureUsageLimit.In(message):
-		return verdict.FailureUsageLimit
-	case p.FailureAuth.In(message):
-		return verdict.FailureAuth
-	case p.FailureOverloaded.In(message):
-		return verdict.FailureOverloaded
-	}
-	return verdict.FailureAPIError
 }

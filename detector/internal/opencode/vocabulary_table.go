@@ -1,6 +1,9 @@
 package opencode
 
-import "github.com/panesense/panesense/detector/internal/lex"
+import (
+	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/lex"
+)
 
 // Table mirrors vocabulary.toml, which says what each list means. Its keys are a stored format:
 // add keys, and never rename or drop one.
@@ -26,49 +29,44 @@ type glyphTable struct {
 }
 
 type phraseTable struct {
-	Title              lex.Phrases `toml:"title"`
-	Placeholder        lex.Phrases `toml:"placeholder"`
-	ModeDefault        lex.Phrases `toml:"mode_default"`
-	ModePlan           lex.Phrases `toml:"mode_plan"`
-	ModeShell          lex.Phrases `toml:"mode_shell"`
-	ModeBypass         lex.Phrases `toml:"mode_bypass"`
-	NoProvider         lex.Phrases `toml:"no_provider"`
-	StillSpinner       lex.Phrases `toml:"still_spinner"`
-	Busy               lex.Phrases `toml:"busy"`
-	BusyHint           lex.Phrases `toml:"busy_hint"`
-	FooterHint         lex.Phrases `toml:"footer_hint"`
-	UnderFooter        lex.Phrases `toml:"under_footer"`
-	StatusRow          lex.Phrases `toml:"status_row"`
-	Sidebar            lex.Phrases `toml:"sidebar"`
-	Interrupted        lex.Phrases `toml:"interrupted"`
-	Aborted            lex.Phrases `toml:"aborted"`
-	Compaction         lex.Phrases `toml:"compaction"`
-	Queued             lex.Phrases `toml:"queued"`
-	Attachment         lex.Phrases `toml:"attachment"`
-	Thought            lex.Phrases `toml:"thought"`
-	Tool               lex.Phrases `toml:"tool"`
-	Output             lex.Phrases `toml:"output"`
-	Task               lex.Phrases `toml:"task"`
-	Aside              lex.Phrases `toml:"aside"`
-	MoreOutput         lex.Phrases `toml:"more_output"`
-	FailureUsageLimit  lex.Phrases `toml:"failure_usage_limit"`
-	FailureContextFull lex.Phrases `toml:"failure_context_full"`
-	FailureBilling     lex.Phrases `toml:"failure_billing"`
-	FailureAuth        lex.Phrases `toml:"failure_auth"`
-	FailureOverloaded  lex.Phrases `toml:"failure_overloaded"`
-	FailureRateLimit   lex.Phrases `toml:"failure_rate_limit"`
-	Failure            lex.Phrases `toml:"failure"`
-	Key                lex.Phrases `toml:"key"`
-	AllowOnce          lex.Phrases `toml:"allow_once"`
-	Allow              lex.Phrases `toml:"allow"`
-	Deny               lex.Phrases `toml:"deny"`
-	InlinePermission   lex.Phrases `toml:"inline_permission"`
-	UnnamedCall        lex.Phrases `toml:"unnamed_call"`
-	QuestionHint       lex.Phrases `toml:"question_hint"`
-	TabsHint           lex.Phrases `toml:"tabs_hint"`
-	FreeText           lex.Phrases `toml:"free_text"`
-	Subagent           lex.Phrases `toml:"subagent"`
-	Close              lex.Phrases `toml:"close"`
-	PickerUsageLimit   lex.Phrases `toml:"picker_usage_limit"`
-	PickerSetup        lex.Phrases `toml:"picker_setup"`
+	judge.FailureWords
+	Title            lex.Phrases `toml:"title"`
+	Placeholder      lex.Phrases `toml:"placeholder"`
+	ModeDefault      lex.Phrases `toml:"mode_default"`
+	ModePlan         lex.Phrases `toml:"mode_plan"`
+	ModeShell        lex.Phrases `toml:"mode_shell"`
+	ModeBypass       lex.Phrases `toml:"mode_bypass"`
+	NoProvider       lex.Phrases `toml:"no_provider"`
+	StillSpinner     lex.Phrases `toml:"still_spinner"`
+	Busy             lex.Phrases `toml:"busy"`
+	BusyHint         lex.Phrases `toml:"busy_hint"`
+	FooterHint       lex.Phrases `toml:"footer_hint"`
+	UnderFooter      lex.Phrases `toml:"under_footer"`
+	StatusRow        lex.Phrases `toml:"status_row"`
+	Sidebar          lex.Phrases `toml:"sidebar"`
+	Interrupted      lex.Phrases `toml:"interrupted"`
+	Aborted          lex.Phrases `toml:"aborted"`
+	Compaction       lex.Phrases `toml:"compaction"`
+	Queued           lex.Phrases `toml:"queued"`
+	Attachment       lex.Phrases `toml:"attachment"`
+	Thought          lex.Phrases `toml:"thought"`
+	Tool             lex.Phrases `toml:"tool"`
+	Output           lex.Phrases `toml:"output"`
+	Task             lex.Phrases `toml:"task"`
+	Aside            lex.Phrases `toml:"aside"`
+	MoreOutput       lex.Phrases `toml:"more_output"`
+	Failure          lex.Phrases `toml:"failure"`
+	Key              lex.Phrases `toml:"key"`
+	AllowOnce        lex.Phrases `toml:"allow_once"`
+	Allow            lex.Phrases `toml:"allow"`
+	Deny             lex.Phrases `toml:"deny"`
+	InlinePermission lex.Phrases `toml:"inline_permission"`
+	UnnamedCall      lex.Phrases `toml:"unnamed_call"`
+	QuestionHint     lex.Phrases `toml:"question_hint"`
+	TabsHint         lex.Phrases `toml:"tabs_hint"`
+	FreeText         lex.Phrases `toml:"free_text"`
+	Subagent         lex.Phrases `toml:"subagent"`
+	Close            lex.Phrases `toml:"close"`
+	PickerUsageLimit lex.Phrases `toml:"picker_usage_limit"`
+	PickerSetup      lex.Phrases `toml:"picker_setup"`
 }
