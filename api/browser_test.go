@@ -2,7 +2,6 @@ package api_test
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -24,8 +23,6 @@ import (
 	"github.com/panesense/panesense/service/watch"
 )
 
-var screenshots = flag.String("screenshots", "", "a folder in which to save what the browser tests see")
-
 func TestMain(m *testing.M) {
 	defer browser.Close()
 	m.Run()
@@ -45,27 +42,69 @@ type site struct {
 	framesMu sync.Mutex
 	// intercept, if set, sees each request first, and returns whether it has dealt with it.
 	intercept atomic.Pointer[func(http.ResponseWriter, *http.Request) bool]
+	listener  *httptest.Server
+	running   atomic.Pointer[api.Server]
+	streams   atomic.Int64 // how many are open
 }
 
 func newSite(t *testing.T, config api.Config) *site {
 	t.Helper()
-	sessions := registry.NewRegistry(registry.Config{})
-	config.Watcher = watch.New(sessions)
-	s := &site{client: client{t, api.New(sessions, config), sessions}, watcher: config.Watcher, token: config.Token, frames: map[string]string{}}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	s := &site{client: client{t: t}}
+	s.start(config)
+	s.listener = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/events" {
+			s.streams.Add(1)
+			defer s.streams.Add(-1)
+		}
 		if intercept := s.intercept.Load(); intercept == nil || !(*intercept)(w, r) {
-			s.server.ServeHTTP(w, r)
+			s.running.Load().ServeHTTP(w, r)
 		}
 	}))
 	t.Cleanup(func() {
-		sessions.Close()
-		server.CloseClientConnections()
-		server.Close()
+		s.sessions.Close()
+		s.listener.CloseClientConnections()
+		s.listener.Close()
 	})
-	s.address = server.URL
+	s.address = s.listener.URL
 	go s.keepFresh(t.Context())
 	s.Tab = browser.TakeTab(t)
 	return s
+}
+
+// start puts a server with no sessions at the site's address, and shuts down the one that was there.
+func (s *site) start(config api.Config) {
+	s.framesMu.Lock()
+	defer s.framesMu.Unlock()
+	if s.sessions != nil {
+		defer s.sessions.Close()
+	}
+	s.sessions = registry.NewRegistry(registry.Config{})
+	config.Watcher = watch.New(s.sessions)
+	s.server, s.watcher, s.token, s.frames = api.New(s.sessions, config), config.Watcher, config.Token, map[string]string{}
+	s.running.Store(s.server)
+}
+
+// disconnect cuts the page off, as a phone in a tunnel is, until the function that it returns is called.
+func (s *site) disconnect() (reconnect func()) {
+	s.t.Helper()
+	s.intercept.Store(new(func(http.ResponseWriter, *http.Request) bool { panic(http.ErrAbortHandler) }))
+	s.listener.CloseClientConnections()
+	s.Shows("#connection", "Not connected")
+	return func() { s.intercept.Store(nil) }
+}
+
+// reload waits for the page to be live again.
+func (s *site) reload() {
+	s.t.Helper()
+	s.Do(chromedp.Reload())
+	s.Expect(`document.body.classList.contains("live")`)
+}
+
+// open presses the tile of a pane.
+func (s *site) open(id string) {
+	s.t.Helper()
+	s.Click(`.tile[data-key="`+id+`"] a`, "")
+	s.Expect(`$("#pane")?.dataset.id === "` + id + `"`)
 }
 
 // visit opens a path, and gives the page the token if there is one.
@@ -132,20 +171,6 @@ func (s *site) hang(path string) (resume func()) {
 	return resume
 }
 
-func (s *site) save(name string) {
-	s.t.Helper()
-	if *screenshots == "" {
-		return
-	}
-	s.Do(browser.Step(func(ctx context.Context) error {
-		picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
-		if err != nil {
-			return err
-		}
-		return os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o600)
-	}))
-}
-
 // fitsEveryScreen checks that nothing sticks out of a small phone or a desktop, and that both schemes apply.
 func (s *site) fitsEveryScreen(name string) {
 	s.t.Helper()
@@ -154,7 +179,7 @@ func (s *site) fitsEveryScreen(name string) {
 			s.Look(scheme[0], size[0], size[1])
 			s.Expect(`getComputedStyle(document.body).backgroundColor === ` + browser.Quote(scheme[1]))
 			s.Expect(`[document.documentElement, ...$$(".top, .panel, .card, .tile, .dialog, .choice, pre")].every((node) => node.scrollWidth <= node.clientWidth)`)
-			s.save(fmt.Sprint(name, "-", scheme[0], "-", size[0]))
+			s.Save(fmt.Sprint(name, "-", scheme[0], "-", size[0]))
 		}
 	}
 }

@@ -46,7 +46,7 @@ func TestDocsNeedNoInternetAndTheirExamplesWork(t *testing.T) {
 	s.try("post", "/sessions/{id}/turns", `armed|cannot send`)
 	s.try("get", "/events", `first 2 seconds.*event: state`)
 	s.Expect(`performance.getEntriesByType("resource").every((entry) => entry.name.startsWith(location.origin))`)
-	s.save("docs")
+	s.Save("docs")
 }
 
 func TestDocsTakeTheTokenWithOrWithoutTheWordBearer(t *testing.T) {
@@ -80,7 +80,9 @@ func TestTheCurlCommandOfTheDocsWorksWithAToken(t *testing.T) {
 func TestDocsShowAFieldsValuesAndTheirMeanings(t *testing.T) {
 	s := newSite(t, api.Config{})
 	s.Open(s.address + "/docs")
-	reply := viewer + `.querySelector("#post-\\/classify api-response").shadowRoot`
+	reply := viewer + `.querySelector("#classify api-response").shadowRoot`
+	s.Expect(`[` + reply + `.host.scrollIntoView(), [...` + reply + `.querySelectorAll("button")].find((tab) => /schema/i.test(tab.textContent)).click()]`)
+	defer s.Save("docs-values")
 	for _, text := range []string{"shell_mode", "the text would run as a shell command"} {
 		s.Expect(reply + `.querySelector("schema-table").shadowRoot.textContent.includes("` + text + `")`)
 	}

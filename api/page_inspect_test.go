@@ -88,7 +88,7 @@ func TestInspectExplainsEachSample(t *testing.T) {
 	} {
 		s.Click("#samples button", each[0])
 		s.Shows("#summary", each[1])
-		s.save("sample-" + each[0][:5])
+		s.Save("sample-" + each[0][:5])
 	}
 	s.fitsEveryScreen("inspect")
 }
@@ -237,10 +237,10 @@ func TestTheScreenIsAlignedAndLegibleAndItsVerdictInSight(t *testing.T) {
 		s.openFile(theme[0], s.recorded(theme[0]))
 		s.Expect(`$("#light-terminal").checked === ` + theme[1])
 	}
-	s.save("light-terminal")
+	s.Save("light-terminal")
 
 	s.Look("light", 320, 640)
 	s.openFile("tall.ansi", streaming(numbered("say", 1, 500)))
 	s.Expect(`inSight($("#summary", "Working")) && $("#screen").scrollTop > 0 && $("#screen").offsetHeight < innerHeight`)
-	s.save("tall")
+	s.Save("tall")
 }

@@ -1,13 +1,21 @@
 package api_test
 
 import (
+	"encoding/json"
 	"fmt"
+	"net/http"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/panesense/panesense/api"
+	"github.com/panesense/panesense/internal/browser"
+	"github.com/panesense/panesense/internal/corpus"
+	"github.com/panesense/panesense/service"
 )
 
 func permissionFor(command string) string {
@@ -44,7 +52,7 @@ func TestADialogShowsAllThatAPersonWouldJudgeBy(t *testing.T) {
 	} {
 		s.post(frame, s.recorded(frame))
 		s.Shows(".card", texts...)
-		s.Click(".card a", frame)
+		s.open(frame)
 		s.Shows("#dialog", append(texts, "--allow-input")...)
 		s.Lacks("#dialog button", "")
 		s.fitsEveryScreen(frame)
@@ -149,4 +157,84 @@ func TestAPaneOpensByLinkAndByKeyboard(t *testing.T) {
 
 	s.visit("/#pane/nowhere")
 	s.Shows("#pane", "There is no such pane")
+}
+
+func TestGoingBackFindsThePlaceThoughCardsHaveGone(t *testing.T) {
+	s := newSite(t, api.Config{})
+	for i := range 20 {
+		s.post(fmt.Sprint("worker-", i), permissionFor("make"))
+	}
+	s.Look("light", 360, 740)
+	s.visit("/")
+	const top = `Math.round($('.tile[data-key="worker-9"]').getBoundingClientRect().top)`
+	s.Expect(`$$(".card").length === 20`)
+	s.Locate(`.tile[data-key="worker-9"] a`, "")
+	before := browser.Eval[int](s.Tab, top)
+	s.open("worker-9")
+	for i := range 20 {
+		s.post(fmt.Sprint("worker-", i), busy)
+	}
+	s.Expect(`document.title === "panesense"`)
+	s.Do(chromedp.Evaluate[chromedp.Void]("history.back()"))
+	s.Expect(fmt.Sprintf("Math.abs(%s - %d) <= 1", top, before))
+}
+
+func TestADialogAfterALongReplyComesIntoSight(t *testing.T) {
+	s := newSite(t, api.Config{})
+	s.post("a", streaming(numbered("say", 1, 120)))
+	s.visit("/#pane/a")
+	s.Shows("#now .reply", "say 120.")
+	s.Expect(`(scrollTo(0, 1900), scrollY > 1000)`)
+	s.post("a", strings.Replace(permissionFor("make"), "\n\n", "\n\n● "+indented(numbered("say", 1, 120))+"\n\n", 1))
+	s.Expect(`inSight($("#dialog", "make"))`)
+}
+
+func TestASideBySideDiffIsDrawnInOneColumn(t *testing.T) {
+	s := newSite(t, api.Config{})
+	frames, err := corpus.Load("opencode/1.19.5")
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := slices.IndexFunc(frames.Cases, func(c corpus.Case) bool { return path.Base(c.Name) == "permission_other-a-edit" })
+	s.post("a", string(frames.Cases[at].Frame))
+	s.visit("/#pane/a")
+	s.Expect(`$("#dialog .detail").innerText === "1   def add(a, b):\n2 -     return a - b\n2 +     return a + b"`)
+	s.Expect(`$$("#dialog :is(.removed, .added)").map((row) => row.className + row.innerText.trim()).join() === "removed2 -     return a - b,added2 +     return a + b"`)
+	s.fitsEveryScreen("diff")
+
+	sideBySide := func(halves ...string) (text string) {
+		for pair := range slices.Chunk(halves, 2) {
+			text += strings.TrimRight(fmt.Sprintf("%-30s%s", pair[0], pair[1]), " ") + "\n"
+		}
+		return strings.TrimSuffix(text, "\n")
+	}
+	const unified = "1 - width =                   1 + 2\n1 + width = 3"
+	for text, want := range map[string]string{
+		sideBySide(" 9   a", " 9   a", "", "10 + b", "", "11 + c", "10   d", "12   d"):  " 9   a\n10 + b\n11 + c\n12   d",
+		sideBySide("1 - a", "1 + b", "    aa", "    bb", "2 - c", "", "3   d", "2   d"): "1 - a\n    aa\n2 - c\n1 + b\n    bb\n2   d",
+		"1 - 日本語" + strings.Repeat(" ", 20) + "1 + x\n" + sideBySide("2   y", "2   y"):  "1 - 日本語\n1 + x\n2   y",
+		unified: unified,
+	} {
+		if got := browser.Eval[string](s.Tab, `(await import("/static/diff.js")).inOneColumn(`+browser.Quote(text)+`)`); got != want {
+			t.Errorf("%s\nis drawn as\n%s", text, got)
+		}
+	}
+}
+
+func TestAReplySaysWhereItIsFromAndWhatElseItMayAnswer(t *testing.T) {
+	s := newSite(t, api.Config{})
+	s.post("a", idle, busy, done)
+	s.intercept.Store(new(func(w http.ResponseWriter, r *http.Request) bool {
+		turn := service.Turn{
+			ID: "earlier", State: service.TurnFinished, Result: service.ResultSuccess, Prompt: "count", JoinedPrompts: []string{"may I go to lunch?"},
+			Response: "One, two, th", ResponseSource: service.ResponseFromAgent, ResponseTruncated: true,
+		}
+		return r.URL.Path == "/sessions/a/turns" && json.NewEncoder(w).Encode(map[string]any{"turns": []service.Turn{turn}}) == nil
+	}))
+	s.visit("/#pane/a")
+	s.Shows("#now", "A secret.", "Read off the screen")
+	s.Click(".turn summary", "count")
+	s.Shows(".turn", "took 1 other prompt into this turn", "may I go to lunch?", "This reply is cut short")
+	s.Lacks(".turn", "Read off the screen")
+	s.fitsEveryScreen("reply-marks")
 }

@@ -4,15 +4,23 @@
 //   - each opening of a dialog gets controls of its own, which can send no other dialog_id;
 //   - controls take nothing in their first moments, nor from a press that began then;
 //   - when a dialog replaces one that this page did not answer, the person must first say that they saw it.
-import { post, Refusal, sessionPath } from "./client.js";
+import { act, forgetProblem, holdFor, noteProblem, problemOf } from "./acts.js";
 import { askingParts, optionList, optionWords } from "./dialog.js";
 import { arrange, byId, element, fill, say } from "./dom.js";
-import { whyNoInput } from "./fleet.js";
+import { remembered } from "./memory.js";
+import { whyNoInput } from "./refusals.js";
 
-const holdFor = 800; // ms: longer than a double click, or than it takes to stop a finger
 const replacesWithin = 3000; // ms: a dialog can close a few frames before the next opens
 
+// How each kind of dialog is left with no answer. The others would take that for one, as by quitting.
+const decline = { route: "interrupt", label: "Decline, and stop the turn" };
+const close = { route: "dismiss", label: "Close", body: {} };
+const waysOut = { permission: decline, question: decline, plan_approval: decline, menu: close, usage_limit: close };
+
+const unsent = remembered(sessionStorage, "answer"); // { dialogID, values } by session id: what was ticked and typed
+
 let shown; // the Controls on show
+let inSight; // the id of the dialog that was last brought into sight
 let previous; // { controls, closedAt } of the last dialog in this pane
 
 const numberTag = (i) => element("span.key", String(i + 1));
@@ -30,19 +38,35 @@ class Controls {
   #timer;
   #asking;
 
-  constructor({ id, dialog_id: dialogID, verdict: { dialog } }, isReplacement) {
-    this.sessionID = id;
-    this.dialogID = dialogID;
+  constructor(session, isReplacement) {
+    const { dialog } = session.verdict;
+    this.session = session;
+    this.dialogID = session.dialog_id;
     const isMultiple = dialog.options.some(({ checked }) => checked !== undefined);
-    this.choices = element("fieldset.choices", { ariaLabel: "Your answer" }, isMultiple ? this.#several(dialog.options) : dialog.options.map(this.#single, this));
+    const options = isMultiple ? this.#several(dialog.options) : dialog.options.map(this.#single, this);
+    this.choices = element("fieldset.choices", { ariaLabel: "Your answer" }, options, this.#wayOut(dialog));
+    this.#keepEntries();
     this.warning = isReplacement && this.#replacementWarning();
     this.node = element("div.stack", this.warning, this.choices);
     this.node.addEventListener("pointerdown", () => (this.#pressedWhileLocked = this.choices.disabled), true);
-    this.node.addEventListener("input", () => say(byId("answer-problem"), ""));
     this.node.addEventListener("keydown", (event) => {
       this.#pressedWhileLocked = false;
       if (event.repeat && event.key === "Enter") event.preventDefault();
     }, true);
+  }
+
+  // keepEntries lets the person leave the pane, or reload, with an answer half written.
+  #keepEntries() {
+    const fields = [...this.choices.querySelectorAll("input")];
+    const valueOf = ({ type }) => (type === "checkbox" ? "checked" : "value");
+    const kept = unsent.get(this.session.id);
+    if (kept?.dialogID === this.dialogID) fields.forEach((field, i) => (field[valueOf(field)] = kept.values[i] ?? ""));
+    else unsent.delete(this.session.id);
+    this.choices.oninput = () => {
+      unsent.set(this.session.id, { dialogID: this.dialogID, values: fields.map((field) => field[valueOf(field)]) });
+      forgetProblem(this.session.id);
+      say(byId("answer-problem"), "");
+    };
   }
 
   // follow holds the controls whenever the text above them changes, since that moves them.
@@ -76,20 +100,20 @@ class Controls {
     return element("div.replaced", { role: "alert" }, element("p", "This dialog has replaced the one that you were looking at."), element("button", { onclick }, "I have read it"));
   }
 
-  #form(selector, answer, ...children) {
+  #form(selector, send, ...children) {
     const onsubmit = (event) => {
       event.preventDefault();
-      if (!this.choices.disabled && !this.#pressedWhileLocked) this.#send(answer());
+      if (!this.choices.disabled && !this.#pressedWhileLocked) send();
     };
     return element(selector, { onsubmit }, children);
   }
 
   #single(option, i) {
     if (option.role !== "free_text") {
-      return this.#form("form", () => ({ options: [i + 1] }), element(`button.choice.${option.role}`, numberTag(i), optionWords(option)));
+      return this.#form("form", () => this.#answer({ options: [i + 1] }), element(`button.choice.${option.role}`, numberTag(i), optionWords(option)));
     }
     const field = Object.assign(textField(option), { required: true });
-    return this.#form("form.choice", () => ({ options: [i + 1], text: field.value }), numberTag(i), field, element("button", "Send"));
+    return this.#form("form.choice", () => this.#answer({ options: [i + 1], text: field.value }), numberTag(i), field, element("button", "Send"));
   }
 
   // several draws a multi-select. Its own Submit or Next row is left out: the server presses that.
@@ -102,28 +126,33 @@ class Controls {
     });
     const answer = () => {
       const chosen = ticks.filter(({ field, isText }) => (isText ? field.value.trim() : field.checked));
-      return { options: chosen.map(({ number }) => number), text: chosen.find(({ isText }) => isText)?.field.value };
+      this.#answer({ options: chosen.map(({ number }) => number), text: chosen.find(({ isText }) => isText)?.field.value });
     };
     const others = options.map((option, i) => option.checked === undefined && !/^(Submit|Next)$/.test(option.label) && this.#single(option, i));
     return [this.#form("form.stack", answer, ticks.map(({ row }) => row), element("button.primary", "Submit")), others];
   }
 
-  async #send(answer) {
-    if (answer.options.length === 0) return say(byId("answer-problem"), "Choose at least one option.");
+  // wayOut is left out where an option already says no.
+  #wayOut({ kind, options }) {
+    const way = !options.some(({ role }) => role === "deny") && waysOut[kind];
+    return way && this.#form("form", () => this.#send(way.route, way.body), element("button.way-out", way.label));
+  }
+
+  #answer(choice) {
+    if (choice.options.length === 0) noteProblem(this.session, "dialog", "Choose at least one option.");
+    else this.#send("answer", { dialog_id: this.dialogID, ...choice });
+  }
+
+  async #send(route, body) {
     byId("asking").focus({ preventScroll: true }); // a disabled button would drop the focus
-    say(byId("answer-problem"), "");
     this.answered = this.#sending = true;
     this.choices.ariaBusy = "true";
     this.#lock();
-    try {
-      await post(`${sessionPath(this.sessionID)}/answer`, { dialog_id: this.dialogID, ...answer });
-    } catch (error) {
-      this.answered = this.#sending = false;
-      this.choices.ariaBusy = null;
-      this.#lock();
-      if (shown && shown !== this && !shown.warning) shown.distrust();
-      if (byId("pane").dataset.id === this.sessionID) say(byId("answer-problem"), explain(error));
-    }
+    if (await act(this.session, "dialog", route, body)) return unsent.delete(this.session.id);
+    this.answered = this.#sending = false;
+    this.choices.ariaBusy = null;
+    this.#lock();
+    if (shown?.session.id === this.session.id && shown.dialogID !== this.dialogID && !shown.warning) shown.distrust();
   }
 
   // distrust is for a dialog that seemed to follow from the person's own answer, and did not.
@@ -134,31 +163,24 @@ class Controls {
   }
 }
 
-function explain(error) {
-  if (error.reason === "dialog_changed") return "That dialog had already changed, so nothing was sent.";
-  return error instanceof Refusal ? `Answering failed: ${error.message}.` : "The server did not answer. Check the pane before you try again.";
-}
-
 // controlsFor keeps the controls while their dialog stays, with whatever the person has ticked or typed.
 function controlsFor(session) {
   if (shown && shown.dialogID === session?.dialog_id) return shown;
   if (shown) previous = { controls: shown, closedAt: performance.now() };
   if (!session) return undefined;
   const isRecent = previous && previous.controls.dialogID !== session.dialog_id && performance.now() - previous.closedAt < replacesWithin;
-  if (!isRecent) say(byId("answer-problem"), "");
   return new Controls(session, isRecent && !previous.controls.answered);
 }
 
 // forgetDialog is for when the person leaves the pane.
 export function forgetDialog() {
-  shown = previous = undefined;
-  say(byId("answer-problem"), "");
+  shown = previous = inSight = undefined;
 }
 
 export function drawDialog(pane) {
   const { dialog } = pane.session.verdict;
   const hadFocus = byId("dialog").contains(document.activeElement);
-  const obstacle = dialog && (whyNoInput(pane) || (dialog.options.length === 0 && "This dialog can only be answered in the pane."));
+  const obstacle = dialog && (whyNoInput(pane) || (dialog.options.length === 0 && !waysOut[dialog.kind] && "This dialog can only be answered in the pane."));
   shown = controlsFor(dialog && !obstacle && pane.session.dialog_id ? pane.session : undefined);
   byId("dialog").hidden = !dialog;
   fill(byId("asking"), dialog && askingParts(dialog));
@@ -169,4 +191,8 @@ export function drawDialog(pane) {
     // The focus never passes to a control of the next dialog.
     if (hadFocus) byId(dialog ? "asking" : "pane-name").focus({ preventScroll: true });
   }
+  say(byId("answer-problem"), problemOf(pane, "dialog"));
+  // The reader may be far down a long reply.
+  if (dialog && inSight !== pane.session.dialog_id) scrollTo(0, 0);
+  inSight = pane.session.dialog_id;
 }

@@ -2,27 +2,37 @@
 import { age } from "./clock.js";
 import { dialogPart } from "./dialog.js";
 import { count, element, keyed } from "./dom.js";
+import { promptFor } from "./outbox.js";
 import { agentName, pill } from "./standing.js";
 import { recordOnScreen } from "./turns.js";
-import { boxParts, cutMark, excerpt, failurePart, promptPart } from "./verdict.js";
+import { boxParts, cutMark, excerpt, failurePart, promptPart, whole } from "./verdict.js";
 
 export const paneName = (session) => session.pane?.name || session.id;
 
 export const paneLink = (id) => `#pane/${encodeURIComponent(id).replaceAll("%3A", ":")}`;
 
+const tailLength = 9;
+
+// elided lets a long name lose its middle, since many differ only at their end.
+function elided(name) {
+  const chars = [...name];
+  if (chars.length <= 2 * tailLength) return element("span.head", name);
+  return [element("span.head", chars.slice(0, -tailLength).join("")), element("span.tail", chars.slice(-tailLength).join(""))];
+}
+
 // whereabouts names the agent, and says where a watched pane is.
-export function whereabouts({ id, pane, verdict }) {
+export function whereabouts({ id, pane, verdict }, draw = whole) {
   const agent = agentName(verdict.agent);
-  return element("p.where", agent && element("span.agent", agent), pane && element("span.place", [id, pane.directory].filter(Boolean).join(" · ")));
+  return element("p.where", agent && element("span.agent", agent), pane && element("span.place", draw([id, pane.directory].filter(Boolean).join(" · "))));
 }
 
 export const dismissButton = ({ session, standing }) => standing.dismissible && element("button.dismiss", { value: session.id }, "Dismiss");
 
 function frame(kind, { session, standing }, ...body) {
   const name = paneName(session);
-  const heading = element("h3", element("a", { href: paneLink(session.id), title: name }, name));
-  const header = element("header", heading, age(standing.since), element("div.standing", pill(standing), whereabouts(session)));
-  return keyed(session.id, element(`article.${kind}.${standing.tone}`, header, body));
+  const heading = element("h3", element("a", { href: paneLink(session.id), title: name, ariaLabel: name }, elided(name)));
+  const header = element("header", heading, age(standing.since), element("div.standing", pill(standing), whereabouts(session, elided)));
+  return keyed(session.id, element(`article.${kind}.${standing.tone}${standing.unread ? ".unread" : ""}`, header, body));
 }
 
 // gist is the one thing that a tile has room for.
@@ -42,19 +52,26 @@ function gist({ session, standing }) {
   return reply.response && [reply.response_truncated && cutMark(`${reply.id ? "Part" : "The top"} of this reply is missing`), line("p.gist", reply.response)];
 }
 
+// outboxNote tells of a prompt from this page that has not reached its pane.
+export function outboxNote({ session }) {
+  const { queuedFor, failed } = promptFor(session.id);
+  return queuedFor ? "Your prompt is queued" : { refused: "Your prompt was not sent", unanswered: "Your prompt may not have arrived" }[failed];
+}
+
 export function drawTile(pane) {
+  const note = outboxNote(pane);
   const prompt = (recordOnScreen(pane.session) ?? pane.session.verdict.turn).prompt;
-  return frame("tile", pane, promptPart(prompt?.slice(0, 200)), gist(pane));
+  return frame("tile", pane, note ? element("p.outbox", note) : promptPart(prompt?.slice(0, 200)), gist(pane));
 }
 
 export function drawCard(pane) {
   const { dialog, last_turn: last, turn, input } = pane.session.verdict;
-  const { hint, dismissible } = pane.standing;
+  const { hint, need } = pane.standing;
   return frame(
     "card",
     pane,
     hint && element("p.quiet", hint),
-    promptPart(turn.prompt || (dismissible && pane.session.turn?.prompt), excerpt),
+    promptPart(turn.prompt || (need === "lost" && pane.session.turn?.prompt), excerpt),
     dialog && dialogPart(dialog, excerpt),
     last.failure && failurePart(last.failure, turn.continues),
     input.draft && boxParts(input, excerpt),

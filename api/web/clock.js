@@ -9,8 +9,18 @@ export function setClock(date) {
   skew = Math.abs(difference) > 5000 ? difference : 0;
 }
 
+export const serverNow = () => Date.now() + skew;
+
+// pause ends early if the signal is aborted.
+export function pause(ms, signal) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, ms);
+    if (signal) signal.onabort = resolve;
+  });
+}
+
 function elapsed(since) {
-  const seconds = Math.max(0, Math.floor((Date.now() + skew - Date.parse(since)) / 1000));
+  const seconds = Math.max(0, Math.floor((serverNow() - Date.parse(since)) / 1000));
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);
   if (hours >= 48) return `${Math.floor(hours / 24)}d`;

@@ -1,83 +1,93 @@
-// The open pane's prompt box, and its Interrupt button.
-import { post, Refusal, sessionPath } from "./client.js";
+// The open pane's prompt box, and the buttons that free the agent to take a prompt.
+import { act, holdButtons, mayAct, noteProblem, problemOf } from "./acts.js";
 import { byId, fill, say } from "./dom.js";
-import { whyNoInput } from "./fleet.js";
+import { isCommand, isSending, promptFor, submit, wouldWait, write } from "./outbox.js";
+import { causes, explain, whyNeverInput, whyNoInput } from "./refusals.js";
 
-// drafts has { text, key, busy, problem } by session id, so that a prompt never follows the person to
-// another pane. The key makes a second try at the same prompt type nothing if the first got through.
-const drafts = new Map();
 let pane;
 let aimedAt; // the turn that was running when the person aimed at Interrupt
 
-const isCommand = (text) => /^\s*[/!]/.test(text);
 const runningTurn = () => `${pane.session.id} ${pane.session.turn?.id}`;
 
-function draftOf(id) {
-  if (!drafts.has(id)) drafts.set(id, { text: "" });
-  return drafts.get(id);
+// whatHoldsItUp says what would become of a prompt now, or what a queued one is waiting for.
+function whatHoldsItUp(isQueued) {
+  const { session, session: { verdict } } = pane;
+  const obstacle = whyNoInput(pane) || (!verdict.can_send && (causes[verdict.cannot_send_reason] ?? causes.uncertain));
+  if (!isQueued) return obstacle;
+  return `Queued. It goes when the agent is free, so keep this page open. ${(!wouldWait(session) && obstacle) || ""}`;
 }
 
-export function drawComposer(current = pane) {
+function sendLabel({ text, queuedFor }) {
+  if (queuedFor) return isSending(pane.session.id) ? "Sending" : "Queued";
+  if (wouldWait(pane.session)) return "Queue";
+  return isCommand(text) ? "Run" : "Send";
+}
+
+function drawRemedies(isQueued) {
+  const { id, verdict: { turn, dialog, input, surface, cannot_send_reason: reason } } = pane.session;
+  const isReachable = !whyNoInput(pane) && !dialog && !isSending(id);
+  const isCovered = surface.overlay !== "none" || ["overlay", "shell_mode", "uncertain"].includes(reason);
+  const offers = {
+    unqueue: isQueued,
+    interrupt: isReachable && turn.phase === "active",
+    uncover: isReachable && isCovered,
+    "clear-draft": isReachable && input.draft && pane.session.turn?.state !== "armed",
+  };
+  for (const [name, isOffered] of Object.entries(offers)) Object.assign(byId(name), { hidden: !isOffered, disabled: !mayAct(id) });
+  say(byId("hold-up"), !isSending(id) && whatHoldsItUp(isQueued));
+}
+
+export function drawComposer(current) {
   pane = current;
   const { id, verdict } = pane.session;
-  const draft = draftOf(id);
-  const obstacle = whyNoInput(pane);
-  byId("composer").hidden = Boolean(obstacle);
+  const prompt = promptFor(id);
+  const never = whyNeverInput(pane);
+  byId("composer").hidden = Boolean(never);
   byId("composer").classList.toggle("docked", !verdict.dialog);
-  say(byId("no-input"), !verdict.dialog && obstacle);
-  if (byId("prompt").value !== draft.text) byId("prompt").value = draft.text;
-  byId("prompt").readOnly = draft.busy === "ask";
+  say(byId("no-input"), !verdict.dialog && never);
+  if (byId("prompt").value !== prompt.text) byId("prompt").value = prompt.text;
+  byId("prompt").readOnly = Boolean(prompt.queuedFor);
   byId("prompt").placeholder = verdict.can_send ? "Send a prompt" : "Write the next prompt";
-  byId("send").disabled = Boolean(draft.busy) || !verdict.can_send || draft.text.trim() === "";
-  fill(byId("send"), draft.busy === "ask" ? "Sending…" : isCommand(draft.text) ? "Run command" : "Send");
-  byId("interrupt").disabled = Boolean(draft.busy) || verdict.turn.phase !== "active";
-  say(byId("input-problem"), draft.problem);
+  byId("send").disabled = !mayAct(id) || Boolean(prompt.queuedFor) || prompt.text.trim() === "";
+  fill(byId("send"), sendLabel(prompt));
+  drawRemedies(prompt.queuedFor && !isSending(id));
+  say(byId("input-problem"), problemOf(pane, "composer") || (prompt.failed === "unanswered" && explain("ask")));
 }
 
-// act runs one input call at a time for a pane, and keeps what went wrong.
-async function act(name, failed, request) {
-  const { id } = pane.session;
-  const draft = Object.assign(draftOf(id), { busy: name, problem: "" });
-  byId(name === "ask" ? "prompt" : "pane-name").focus({ preventScroll: true }); // the button is about to be disabled
-  drawComposer();
-  try {
-    await request(`${sessionPath(id)}/${name}`, draft);
-  } catch (error) {
-    if (error instanceof Refusal) draft.key = undefined;
-    draft.problem = error instanceof Refusal ? `${failed}: ${error.message}.` : "The server did not answer. Check the pane before you try again.";
-  }
-  draft.busy = undefined;
-  drawComposer();
+function send(event) {
+  event.preventDefault();
+  const { text, queuedFor } = promptFor(pane.session.id);
+  if (queuedFor || text.trim() === "") return;
+  // The button is about to be disabled. On a phone, the box would bring the keyboard up over the reply.
+  byId(matchMedia("(pointer: coarse)").matches ? "pane-name" : "prompt").focus({ preventScroll: true });
+  holdButtons();
+  submit(pane);
 }
 
-async function ask(path, draft) {
-  draft.key ??= crypto.getRandomValues(new Uint32Array(4)).join("-");
-  // The stream brings the reply, so this waits only for the prompt to be taken.
-  await post(`${path}?wait=0s`, { prompt: draft.text, command: isCommand(draft.text) }, { "Idempotency-Key": draft.key });
-  Object.assign(draft, { text: "", key: undefined });
+function free(route, body) {
+  byId("pane-name").focus({ preventScroll: true });
+  act(pane.session, "composer", route, body);
 }
 
 export function startComposer() {
-  byId("prompt").oninput = ({ target }) => {
-    Object.assign(draftOf(pane.session.id), { text: target.value, key: undefined });
-    drawComposer();
-  };
+  byId("prompt").oninput = ({ target }) => write(pane.session.id, target.value);
   byId("prompt").onkeydown = (event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    byId("send").click();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) send(event);
   };
-  byId("composer").onsubmit = (event) => {
-    event.preventDefault();
-    act("ask", "Sending failed", ask);
+  byId("composer").onsubmit = send;
+  byId("unqueue").onclick = () => {
+    holdButtons();
+    write(pane.session.id, byId("prompt").value);
+    byId("prompt").focus();
   };
+  byId("uncover").onclick = () => free("dismiss", {});
+  byId("clear-draft").onclick = () => free("dismiss", { draft: pane.session.verdict.input.draft });
   const interrupt = byId("interrupt");
   interrupt.onpointerdown = interrupt.onfocus = () => (aimedAt = runningTurn());
   interrupt.onclick = () => {
     const isSameTurn = (aimedAt ?? runningTurn()) === runningTurn();
     aimedAt = undefined;
-    if (isSameTurn) return act("interrupt", "Interrupting failed", (path) => post(path));
-    draftOf(pane.session.id).problem = "Not interrupted: that turn has ended, and another has begun.";
-    drawComposer();
+    if (isSameTurn) free("interrupt");
+    else noteProblem(pane.session, "composer", "Not stopped. That turn has ended, and another has begun.");
   };
 }

@@ -1,20 +1,13 @@
 // Draws what a dialog asks. answer.js has the controls.
+import { colourDiff, inOneColumn } from "./diff.js";
 import { element } from "./dom.js";
 import { cutMark, whole } from "./verdict.js";
 
 // A character that reorders its neighbours could make one command look like another, so it is spelled out.
 const literal = (text) => text.replace(/[\u202a-\u202e\u2066-\u2069]/g, (char) => `<U+${char.charCodeAt(0).toString(16).toUpperCase()}>`);
 
-// colourDiff marks the rows of a diff, which have a line number and then a sign.
-function colourDiff(text) {
-  return text.split(/(?<=\n)/).map((row) => {
-    const sign = /^\s*\d+ ?\s*([+-])/.exec(row)?.[1];
-    return sign ? element(sign === "+" ? "span.added" : "span.removed", row) : row;
-  });
-}
-
 function detailPart(detail, draw) {
-  const [text, ...rest] = [draw(literal(detail))].flat();
+  const [text, ...rest] = [draw(literal(inOneColumn(detail)))].flat();
   return element("pre.detail", colourDiff(text), rest);
 }
 

@@ -1,7 +1,7 @@
 // What the Panes view advises while there are no panes.
 import { hasToken } from "./client.js";
+import { server } from "./connection.js";
 import { byId, fill, say } from "./dom.js";
-import { server } from "./fleet.js";
 import { agentName } from "./standing.js";
 
 // sendingLoop posts every tmux pane until it is stopped. It runs as it stands, from any shell on that machine.

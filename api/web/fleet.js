@@ -1,109 +1,85 @@
-// What the page knows about the server and its sessions, kept current by the event stream and a probe.
-import { events, Refusal } from "./client.js";
-import { setClock } from "./clock.js";
+// What the page knows about the server's sessions. connection.js keeps it current.
+import { changed, changedNow } from "./changes.js";
+import { get, turnPath } from "./client.js";
+import { isDismissed, isUnread, noteDismissed, noteRead } from "./seen.js";
 import { sessionStanding } from "./standing.js";
 
-// A quiet stream looks like a hung one, so /healthz is asked too. Together, these notice a hang in 5 s.
-const probeEvery = 2000;
-const probePatience = 3000;
+const comesBackWithin = 1500; // ms: a server that has just started has yet to find its panes
 
 // panes has { session, standing, closed } by id. An entry is replaced when it changes, never edited.
 export const panes = new Map();
 
-// server.trouble says in plain words why it is not live. health is the last answer of /healthz.
-export const server = { live: false, trouble: "", health: { sources: [], agents: [] } };
+let unconfirmed = new Set(); // the panes that the server has not mentioned since it began again
+let sweeping;
 
-const dismissed = new Set(); // the ids of lost turns that someone has seen
-let unconfirmed = new Set(); // the panes that the stream has not mentioned since it started again
-let sweeping, stream, listener, notifying;
-
-function changed() {
-  notifying ??= setTimeout(() => {
-    notifying = undefined;
-    listener();
-  }, 50);
-}
+// frozen leaves out what a screen that has stopped says about the present and the future.
+const frozen = ({ verdict, ...session }) => ({ ...session, verdict: { ...verdict, turn: { ...verdict.turn, continues: false, status_text: "" } } });
 
 function keep(session, closed = false) {
-  panes.set(session.id, { session, closed, standing: sessionStanding(session, { closed, dismissed: dismissed.has(session.turn?.id) }) });
+  const standing = sessionStanding(session, { closed, dismissed: isDismissed(session), unread: isUnread(session) });
+  panes.set(session.id, { session: closed || session.stale ? frozen(session) : session, closed, standing });
+}
+
+export function update(session) {
+  const known = panes.get(session.id);
+  if (!known || known.closed || known.session.seq !== session.seq || known.session.since !== session.since) keep(session);
   unconfirmed.delete(session.id);
 }
 
-// close keeps a pane that went away in the middle of its work, until someone has seen that.
-function close(id) {
+// finishTurn stands in for the last state of a pane that is closing, which the server does not send.
+export function finishTurn(id, turn) {
   const session = panes.get(id)?.session;
-  if (!session) return;
-  const { turn, verdict } = session;
-  const lostItsTurn = turn?.result === "lost" && Date.parse(turn.finished_at) >= Date.parse(session.observed_at);
-  if (lostItsTurn || panes.get(id).standing.dismissible || ["active", "blocked"].includes(verdict.turn.phase)) keep(session, true);
-  else panes.delete(id);
+  if (turn.result !== "lost" || session?.turn?.id !== turn.id) return;
+  keep({ ...session, turn, attention: session.attention?.reason === "lost" ? session.attention : { reason: "lost", since: turn.finished_at } });
 }
 
-// dismiss takes a pane that has lost its turn out of those that need someone.
+// close keeps a pane that went away in the middle of a turn, until someone has seen that.
+export async function close(id) {
+  const known = panes.get(id);
+  if (!known || known.closed) return;
+  const { session, session: { turn } } = known;
+  if (turn?.result === "lost" && session.attention?.reason === "lost" && !isDismissed(session)) return keep(session, true);
+  if (turn?.state !== "running") return void panes.delete(id);
+  // The page missed that turn's end. The server knows it for a while, unless it has restarted.
+  const ended = await get(turnPath(id, turn.id)).catch(() => ({ ...turn, state: "finished", result: "unknown" }));
+  if (panes.get(id) === known && ended.state === "finished") keep({ ...session, turn: ended }, true);
+  changed();
+}
+
+// startOver expects every session again. The tiles stay meanwhile, and so does the reader's place.
+export function startOver() {
+  unconfirmed = new Set(panes.keys());
+  clearTimeout(sweeping);
+  sweeping = setTimeout(() => {
+    unconfirmed.forEach(close);
+    changed();
+  }, comesBackWithin);
+}
+
+// loseTouch leaves every pane as it was last seen.
+export const loseTouch = () => clearTimeout(sweeping);
+
+// dismiss takes a pane out of those that need someone, until it has a new need.
 export function dismiss(id) {
   const { session, closed } = panes.get(id);
   if (closed) {
     panes.delete(id);
   } else {
-    dismissed.add(session.turn.id);
+    noteDismissed(session);
     keep(session);
   }
+  changedNow();
+}
+
+export function markRead({ session, standing, closed }) {
+  if (!standing.unread) return;
+  noteRead(session);
+  keep(session, closed);
   changed();
 }
 
-// startOver expects the current state. The cards stay meanwhile, and so does the reader's place.
-function startOver() {
-  unconfirmed = new Set(panes.keys());
-  clearTimeout(sweeping);
-  sweeping = setTimeout(() => {
-    if (server.live) unconfirmed.forEach(close);
-    changed();
-  }, 1500);
-  Object.assign(server, { live: true, trouble: "" });
-}
-
-async function follow() {
-  stream = new AbortController();
-  let trouble = "The server cannot be reached.";
-  try {
-    for await (const [name, data] of events(stream)) {
-      if (name === "open" || name === "lagged") startOver();
-      else if (name === "state") keep(data);
-      else if (name === "session_closed") close(data.session);
-      changed();
-    }
-  } catch (error) {
-    if (error instanceof Refusal) trouble = `The server refused this page: ${error.message}.`;
-    else if (stream.signal.aborted) trouble = "The server is not answering.";
-  }
-  Object.assign(server, { live: false, trouble });
+// Another tab has read or dismissed something.
+addEventListener("storage", () => {
+  for (const { session, closed } of panes.values()) keep(session, closed);
   changed();
-  setTimeout(follow, 1000);
-}
-
-async function probe() {
-  try {
-    const reply = await fetch("healthz", { cache: "no-store", signal: AbortSignal.timeout(probePatience) });
-    if (reply.ok) server.health = await reply.json();
-    setClock(reply.headers.get("Date"));
-  } catch (error) {
-    if (error.name === "TimeoutError") stream.abort();
-  }
-  changed();
-  setTimeout(probe, probeEvery);
-}
-
-// watchFleet calls onChange soon after anything here has changed.
-export function watchFleet(onChange) {
-  listener = onChange;
-  follow();
-  probe();
-}
-
-// whyNoInput says why the page cannot type into a pane, or is empty if it can.
-export function whyNoInput({ session, closed }) {
-  if (closed) return "This pane has closed.";
-  if (!server.health.input) return "To answer and send prompts from here, start panesense with --allow-input.";
-  if (session.origin === "push") return "Only panes that panesense watches itself, with --tmux or --herdr, take input from here.";
-  return session.stale ? "This pane takes no input until its screen can be read again." : "";
-}
+});

@@ -1,8 +1,8 @@
 // The Inspect view: one capture, and why it reads as it does. The server does all the parsing.
 import { call } from "./client.js";
+import { server } from "./connection.js";
 import { dialogPart } from "./dialog.js";
 import { byId, element, fill, say } from "./dom.js";
-import { server } from "./fleet.js";
 import { evidenceSentence, weightOf, why } from "./reasons.js";
 import { offerReport } from "./report.js";
 import { drawLegend, drawScreen, looksLight, signalTag } from "./screen.js";

@@ -1,11 +1,15 @@
 // Starts the page, and shows the view that the address names: #panes, #pane/ID or #inspect.
+import { changed, onChange } from "./changes.js";
+import { isLocked } from "./client.js";
+import { connect, server } from "./connection.js";
 import { byId, fill, say } from "./dom.js";
-import { server, watchFleet } from "./fleet.js";
 import { startInspect } from "./inspect.js";
+import { sendQueued } from "./outbox.js";
 import { drawPane, openPane, startPane } from "./pane.js";
 import { drawPanes, startPanes } from "./panes.js";
+import { keepPlace, returnToPlace, startPlace } from "./place.js";
 
-let place; // where the reader was among the panes before opening one: { top, link }
+let showsAllPanes = false;
 
 function paneInAddress() {
   const id = /^#pane\/(.+)/.exec(location.hash)?.[1];
@@ -15,27 +19,24 @@ function paneInAddress() {
 function showView() {
   const view = location.hash === "#inspect" ? "inspect" : "panes";
   const id = paneInAddress();
-  if (id) place ??= { top: scrollY, link: document.activeElement };
+  if (showsAllPanes) keepPlace();
+  showsAllPanes = view === "panes" && !id;
   byId("panes-view").hidden = view !== "panes";
   byId("inspect-view").hidden = view !== "inspect";
   byId("fleet").classList.toggle("opened", Boolean(id));
   for (const link of document.querySelectorAll(".top nav a")) link.ariaCurrent = link.hash === `#${view}` ? "page" : null;
   drawPanes();
+  scrollTo(0, 0);
   openPane(id);
-  if (id) {
-    scrollTo(0, 0);
-    byId("pane-name").focus({ preventScroll: true });
-  } else if (place && view === "panes") {
-    scrollTo(0, place.top);
-    place.link.focus({ preventScroll: true });
-    place = undefined;
-  }
+  if (id) byId("pane-name").focus({ preventScroll: true });
+  if (showsAllPanes) returnToPlace();
 }
 
 function redraw() {
+  sendQueued();
   document.body.classList.toggle("live", server.live);
   document.body.classList.toggle("takes-input", server.health.input === true);
-  fill(byId("connection"), server.live ? "Live" : "Not connected");
+  fill(byId("connection"), server.live ? "Live" : isLocked() ? "Locked" : server.trouble ? "Not connected" : "Connecting");
   say(byId("trouble"), server.trouble && `${server.trouble} What you see may be out of date. Trying again.`);
   drawPanes();
   drawPane();
@@ -50,11 +51,13 @@ function onKey(event) {
   }
 }
 
-history.scrollRestoration = "manual";
+onChange(redraw);
 addEventListener("hashchange", showView);
 addEventListener("keydown", onKey);
+addEventListener("visibilitychange", changed);
 startInspect();
 startPanes();
 startPane();
+startPlace();
 showView();
-watchFleet(redraw);
+connect();

@@ -1,22 +1,34 @@
 // The Panes view. Every pane has a tile of a fixed size, in the order of their names, so a change of
 // state moves nothing. Those that need someone also have a card beside the grid.
-import { drawCard, drawTile, paneLink, paneName } from "./cards.js";
+import { drawCard, drawTile, outboxNote, paneLink, paneName } from "./cards.js";
+import { server } from "./connection.js";
 import { arrange, byId, element, fill, patch } from "./dom.js";
 import { drawAdvice } from "./empty.js";
-import { dismiss, panes, server } from "./fleet.js";
-import { agentName, groups } from "./standing.js";
+import { dismiss, markRead, panes } from "./fleet.js";
+import { agentName } from "./standing.js";
 
 const collator = new Intl.Collator(undefined, { numeric: true });
-const drawnFrom = new WeakMap(); // the entry of the fleet that each node shows
+const drawnFrom = new WeakMap(); // the { pane, note } that each node shows
 
 const byName = (a, b) => collator.compare(paneName(a.session), paneName(b.session)) || collator.compare(a.session.id, b.session.id);
-const urgency = (pane) => groups.needed.indexOf(pane.standing.tone);
+const urgency = (pane) => ["blocked", "failed", "stopped"].indexOf(pane.standing.tone);
 const waitingSince = (pane) => Date.parse(pane.standing.since);
-const inGroup = (name) => (pane) => name === "all" || groups[name].includes(pane.standing.tone);
+const groups = {
+  all: () => true,
+  needed: ({ need }) => need,
+  unread: ({ unread }) => unread,
+  working: ({ tone }) => tone === "active",
+  ready: ({ tone }) => tone === "ready",
+  other: ({ tone }) => tone === "unknown",
+};
+const inGroup = (name) => (pane) => groups[name](pane.standing);
 
 // needed lists the panes that need someone: dialogs first, and then by how long they have waited.
 export const needed = () =>
   [...panes.values()].filter(inGroup("needed")).sort((a, b) => urgency(a) - urgency(b) || waitingSince(a) - waitingSince(b) || byName(a, b));
+
+// unread lists the panes with a new reply, from the oldest.
+export const unread = () => [...panes.values()].filter(inGroup("unread")).sort((a, b) => waitingSince(a) - waitingSince(b));
 
 function matchesFilter({ session, standing }) {
   const { id, pane, verdict } = session;
@@ -29,8 +41,9 @@ function drawList(list, members, draw) {
   const nodes = new Map([...list.children].map((node) => [node.dataset.key, node]));
   arrange(list, members.map((pane) => {
     const old = nodes.get(pane.session.id);
-    const node = old && drawnFrom.get(old) === pane ? old : patch(old, draw(pane));
-    drawnFrom.set(node, pane);
+    const [drawn, note] = [drawnFrom.get(old), outboxNote(pane)];
+    const node = drawn?.pane === pane && drawn.note === note ? old : patch(old, draw(pane));
+    drawnFrom.set(node, { pane, note });
     return node;
   }));
 }
@@ -49,7 +62,9 @@ export function drawPanes() {
   for (const card of byId("cards").children) card.ariaCurrent = location.hash === paneLink(card.dataset.key) ? "true" : null;
   fill(byId("needed-count"), cards.length < waiting.length ? `${cards.length} of ${waiting.length}` : String(waiting.length));
   byId("nobody-needed").hidden = waiting.length > 0;
-  document.title = waiting.length > 0 ? `(${waiting.length}) panesense` : "panesense";
+  const news = unread().length;
+  byId("read-all").hidden = news === 0;
+  document.title = [waiting.length > 0 && `(${waiting.length})`, news > 0 && `${news} new ·`, "panesense"].filter(Boolean).join(" ");
 
   const broken = server.health.sources.filter(({ ok }) => !ok);
   fill(byId("sources"), broken.map(({ origin, error }) => element("p.notice", `Cannot read ${origin}: ${error}`)));
@@ -64,5 +79,6 @@ export function startPanes() {
   byId("filter").onkeydown = ({ key, isComposing }) => {
     if (key === "Enter" && !isComposing) byId("tiles").querySelector("a")?.click();
   };
+  byId("read-all").onclick = () => unread().forEach(markRead);
   byId("fleet").addEventListener("click", ({ target }) => target.matches(".dismiss") && dismiss(target.value));
 }

@@ -1,6 +1,6 @@
 // The files for a bug report: a capture, its verdict, and how to get the one from the other.
+import { server } from "./connection.js";
 import { byId } from "./dom.js";
-import { server } from "./fleet.js";
 
 const shellWord = (word) => (/^[\w.,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 

@@ -1,4 +1,4 @@
-// Draws the screen that the server decoded, with its regions and evidence marked.
+// Draws a screen that the server has decoded.
 import { element, words } from "./dom.js";
 
 // A capture does not say what its terminal's own colours are.
@@ -40,6 +40,9 @@ function cells(text) {
   return [...graphemes.segment(text)].map(({ segment }) => (plain.test(segment) ? segment : element(wide.test(segment) ? "span.cell.wide" : "span.cell", segment)));
 }
 
+// toCells gives a text's columns. The second of a wide character's is empty.
+export const toCells = (text) => (plain.test(text) ? [...text] : [...graphemes.segment(text)].flatMap(({ segment }) => (wide.test(segment) ? [segment, ""] : segment)));
+
 function drawSpan(span, terminal) {
   const node = element("span", cells(span.text));
   node.normalize();
@@ -56,22 +59,27 @@ function drawSpan(span, terminal) {
 
 export const signalTag = ({ signal, role }) => element(`span.signal.${role}`, words(signal));
 
-export function drawScreen(node, { screen, regions, evidence }, isLight) {
+export function drawRows(node, rows, isLight) {
   const terminal = isLight ? terminals.light : terminals.dark;
   node.style.setProperty("--ink", terminal.ink);
   node.style.setProperty("--paper", terminal.paper);
-  const used = screen.rows.findLastIndex((spans) => spans.some(({ text }) => text.trim())) + 1;
-  node.replaceChildren(...screen.rows.slice(0, used).map((spans, i) => {
+  const used = rows.findLastIndex((spans) => spans.some(({ text }) => text.trim())) + 1;
+  node.replaceChildren(...rows.slice(0, used).map((spans) => element("div.row", element("span.cells", spans.map((span) => drawSpan(span, terminal))))));
+}
+
+// drawScreen numbers the rows too, and marks the regions and the evidence.
+export function drawScreen(node, { screen, regions, evidence }, isLight) {
+  drawRows(node, screen.rows, isLight);
+  for (const [i, row] of [...node.children].entries()) {
     const number = screen.first_row + i;
     const signals = evidence.filter(({ row }) => row === number);
-    const row = element("div.row", element("span.number", String(number)), element("span.cells", spans.map((span) => drawSpan(span, terminal))));
+    row.prepend(element("span.number", String(number)));
     row.dataset.row = number;
     for (const [name, { first, last }] of Object.entries(regions)) {
       row.classList.toggle(`in-${name}`, number >= first && number <= last);
     }
     if (signals.length > 0) row.append(element("span.signals", signals.map(signalTag)));
-    return row;
-  }));
+  }
 }
 
 export const drawLegend = ({ regions }) => Object.keys(regions).map((name) => element(`li.in-${name}`, words(name)));

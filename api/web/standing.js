@@ -1,16 +1,8 @@
-// Sums a pane up as { tone, label, hint }. The tone is its colour and its group, and the hint is a
+// Sums a pane up as { tone, label, hint }. The tone is its colour, and the hint is a
 // sentence for a label that needs one.
 import { element, words } from "./dom.js";
 
-// The groups and their tones, from the most urgent.
-export const groups = {
-  needed: ["blocked", "failed", "stopped"],
-  working: ["active"],
-  ready: ["ready"],
-  other: ["unknown"],
-};
-
-const agentNames = { claude: "Claude Code", codex: "Codex", opencode: "OpenCode", unknown: "" };
+const agentNames = { claude: "Claude Code", codex: "Codex", opencode: "OpenCode", pi: "pi", unknown: "" };
 
 export const agentName = (agent) => agentNames[agent] ?? agent;
 
@@ -50,8 +42,9 @@ const obstacles = {
   overlay: ["unknown", "Keys go elsewhere", "Keys would not reach the agent alone, as in tmux's copy mode or synchronized panes."],
   shell_mode: ["unknown", "In shell mode", "What is typed now would run as a shell command."],
   uncertain: ["unknown", "May not be ready", "The screen does not settle whether a prompt can be sent."],
+  not_listening: ["unknown", "Not listening", "The screen shows an agent, but it is not reading its keys. It may be suspended, hung or gone."],
   settling: ["active", "Finishing", "The reply looks complete, and panesense is making sure."],
-  armed: ["active", "Prompt on its way", "A client is about to send a prompt."],
+  armed: ["active", "Prompt on its way", "A prompt is about to be sent."],
 };
 
 const standing = (tone, label, hint) => ({ tone, label, hint });
@@ -59,12 +52,13 @@ const standing = (tone, label, hint) => ({ tone, label, hint });
 export const failureLabel = ({ kind }) => failureLabels[kind] ?? `Failed: ${words(kind)}`;
 
 export function verdictStanding({ agent, turn, last_turn: last, dialog, input, surface, can_send: canSend, cannot_send_reason: reason }) {
+  if (reason === "not_listening") return standing(...obstacles.not_listening);
   if (dialog) return standing("blocked", dialogLabels[dialog.kind] ?? "Dialog open");
   if (last.failure) return standing("failed", failureLabel(last.failure));
   if (agent === "unknown") return standing("unknown", "No agent", "The screen shows no agent that panesense reads.");
   if (turn.phase === "active") return standing("active", { compacting: "Compacting", retrying: "Retrying" }[turn.activity] ?? "Working");
   if (surface.overlay !== "none") {
-    return standing("unknown", overlayLabels[surface.overlay] ?? "Input box covered", "It takes the keys until someone closes it in the pane.");
+    return standing("unknown", overlayLabels[surface.overlay] ?? "Input box covered", "Something is open over its input box, and takes the keys.");
   }
   if (turn.phase !== "ready") return standing("unknown", "Cannot tell", "The screen does not show whether a turn is running.");
   if (input.kind === "draft") return standing("stopped", "Draft not sent");
@@ -73,23 +67,62 @@ export function verdictStanding({ agent, turn, last_turn: last, dialog, input, s
   return canSend ? standing("ready", "Ready") : standing(...(obstacles[reason] ?? obstacles.uncertain));
 }
 
-// sessionStanding adds what only time shows. since is when that began, and a dismissible one stays until
-// someone has seen it.
-export function sessionStanding({ verdict, turn, stale, since, draft_since: draftSince, observed_at: lastSeen }, { closed, dismissed }) {
-  if (closed) {
-    return { ...standing("failed", "Closed mid-turn", "The pane went away before its turn had finished."), since: lastSeen, dismissible: true };
+const needTones = { dialog: "blocked", failure: "failed", lost: "failed", draft: "stopped", interrupted: "stopped" };
+const needLabels = { dialog: "Dialog open", failure: "Failed", lost: "Exited mid-turn", draft: "Draft not sent", interrupted: "Interrupted" };
+
+function closedStanding({ turn, observed_at: lastSeen }) {
+  if (turn.result === "lost") {
+    return { ...standing("failed", "Closed mid-turn", "The pane went away before its turn had finished."), since: turn.finished_at, need: "lost" };
   }
-  if (verdict.agent === "unknown" && turn?.result === "lost" && !dismissed) {
-    return { ...standing("failed", "Exited mid-turn", "The agent left the screen before its turn had finished."), since, dismissible: true };
-  }
-  const now = verdictStanding(verdict);
-  if (stale && now.tone !== "failed") {
-    const doing = { active: "working", blocked: "asking" }[verdict.turn.phase];
-    const hint = "Its screen has stopped arriving. This is the last that was seen of it.";
-    return { ...(doing ? standing("failed", `Lost while ${doing}`, hint) : standing("unknown", "Out of sight", hint)), since: lastSeen };
-  }
-  if (now.tone !== "stopped" || verdict.input.kind !== "draft") return { ...now, since };
-  return { ...(turn?.state === "armed" ? standing(...obstacles.armed) : now), since: draftSince };
+  if (turn.result !== "unknown") return { ...standing("unknown", "Closed", "Its turn came to an end, and then the pane closed."), since: turn.finished_at };
+  return { ...standing("unknown", "Outcome not known", "The pane went away while this page was not connected, so how its turn ended is not known."), since: lastSeen };
 }
 
-export const pill = ({ tone, label }) => element(`span.pill.${tone}`, label);
+function staleStanding({ verdict, attention, observed_at: lastSeen }) {
+  const doing = attention?.reason === "lost" && { active: "working", blocked: "asking" }[verdict.turn.phase];
+  const hint = "Its screen has stopped arriving. This is the last that was seen of it.";
+  return { ...standing(attention ? "failed" : "unknown", doing ? `Lost while ${doing}` : "Out of sight", hint), since: lastSeen };
+}
+
+function liveStanding({ verdict, turn, attention, since, draft_since: draftSince }) {
+  if (attention?.reason === "lost") {
+    return { ...standing("failed", needLabels.lost, "The agent left the screen before its turn had finished."), since: attention.since };
+  }
+  const now = verdictStanding(verdict);
+  if (attention) {
+    const tone = needTones[attention.reason] ?? "failed";
+    // The need can be hidden for now, as under a viewer.
+    const isShown = now.tone === tone || (attention.reason === "draft" && verdict.surface.overlay.endsWith("_menu"));
+    const label = isShown ? now.label : needLabels[attention.reason] ?? "Needs someone";
+    return { ...standing(tone, label, now.hint), since: (attention.reason === "draft" && draftSince) || attention.since };
+  }
+  if (turn?.state === "armed" && now.tone !== "active") return standing(...obstacles.armed);
+  // The phase also changes when someone opens a menu, and begins anew with the server.
+  if (now.tone === "ready") return { ...now, since: turn?.finished_at };
+  return { ...now, since: turn?.state === "running" ? turn.started_at : since };
+}
+
+// sessionStanding adds what only a session shows. since is when that began, and need is the server's reason
+// why the pane needs someone, until it is dismissed.
+export function sessionStanding(session, { closed, dismissed, unread }) {
+  if (closed) return { ...closedStanding(session), dismissible: true };
+  const now = session.stale ? staleStanding(session) : liveStanding(session);
+  const need = !dismissed && session.attention?.reason;
+  if (need) return { ...now, need, dismissible: session.stale || !["dialog", "draft"].includes(need) };
+  if (now.tone === "ready") return unread ? { ...now, label: "New reply", unread } : now;
+  return now.tone === "active" ? now : { ...now, tone: "unknown" };
+}
+
+export const pill = ({ tone, label, unread }) => element(`span.pill.${tone}${unread ? ".unread" : ""}`, label);
+
+const modeLabels = {
+  default: "Asks for permission",
+  accept_edits: "Accepts edits",
+  plan: "Plan mode",
+  bypass: "Bypasses permissions",
+  dont_ask: "Denies without asking",
+  auto: "Auto mode",
+};
+
+export const modeTag = ({ surface: { mode } }) =>
+  mode !== "unknown" && element(`span.mode.${mode}`, { title: "Its permission mode" }, modeLabels[mode] ?? words(mode));

@@ -1,9 +1,10 @@
 // The open pane's recent turns, and which of them is the one on its screen.
-import { get, sessionPath } from "./client.js";
+import { changed } from "./changes.js";
+import { get, sessionPath, turnPath } from "./client.js";
 import { age } from "./clock.js";
 import { byId, element, fill, keyed, say } from "./dom.js";
 import { failureLabel, pill } from "./standing.js";
-import { cutMark, failurePart, promptPart, replyPart } from "./verdict.js";
+import { cutMark, failurePart, joinedPart, promptPart, replyPart } from "./verdict.js";
 
 const outcomes = {
   armed: { tone: "active", label: "Not started" },
@@ -19,22 +20,21 @@ const outcomes = {
 // history is { id, version, turns, whole } for the open pane. whole has the turns that were fetched one
 // by one, since lists and events cut long texts.
 let history = {};
-let onChange;
 
 // Wrapping and Markdown change a text's spaces and marks, and leave its letters.
-const letters = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "");
+export const letters = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "");
 
 // recordOnScreen gives the session's last turn if the screen shows that turn's reply. The record can be
 // from before a /clear, or from another conversation.
 export function recordOnScreen({ verdict: { turn: screen }, turn: record }) {
   if (screen.phase !== "ready" || record?.state !== "finished" || !record.response) return undefined;
   const [seenPrompt, seenReply] = [letters(screen.prompt), letters(screen.response)];
-  const samePrompt = letters(record.prompt).startsWith(seenPrompt.slice(0, 200));
+  const samePrompt = [record.prompt, ...(record.joined_prompts ?? [])].some((prompt) => letters(prompt).startsWith(seenPrompt.slice(0, 200)));
   const ending = seenReply.slice(record.response_source === "agent" ? -60 : -2000);
   return samePrompt && ending !== "" && letters(record.response.slice(-20_000)).endsWith(ending) ? record : undefined;
 }
 
-const versionOf = (turn) => turn && [turn.id, turn.state, turn.response_source, turn.prompt?.length].join();
+const versionOf = (turn) => turn && [turn.id, turn.state, turn.response_source, turn.prompt?.length, turn.joined_prompts?.length].join();
 
 // wholeTurn gives the best copy of a turn that the page has, and fetches a better one if there may be one.
 export function wholeTurn(turn) {
@@ -42,10 +42,10 @@ export function wholeTurn(turn) {
   const version = versionOf(turn);
   if ((turn.response_truncated || turn.full_response_truncated) && !whole.has(version)) {
     whole.set(version, undefined);
-    get(`${sessionPath(id)}/turns/${encodeURIComponent(turn.id)}`).then((fetched) => {
+    get(turnPath(id, turn.id)).then((fetched) => {
       whole.set(version, fetched);
       drawTurns();
-      onChange();
+      changed();
     }, () => {}); // the cut copy stays, with its mark
   }
   return whole.get(version) ?? turn;
@@ -59,9 +59,10 @@ function turnItem(listed) {
   const hasEarlierBlocks = turn.full_response && turn.full_response !== turn.response;
   const body = isOpen && [
     promptPart(turn.prompt),
+    joinedPart(turn),
     hasEarlierBlocks
-      ? [turn.full_response_truncated && cutMark("Part of what the agent said in this turn is missing."), replyPart({ response: turn.full_response })]
-      : replyPart(turn) || (!turn.failure && element("p.quiet", turn.state === "finished" ? "No reply." : "No reply yet.")),
+      ? [turn.full_response_truncated && cutMark("Part of what the agent said in this turn is missing."), replyPart({ response: turn.full_response, response_source: turn.response_source })]
+      : replyPart(turn) || (!turn.failure && element("p.quiet", turn.state === "finished" ? "No reply was seen." : "No reply yet.")),
     turn.failure && failurePart(turn.failure),
   ];
   const summary = element("summary", element("span.name", name), pill(outcome), age(turn.finished_at ?? turn.started_at));
@@ -82,7 +83,7 @@ export async function followTurns({ session, closed }) {
   if (mine.version === version) return;
   mine.version = version;
   try {
-    const { turns } = closed ? { turns: mine.turns ?? [session.turn].filter(Boolean) } : await get(`${sessionPath(session.id)}/turns`);
+    const { turns } = closed ? { turns: [...(mine.turns ?? []).filter(({ id }) => id !== session.turn.id), session.turn] } : await get(`${sessionPath(session.id)}/turns`);
     if (mine.version === version) mine.turns = turns;
     say(byId("turns-problem"), "");
     drawTurns();
@@ -92,7 +93,6 @@ export async function followTurns({ session, closed }) {
   }
 }
 
-export function startTurns(redraw) {
-  onChange = redraw;
+export function startTurns() {
   byId("turns").addEventListener("toggle", drawTurns, true);
 }

@@ -16,11 +16,23 @@ export const cutMark = (text) => element("p.cut", text);
 
 export const promptPart = (prompt, draw = whole) => prompt && element("p.prompt.text", draw(prompt));
 
-export const replyPart = ({ response, response_truncated: truncated, id }) =>
-  response && [
-    // A turn's record, which has an id, can also have a gap in the middle.
-    truncated && cutMark(id ? "Part of this reply is missing, at the top or in the middle." : "The top of this reply is missing: it has scrolled off the screen."),
-    element("div.reply.text", { tabIndex: -1 }, response),
+function whatIsMissing({ id, response_source: source }) {
+  if (source === "agent") return "This reply is cut short, as when the model reaches its limit of tokens.";
+  // A turn's record, which has an id, can also have a gap in the middle.
+  return id ? "Part of this reply is missing, at the top or in the middle." : "The top of this reply is missing: it has scrolled off the screen.";
+}
+
+export const joinedPart = ({ joined_prompts: joined = [] }) =>
+  joined.length > 0 && [
+    cutMark(`The agent took ${count(joined.length, "other prompt")} into this turn, so the reply may answer ${joined.length === 1 ? "that" : "those"}.`),
+    joined.map((text) => promptPart(text || "(its text is not known)")),
+  ];
+
+export const replyPart = (turn) =>
+  turn.response && [
+    turn.response_truncated && cutMark(whatIsMissing(turn)),
+    element("div.reply.text", { tabIndex: -1 }, turn.response),
+    turn.response_source === "screen" && element("p.source", "Read off the screen, so its line breaks and Markdown may not be the agent's own."),
   ];
 
 export function failurePart({ message, resets_at: resetsAt }, continues) {
@@ -40,11 +52,12 @@ const boxCaptions = {
   unattributed: "In its input box · origin unknown",
 };
 
+export const boxPart = (kind, caption, text) => element(`div.box.${kind}`, element("p.caption", caption), element("p.text", text));
+
 export function boxParts(input, draw = whole) {
-  const box = (kind, caption, text) => element(`div.box.${kind}`, element("p.caption", caption), element("p.text", draw(text)));
   return [
-    input.queued.map((text) => box("draft", "Queued", text)),
-    Object.entries(boxCaptions).map(([kind, caption]) => input[kind] && box(kind, caption, input[kind])),
+    input.queued.map((text) => boxPart("draft", "Queued in the agent", draw(text))),
+    Object.entries(boxCaptions).map(([kind, caption]) => input[kind] && boxPart(kind, caption, draw(input[kind]))),
   ];
 }
 
@@ -53,11 +66,12 @@ export function turnParts({ turn, last_turn: last, input, background, warnings }
   const work = [background.shells > 0 && count(background.shells, "shell"), background.agents > 0 && count(background.agents, "agent")];
   return [
     promptPart(reply.prompt || turn.prompt),
+    joinedPart(reply),
     replyPart(reply),
     turn.status_text && element("p.status", turn.status_text),
     last.failure && failurePart(last.failure, turn.continues),
     boxParts(input),
     background.running && element("p.quiet", `In the background: ${work.filter(Boolean).join(", ") || "a task"}`),
-    warnings.map(({ code, message }) => element("p.warning", element("code", code), ` ${message}`)),
+    warnings.map(({ code, message }) => element("p.warning", element("code", code, " "), message)),
   ];
 }

@@ -6,18 +6,25 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"flag"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
 // patience is how long a condition may take to come true on a loaded machine.
 const patience = time.Minute
+
+var screenshots = flag.String("screenshots", "", "a folder in which to save what the browser tests see")
 
 var (
 	stopProcess = func() {}
@@ -43,9 +50,8 @@ func Close() { stopProcess() }
 
 // Tab is the window, while one test has it. Each of its methods waits, and ends the test if it fails.
 type Tab struct {
-	t *testing.T
-	// Do runs chromedp's own steps.
-	Do func(...chromedp.Action[chromedp.Void])
+	t   *testing.T
+	ctx context.Context //nolint:containedctx // It is how chromedp names a tab.
 }
 
 // TakeTab skips the test if Chromium is not installed. It fails the test on any error in the console, which
@@ -61,12 +67,7 @@ func TakeTab(t *testing.T) Tab {
 	}
 	inUse.Lock()
 	ctx, stopClock := context.WithTimeout(ctx, 5*time.Minute)
-	tab := Tab{t, func(steps ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		if err := chromedp.Do(ctx, steps...); err != nil {
-			t.Fatal(err)
-		}
-	}}
+	tab := Tab{t, ctx}
 	console, quiet := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(quiet)
@@ -88,6 +89,35 @@ func TakeTab(t *testing.T) Tab {
 	})
 	tab.Look("light", 1280, 800)
 	return tab
+}
+
+// OpenAnother opens an address in a new tab, which hides this one until the test ends or [Tab.Front] is called.
+func (tab Tab) OpenAnother(address string) Tab {
+	tab.t.Helper()
+	ctx, closeTab := chromedp.NewContext(tab.ctx, chromedp.WithNewWindow(false))
+	tab.t.Cleanup(closeTab)
+	other := Tab{tab.t, ctx}
+	other.Front()
+	tab.t.Cleanup(tab.Front)
+	other.Open(address)
+	return other
+}
+
+// Front makes this the tab that is in sight.
+func (tab Tab) Front() {
+	tab.t.Helper()
+	tab.Do(Step(func(ctx context.Context) error {
+		_, err := chromedp.Call(ctx, page.BringToFront, cdp.Empty{})
+		return err
+	}))
+}
+
+// Do runs chromedp's own steps.
+func (tab Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	if err := chromedp.Do(tab.ctx, steps...); err != nil {
+		tab.t.Fatal(err)
+	}
 }
 
 // Step turns a function into a step for Do.
@@ -115,6 +145,21 @@ func (tab Tab) Look(scheme string, width, height int64) {
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 		})
 		return err
+	}))
+}
+
+// Save writes a picture of the window, if the tests were given -screenshots.
+func (tab Tab) Save(name string) {
+	tab.t.Helper()
+	if *screenshots == "" {
+		return
+	}
+	tab.Do(Step(func(ctx context.Context) error {
+		picture, err := chromedp.Run(ctx, chromedp.CaptureScreenshot())
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o600)
 	}))
 }
 

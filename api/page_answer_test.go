@@ -4,7 +4,6 @@ import (
 	"io"
 	"net/http"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -41,7 +40,7 @@ func (s *site) catchAnswers() <-chan string {
 		}
 		body, _ := io.ReadAll(r.Body)
 		bodies <- string(body)
-		http.Error(w, `{"detail": "it was caught"}`, http.StatusConflict)
+		http.Error(w, `{"status": 409, "detail": "it was caught"}`, http.StatusConflict)
 		return true
 	}))
 	return bodies
@@ -63,7 +62,7 @@ func TestTicksAndFreeTextAreSent(t *testing.T) {
 	answers := s.catchAnswers()
 	expectAnswer := func(want string) {
 		t.Helper()
-		s.Shows("#answer-problem", "Answering failed: it was caught.")
+		s.Shows("#answer-problem", "Not answered. It was caught.")
 		session, _ := s.sessions.Get("tmux:1")
 		if got, want := <-answers, `{"dialog_id":"`+session.DialogID+`",`+want+`}`; got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -103,7 +102,7 @@ func TestAButtonActsOnlyOnTheDialogThatWasAimedAt(t *testing.T) {
 	s.Do(chromedp.MouseClickXY(s.Locate(".choice", "Yes")))
 	s.Shows(".replaced button:enabled", "I have read it")
 	s.Expect(`$$(".choice:disabled").length === 2`)
-	s.save("replaced")
+	s.Save("replaced")
 
 	// A press that began while the buttons were off does not count once they are on.
 	x, y = s.Locate(".choice", "Yes")
@@ -139,59 +138,76 @@ func TestAnAnswerThatComesTooLateSendsNoKey(t *testing.T) {
 	pane.show(permissionFor("rm -rf ~"))
 	s.Shows("#dialog", "rm -rf ~")
 	resume()
-	s.Shows("#pane", "That dialog had already changed, so nothing was sent.", "This dialog has replaced")
+	s.Shows("#pane", "Not answered. That dialog had already changed.", "This dialog has replaced")
 	s.expectKeys(pane)
 }
 
-func TestAPromptIsSentAndItsTurnInterrupted(t *testing.T) {
-	interrupted := "❯ go\n  ⎿  Interrupted · What should Claude do instead?\n\n" + idle
-	s, pane := openStage(t, idle, map[string]string{
-		"go": rule + "❯ go\n" + rule, "_": rule + "❯ go\n  _\n" + rule, "Enter": busy, "Escape": interrupted,
-	})
-	s.Expect(`$("#send").disabled && $("#interrupt").disabled`)
-	s.Click("#prompt", "")
-	s.Type("/")
-	s.Shows("#send", "Run command")
-	s.Type(kb.Backspace + "go")
-	s.Click("#send", "Send")
-	s.Shows("#pane-standing", "Working")
-	s.Expect(`$("#prompt").value === ""`)
-	s.fitsEveryScreen("working")
+func TestAMenuIsChosenFromOrClosed(t *testing.T) {
+	model := string(recordedCase(t, "pickers-a-model").Frame)
+	s, pane := openStage(t, model, map[string]string{"Escape": idle})
+	s.Shows("#terminal", "Select model", "/model")
+	s.Shows(".choice:enabled", "Sonnet")
+	s.fitsEveryScreen("menu")
+	s.Click(".way-out", "Close")
+	s.Shows("#pane-standing", "Ready")
 
-	s.Click("#prompt", "")
-	s.Type("later")
-	s.Expect(`$("#send").disabled`)
-	s.Click("#interrupt", "")
-	s.Shows(".turn", "Interrupted")
-	s.Expect(`$("#prompt").value === "later" && !$("#send").disabled && !$("#input-problem")`)
-	if keys := pane.keys(); keys[0] != "go" || keys[len(keys)-1] != "Escape" || slices.Contains(keys, "later") {
-		t.Errorf("the pane got the keys %q", keys)
+	pane.show(s.recorded("pickers-a-help"))
+	s.Shows("#terminal", "Shortcuts")
+	s.Click(".way-out", "Close")
+	s.Shows("#pane-standing", "Ready")
+
+	pane.show(s.recorded("viewers-a-transcript"))
+	s.Shows("#pane-standing", "Transcript open")
+	s.Click("#uncover", "")
+	s.Shows("#pane-standing", "Ready")
+	s.Lacks("#terminal, #pane .notice", "")
+	s.expectKeys(pane, "Escape", "Escape", "Escape")
+}
+
+func TestAQuestionIsDeclined(t *testing.T) {
+	s, pane := openStage(t, string(recordedCase(t, "questions-a-single").Frame), map[string]string{"Escape": interrupted})
+	s.Click(".way-out", "Decline")
+	s.Shows("#pane-standing", "Interrupted")
+	s.expectKeys(pane, "Escape")
+}
+
+func TestAHalfWrittenAnswerOutlastsLeavingAndAReload(t *testing.T) {
+	s, pane := openStage(t, string(recordedCase(t, "questions-a-multi_select").Frame), nil)
+	s.Click(":enabled label.choice", "Tests")
+	s.Click(".choice input[type=text]", "")
+	s.Type("Fuzzing")
+	const entries = `$$(".choice input").map((field) => field.type === "text" ? field.value : field.checked).join()`
+	s.Click("#pane nav a", "All panes")
+	s.open("tmux:1")
+	s.Expect(entries + ` === "false,true,Fuzzing"`)
+	s.reload()
+	s.Expect(entries + ` === "false,true,Fuzzing"`)
+	pane.show(s.recorded("questions-a-single"))
+	s.Expect(entries + ` === ""`)
+	s.Shows("#dialog", "Which database")
+}
+
+// stopTheHold keeps the page in the moment after a tap, however slow the machine is, until endTheHold is called.
+const stopTheHold = `[window.held = [], window.setTimeout = ((real) => (run, ms) => ms === 800 ? held.push(run) + 1e6 : real(run, ms))(setTimeout),
+	window.endTheHold = () => held.splice(0).forEach((run) => run())]`
+
+func TestASecondTapDoesNotLandOnInterrupt(t *testing.T) {
+	for name, screen := range map[string]string{"Send": idle, "Yes": permissionFor("make")} {
+		t.Run(name, func(t *testing.T) {
+			s, pane := openStage(t, screen, map[string]string{"Enter": busy, "1": busy, "Escape": interrupted})
+			s.writePrompt("go")
+			s.Shows("#send:enabled", "")
+			s.Do(chromedp.EmulateViewport(360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch))
+			x, y := s.Locate("button:enabled", name)
+			s.Expect(stopTheHold)
+			s.Do(chromedp.TapXY(x, y))
+			s.Shows("#pane-standing", "Working")
+			s.Do(chromedp.TapXY(s.Locate("#interrupt", "")), chromedp.TapXY(s.Locate("#send", "")))
+			s.Expect(`$("#interrupt").disabled && $("#send", "Queue").disabled && !$("#hold-up", "Queued")`)
+			if slices.Contains(pane.keys(), "Escape") {
+				t.Errorf("the pane got the keys %q", pane.keys())
+			}
+			s.Expect(`(endTheHold(), !$("#interrupt").disabled)`)
+		})
 	}
-}
-
-func TestInterruptStopsOnlyTheTurnThatWasAimedAt(t *testing.T) {
-	s, pane := openStage(t, busy, nil)
-	s.Shows(".turn", "Running")
-	s.Expect(`[$("#interrupt:enabled").focus()]`)
-	pane.show(finished("go", "Gone.") + strings.Replace(busy, "go", "and now the docs", 1))
-	s.Shows(".turn", "and now the docs")
-	s.Type(kb.Enter)
-	s.Shows("#input-problem", "that turn has ended, and another has begun")
-	s.expectKeys(pane)
-}
-
-func TestARefusedPromptIsKeptForItsOwnPane(t *testing.T) {
-	s, _ := openStage(t, idle, nil)
-	s.post("pushed", sample(t, "permission"))
-	s.catchAnswers()
-	s.Click("#prompt", "")
-	s.Type("go")
-	s.Shows("#send:enabled", "Send")
-	s.Do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
-	s.Shows("#input-problem", "Sending failed: it was caught.")
-	s.Click(".card a", "pushed")
-	s.Shows("#dialog", "Only panes that panesense watches")
-	s.Lacks("#pane :is(button, textarea)", "")
-	s.Do(chromedp.Evaluate[chromedp.Void]("history.back()"))
-	s.Expect(`$("#prompt")?.value === "go"`)
 }
