@@ -16,7 +16,7 @@ func TestHeadAnswersAtOnceWhereverGetDoes(t *testing.T) {
 		turn := c.do("POST /sessions/id/turns", "").has(201).id()
 		targets := []string{"/", "/docs", "/static/icon.svg", "/openapi.json"}
 		for _, route := range routes(t) {
-			if target, isGet := strings.CutPrefix(route, "GET "); isGet {
+			if target, isGet := strings.CutPrefix(route, "GET "); isGet && target != "/sessions/id/screen" { // only a watched pane has one
 				query := map[string]string{"/sessions": "?until=dialog&wait=1m", "/sessions/id": "?until=dialog&wait=1m", "/sessions/id/turns/turn": "?wait=1m"}
 				targets = append(targets, strings.Replace(target, "/turns/turn", "/turns/"+turn, 1)+query[target])
 			}

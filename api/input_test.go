@@ -1,69 +1,18 @@
 package api_test
 
 import (
-	"context"
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/panesense/panesense/api"
-	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/internal/panetest"
 	"github.com/panesense/panesense/service/registry"
 	"github.com/panesense/panesense/service/watch"
 )
-
-// scriptedPane is a source whose one pane shows whatever is pasted, and answers any prompt at once.
-type scriptedPane struct {
-	mu              sync.Mutex
-	transcript, box string
-	dialog          bool
-	inputs          []string
-}
-
-func (*scriptedPane) Origin() service.Origin { return service.OriginTmux }
-
-func (p *scriptedPane) Poll(ctx context.Context) ([]service.Pane, error) {
-	return p.ReadPanes(ctx, nil)
-}
-
-func (p *scriptedPane) ReadPanes(context.Context, []string) ([]service.Pane, error) {
-	const edge = "\x1b[90m────────────────────────────────────────\x1b[m\n"
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	bottom := "❯ " + p.box + "\n" + edge + "  ⏸ manual mode on\n"
-	if p.dialog {
-		bottom = " Bash command\n\n   make\n\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n Esc to cancel\n"
-	}
-	return []service.Pane{{ID: "1", Screen: []byte(p.transcript + edge + bottom)}}, nil
-}
-
-func (p *scriptedPane) Paste(_ context.Context, _, text string) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.box = text
-	p.inputs = append(p.inputs, text)
-	return nil
-}
-
-func (p *scriptedPane) Press(_ context.Context, _ string, keys ...string) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.inputs = append(p.inputs, keys...)
-	switch {
-	case p.dialog:
-		p.dialog = false
-	case slices.Contains(keys, "Enter"):
-		p.transcript += "\x1b[100m❯ " + strings.TrimSuffix(p.box, "\n  _") + "\x1b[m\n\n\x1b[97m●\x1b[m Done.\n\n\x1b[90m✻ Worked for 2s\x1b[m\n\n"
-		p.box = ""
-	default:
-		p.box += "\n  _"
-	}
-	return nil
-}
 
 const (
 	inputToken = "Authorization: Bearer t"
@@ -71,39 +20,42 @@ const (
 )
 
 // withPane runs a test against a server that watches the pane.
-func withPane(t *testing.T, pane *scriptedPane, allowInput bool, test func(c client)) {
+func withPane(t *testing.T, pane *panetest.Pane, allowInput bool, test func(c client)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		sessions := registry.NewRegistry(registry.Config{})
 		defer sessions.Close()
 		watcher := watch.New(sessions)
-		watcher.Start(t.Context(), pane, watch.Options{})
+		pane.ID = "1"
+		watcher.Start(t.Context(), panetest.Source{pane}, watch.Options{})
 		time.Sleep(2 * time.Second)
 		test(client{t, api.New(sessions, api.Config{Token: "t", AllowInput: allowInput, Watcher: watcher}), sessions})
 	})
 }
 
 func TestWithInputOffTheRoutesAreForbiddenAndNoKeyIsSent(t *testing.T) {
-	pane := new(scriptedPane)
+	pane := new(panetest.Pane)
 	withPane(t, pane, false, func(c client) {
 		c.do(onPane+"/ask", "hello", inputToken).has(http.StatusForbidden, "--allow-input")
 		c.do(onPane+"/answer", `{"dialog_id": "d", "options": [1]}`, inputToken).has(http.StatusForbidden, "--allow-input")
 		c.do(onPane+"/interrupt", "", inputToken).has(http.StatusForbidden, "--allow-input")
+		c.do(onPane+"/dismiss", "", inputToken).has(http.StatusForbidden, "--allow-input")
 	})
-	if len(pane.inputs) > 0 {
-		t.Errorf("the pane received %q", pane.inputs)
+	if len(pane.Inputs()) > 0 {
+		t.Errorf("the pane received %q", pane.Inputs())
 	}
 }
 
 func TestAskTakesJSONOrText(t *testing.T) {
 	const form = "Content-Type: application/x-www-form-urlencoded"
-	withPane(t, new(scriptedPane), true, func(c client) {
+	withPane(t, new(panetest.Pane), true, func(c client) {
 		for _, each := range []struct{ query, label, body, prompt string }{
 			{"", "Content-Type: application/json", `{"prompt": "one"}`, `"one"`},
 			{"?wait=1m", form, ` {"prompt": "two"}`, `"two"`},
 			{"", form, "a=b&c", `"a=b`},
 			{"", "Content-Type: text/plain; charset=utf-8", `{"prompt": 4}`, `"{\"prompt\": 4}"`},
 			{"?command=true", form, "/etc/hosts is odd", `"/etc/hosts is odd"`},
+			{"", form, "/srv/main.go:12: \x1b[31mfailed\x1b[m\r\nwhy?", `"/srv/main.go:12: failed`},
 			{"", form, `{"prompt": "/etc/passwd too", "command": true}`, `"/etc/passwd too"`},
 		} {
 			c.do(onPane+"/ask"+each.query, each.body, inputToken, each.label).
@@ -118,7 +70,7 @@ func TestAskTakesJSONOrText(t *testing.T) {
 }
 
 func TestInputErrorsNameTheirCauseAndSendNoKey(t *testing.T) {
-	pane := &scriptedPane{box: "a secret draft"}
+	pane := &panetest.Pane{Draft: "a secret draft"}
 	withPane(t, pane, true, func(c client) {
 		began := time.Now()
 		c.do("POST /sessions/pushed/frames", sample(c.t, "suggestion"), inputToken).has(http.StatusOK)
@@ -152,36 +104,54 @@ func TestInputErrorsNameTheirCauseAndSendNoKey(t *testing.T) {
 			c.t.Errorf("with no wait, ask waited %s", took)
 		}
 	})
-	if len(pane.inputs) > 0 {
-		t.Errorf("the pane received %q", pane.inputs)
+	if len(pane.Inputs()) > 0 {
+		t.Errorf("the pane received %q", pane.Inputs())
 	}
 }
 
 func TestAnswerGivesTheSessionWithoutItsDialog(t *testing.T) {
-	pane := &scriptedPane{dialog: true}
+	pane := &panetest.Pane{Command: "make"}
 	withPane(t, pane, true, func(c client) {
 		open, _ := c.sessions.Get("tmux:1")
 		got := c.do(onPane+"/answer", `{"dialog_id": "`+open.DialogID+`", "role": "deny"}`, inputToken).has(http.StatusOK, `"id":"tmux:1"`)
-		if strings.Contains(got.Body.String(), "dialog_id") || !slices.Equal(pane.inputs, []string{"2"}) {
-			c.t.Errorf("after %q: %s", pane.inputs, got.Body)
+		if strings.Contains(got.Body.String(), "dialog_id") || !slices.Equal(pane.Inputs(), []string{"2"}) {
+			c.t.Errorf("after %q: %s", pane.Inputs(), got.Body)
 		}
 	})
 }
 
+func TestDismissClosesHelpAndClearsOnlyTheDraftThatItIsGiven(t *testing.T) {
+	pane := &panetest.Pane{ShowsHelp: true}
+	withPane(t, pane, true, func(c client) {
+		c.do(onPane+"/dismiss", "", inputToken).has(http.StatusOK, `"overlay":"none"`)
+		c.do(onPane+"/dismiss", "{}", inputToken).has(http.StatusOK)
+		pane.Do(func(p *panetest.Pane) { p.Draft = "a secret draft" })
+		c.do(onPane+"/dismiss", "", inputToken).has(http.StatusOK, `"draft":"a secret draft"`)
+		c.do(onPane+"/dismiss", `{"draft": "another"}`, inputToken).has(http.StatusConflict, `"reason":"draft","step":"clear"`)
+		c.do(onPane+"/dismiss", `{"darft": "secret"}`, inputToken).has(http.StatusBadRequest, "no body at all")
+		if keys := pane.Inputs(); len(keys) != 1 {
+			c.t.Errorf("the pane received %q", keys)
+		}
+		c.do(onPane+"/dismiss", `{"draft": "a secret draft"}`, inputToken).has(http.StatusOK, `"kind":"empty"`)
+		pane.Do(func(p *panetest.Pane) { p.Command = "make" })
+		c.do(onPane+"/dismiss", "", inputToken).has(http.StatusConflict, `"reason":"dialog"`)
+	})
+}
+
 func TestADialogNeedsAttentionAndAPatientWaitOutlastsIt(t *testing.T) {
-	withPane(t, &scriptedPane{dialog: true}, false, func(c client) {
+	withPane(t, &panetest.Pane{Command: "make"}, false, func(c client) {
 		c.do("GET /sessions?until=attention&wait=1m", "", inputToken).has(http.StatusOK, `"attention":{"reason":"dialog"`, `"wait":"matched"`)
 		const untilFree = "GET /sessions/tmux:1?until=can_send&wait=1m"
 		c.do(untilFree, "", inputToken).has(http.StatusOK, `"wait":"dialog"`)
 		c.do(untilFree+"&patient=true", "", inputToken).has(http.StatusOK, `"wait":"timeout"`)
 	})
-	withPane(t, new(scriptedPane), false, func(c client) {
+	withPane(t, new(panetest.Pane), false, func(c client) {
 		c.do("GET /sessions/tmux:1?until=attention&wait=1m", "", inputToken).has(http.StatusOK, `"wait":"timeout"`)
 	})
 }
 
 func TestOnlyAWatchedPaneHasAScreen(t *testing.T) {
-	withPane(t, &scriptedPane{box: "a draft"}, false, func(c client) {
+	withPane(t, &panetest.Pane{Draft: "a draft"}, false, func(c client) {
 		if plain := c.do("GET /sessions/tmux:1/screen", "", inputToken).has(http.StatusOK, `\n❯ a draft\n`); strings.Contains(plain.Body.String(), "rows") {
 			c.t.Errorf("styles came unasked: %s", plain.Body)
 		}

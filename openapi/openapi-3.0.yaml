@@ -453,6 +453,10 @@ components:
           items:
             $ref: "#/components/schemas/SourceStatus"
           type: array
+        started_at:
+          description: When the server started. After a change, its earlier sessions and dialog ids are gone.
+          format: date-time
+          type: string
         status:
           allOf:
             - $ref: "#/components/schemas/HealthStatus"
@@ -464,6 +468,7 @@ components:
       required:
         - status
         - version
+        - started_at
         - input
         - max_body
         - agents

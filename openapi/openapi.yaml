@@ -474,6 +474,10 @@ components:
           items:
             $ref: "#/components/schemas/SourceStatus"
           type: array
+        started_at:
+          description: When the server started. After a change, its earlier sessions and dialog ids are gone.
+          format: date-time
+          type: string
         status:
           $ref: "#/components/schemas/HealthStatus"
           description: Whether every watched source can be read.
@@ -485,6 +489,7 @@ components:
       required:
         - status
         - version
+        - started_at
         - input
         - max_body
         - agents

@@ -105,18 +105,11 @@ type request struct {
 func (c *Client) call(ctx context.Context, r request, out any) error {
 	ctx, cancel := context.WithTimeout(ctx, r.wait+patience)
 	defer cancel()
-	sent, err := c.encode(ctx, r)
+	reply, err := c.send(ctx, r)
 	if err != nil {
 		return err
 	}
-	reply, err := c.http.Do(sent)
-	if failure, failed := errors.AsType[*url.Error](err); failed {
-		return fmt.Errorf("no answer from %s: %w", c.address, failure.Err)
-	}
 	defer reply.Body.Close()
-	if reply.StatusCode >= http.StatusMultipleChoices {
-		return c.readProblem(reply)
-	}
 	if out == nil {
 		return nil
 	}
@@ -124,6 +117,23 @@ func (c *Client) call(ctx context.Context, r request, out any) error {
 		return fmt.Errorf("the reply of %s is not the JSON that panesense sends: %w", c.address, err)
 	}
 	return nil
+}
+
+// send returns only a success.
+func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
+	sent, err := c.encode(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := c.http.Do(sent)
+	if failure, failed := errors.AsType[*url.Error](err); failed {
+		return nil, fmt.Errorf("no answer from %s: %w", c.address, failure.Err)
+	}
+	if reply.StatusCode >= http.StatusMultipleChoices {
+		defer reply.Body.Close()
+		return nil, c.readProblem(reply)
+	}
+	return reply, nil
 }
 
 func (c *Client) encode(ctx context.Context, r request) (*http.Request, error) {

@@ -53,17 +53,30 @@ func withOptions(query url.Values, options []Option) url.Values {
 
 func sessionPath(id string) string { return "/sessions/" + url.PathEscape(id) }
 
+func turnPath(id, turnID string) string { return sessionPath(id) + "/turns/" + url.PathEscape(turnID) }
+
 // Health returns the JSON of /healthz. It needs no token.
 func (c *Client) Health(ctx context.Context) (health json.RawMessage, err error) {
 	err = c.call(ctx, request{method: http.MethodGet, path: "/healthz"}, &health)
 	return health, err
 }
 
+// Status is what /healthz says of a server's run.
+type Status struct {
+	StartedAt time.Time              `json:"started_at"`
+	Sources   []service.SourceStatus `json:"sources"`
+}
+
+// Status needs no token.
+func (c *Client) Status(ctx context.Context) (status Status, err error) {
+	err = c.call(ctx, request{method: http.MethodGet, path: "/healthz"}, &status)
+	return status, err
+}
+
 // Sources returns the state of each watched source. It needs no token.
 func (c *Client) Sources(ctx context.Context) ([]service.SourceStatus, error) {
-	var health List
-	err := c.call(ctx, request{method: http.MethodGet, path: "/healthz"}, &health)
-	return health.Sources, err
+	status, err := c.Status(ctx)
+	return status.Sources, err
 }
 
 // Sessions lists every session.
@@ -100,11 +113,17 @@ func (c *Client) Turns(ctx context.Context, id string) ([]service.Turn, error) {
 	return list.Turns, err
 }
 
+// Turn returns one turn as it stands, even if another carries it on.
+func (c *Client) Turn(ctx context.Context, id, turnID string) (turn Turn, err error) {
+	err = c.call(ctx, request{method: http.MethodGet, path: turnPath(id, turnID), query: url.Values{"wait": {"0s"}}}, &turn)
+	return turn, err
+}
+
 // WaitTurn waits for up to an hour until a turn has finished, and any that the agent began by itself to carry
 // it on. It returns the last of them.
 func (c *Client) WaitTurn(ctx context.Context, id, turnID string, wait time.Duration, options ...Option) (turn Turn, err error) {
 	err = c.call(ctx, request{
-		method: http.MethodGet, path: sessionPath(id) + "/turns/" + url.PathEscape(turnID),
+		method: http.MethodGet, path: turnPath(id, turnID),
 		query: withOptions(url.Values{"follow": {"true"}, "wait": {"0s"}}, options), wait: wait,
 	}, &turn)
 	return turn, err

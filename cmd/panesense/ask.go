@@ -1,15 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -19,66 +17,56 @@ import (
 
 func askCommand(p *process) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "ask PANE [PROMPT]", Args: takes(1, 2),
+		Use: "ask PANE [PROMPT] [-]", Args: takes(1, 3),
 		Short: "Submit a prompt, and print the reply",
 		Long: `Submits a prompt once the pane is free, waits for the agent, and prints its reply. With no PROMPT, it reads one
-from standard input. A PANE is %3, tmux:3 or herdr:w1:p2. The server needs --allow-input.
+from standard input. With a PROMPT and a -, it sends both. A PANE is %3, herdr:w1:p2, or a name that ls shows.
+The server needs --allow-input.
 ` + exitCodesHelp,
 		Example: `  panesense ask %3 'run the tests'
-  git diff | panesense ask %3
+  git diff | panesense ask api 'Review this' -
   panesense ask %3 -- '-v is ignored: find out why'`,
 	}
 	var prompt client.Prompt
-	cmd.Flags().BoolVar(&prompt.Command, "command", false, "allow a leading / or !, which the agent runs as a command")
+	cmd.Flags().BoolVar(&prompt.Command, "command", false, "allow a prompt that the agent runs as a command, such as /clear or !make")
 	cmd.Flags().StringVar(&prompt.Key, "idempotency-key", "", "a `KEY` whose repeat gives the first ask's turn, and types nothing (default: a random one)")
 	w := newWaiter(p, cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return w.ask(cmd.Context(), args[0], args[1:], prompt) }
 	return cmd
 }
 
-func (w *waiter) ask(ctx context.Context, pane string, words []string, prompt client.Prompt) (err error) {
-	if prompt.Text, err = readPrompt(words, w.stdin); err != nil {
+func (w *waiter) ask(ctx context.Context, pane string, args []string, prompt client.Prompt) (err error) {
+	reading, cancel := context.WithDeadline(ctx, w.deadline)
+	defer cancel()
+	if prompt.Text, err = readPrompt(reading, w.process, args); err != nil {
 		return err
-	}
-	if prompt.Key == "" {
-		prompt.Key = rand.Text()
 	}
 	ctx, stop := untilSignal(ctx)
 	defer stop()
-	id := sessionID(pane)
-	if err := w.connect(ctx, id); err != nil {
+	if w.server, err = w.connect(ctx, w.process); err != nil {
 		return err
 	}
-	hide := w.showProgress(ctx, id)
-	turn, err := w.server.Ask(ctx, id, prompt, w.nextWait())
+	id, err := findPane(ctx, w.server, pane, w.nextWait())
+	if errors.Is(err, noPaneError(pane)) && prompt.Key != "" {
+		// The first ask with that key may have had its turn before the pane closed.
+		if turn, err := w.server.Ask(ctx, sessionID(pane), prompt, time.Millisecond); err == nil {
+			return w.report(ctx, sessionID(pane), &turn)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	prompt.Key = cmp.Or(prompt.Key, rand.Text())
+	hide := w.showProgress(ctx, true, id)
+	turn, err := w.server.Ask(ctx, id, prompt, w.nextWait(), w.options()...)
+	if err == nil {
+		turn, err = w.waitOn(ctx, id, turn)
+	}
 	hide()
 	if err != nil {
 		return w.explainRefusal(ctx, id, prompt.Key, err)
 	}
-	return w.finish(ctx, id, turn)
-}
-
-func readPrompt(args []string, stdin io.Reader) (string, error) {
-	const longest = 8 << 20
-	text := strings.Join(args, "")
-	if len(args) == 0 && !isTerminal(stdin) || text == "-" {
-		read, err := io.ReadAll(io.LimitReader(stdin, longest+1))
-		if err != nil {
-			return "", fmt.Errorf("cannot read the prompt: %w", err)
-		}
-		if len(read) > longest {
-			return "", errors.New("the prompt is too long: put it in a file, and ask the agent to read that")
-		}
-		// A file's line ends and byte order mark are not part of what it says.
-		text = strings.TrimRight(strings.ReplaceAll(strings.TrimPrefix(string(read), "\ufeff"), "\r\n", "\n"), "\n")
-	}
-	if !utf8.ValidString(text) {
-		return "", errors.New("the prompt is not UTF-8, so nothing was typed")
-	}
-	if strings.TrimSpace(text) == "" {
-		return "", misuse("no prompt: give one after the pane, in quotes, or on standard input")
-	}
-	return text, nil
+	return w.report(ctx, id, &turn)
 }
 
 // explainRefusal says what an ask that gave no turn has left behind.

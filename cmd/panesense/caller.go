@@ -24,12 +24,21 @@ func newCaller(p *process, cmd *cobra.Command) *caller {
 	return c
 }
 
-// act does one thing to a pane, and prints nothing unless JSON is asked for.
-func (c *caller) act(ctx context.Context, pane string, do func(id string) (service.Session, error)) (err error) {
+// reach connects, and finds the session of a pane.
+func (c *caller) reach(ctx context.Context, pane string) (id string, err error) {
 	if c.server, err = c.connect(ctx, c.process); err != nil {
+		return "", err
+	}
+	return lookUpPane(ctx, c.server, pane)
+}
+
+// act does one thing to a pane, and prints nothing unless JSON is asked for.
+func (c *caller) act(ctx context.Context, pane string, do func(id string) (service.Session, error)) error {
+	id, err := c.reach(ctx, pane)
+	if err != nil {
 		return err
 	}
-	session, err := do(sessionID(pane))
+	session, err := do(id)
 	if err != nil || !c.asJSON {
 		return err
 	}

@@ -14,7 +14,8 @@ func lsCommand(p *process) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "ls", Args: takes(0, 0),
 		Short: "List the panes, and what each is doing",
-		Long: `Lists the panes that a server knows: each one's agent, state and directory, and the dialog that is open in it.
+		Long: `Lists the panes that a server knows: each one's agent, state, directory and name, why it needs a person, whether its
+replies are the agent's own text or read off the screen, and the dialog that is open in it.
 It exits with 1 if tmux or herdr cannot be read, as the list may then be out of date.`,
 	}
 	c := newCaller(p, cmd)

@@ -18,9 +18,10 @@ const (
 	exitFailure = iota + 1
 	exitUsage
 	exitDialog
-	exitCut
+	exitInexact
 	exitNoSuccess
 	exitTimeout
+	exitJoined
 )
 
 // exitError is an outcome that a script can tell by its code.
@@ -94,8 +95,9 @@ func rootCommand(p *process) *cobra.Command {
 		}
 	}
 	group("To read panes:", serveCommand(p), classifyCommand(p))
-	group("With a server running:", lsCommand(p), askCommand(p), waitCommand(p), answerCommand(p), interruptCommand(p),
+	group("With a server running:", lsCommand(p), screenCommand(p), replyCommand(p), waitCommand(p), watchCommand(p),
 		tokenCommand(p), healthcheckCommand(p))
+	group("With a server that has --allow-input:", askCommand(p), answerCommand(p), interruptCommand(p), dismissCommand(p))
 	group("For an agent's hooks:", hooksCommand(p), reportCommand(p))
 	group("About this build:", vocabularyCommand(p), openAPICommand(p), versionCommand(p))
 	return root

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"net"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -123,16 +122,21 @@ func (r *remote) connect(ctx context.Context, p *process) (*client.Client, error
 	for _, warning := range tokenWarnings("", r.tokenFile) {
 		fmt.Fprintln(p.stderr, "panesense:", warning)
 	}
+	return r.reconnect(ctx, p)
+}
+
+// reconnect is connect for a command that outlives a server, and so that server's token.
+func (r *remote) reconnect(ctx context.Context, p *process) (*client.Client, error) {
 	anonymous, err := r.clientWith(r.address(p.getenv), "")
 	if err != nil {
 		return nil, err
 	}
 	isDown := false
 	retry(ctx, serverStart, func() bool {
-		var sources []service.SourceStatus
-		sources, err = anonymous.Sources(ctx)
+		var status client.Status
+		status, err = anonymous.Status(ctx)
 		isDown = isUnreachable(err)
-		return isDown || slices.ContainsFunc(sources, func(s service.SourceStatus) bool { return !s.OK && s.Errors == 0 })
+		return isDown || slices.ContainsFunc(status.Sources, func(s service.SourceStatus) bool { return !s.OK && s.Errors == 0 })
 	})
 	if isDown {
 		return nil, fmt.Errorf("%w; start a server with \"panesense serve --tmux --allow-input\", or name one with --url", err)
@@ -149,19 +153,6 @@ func isUnreachable(err error) bool {
 	return slices.ContainsFunc([]error{syscall.ECONNREFUSED, syscall.ECONNRESET, io.EOF, fs.ErrNotExist}, func(cause error) bool { return errors.Is(err, cause) })
 }
 
-// awaitSession waits for a pane whose agent is starting.
-func awaitSession(ctx context.Context, server *client.Client, id string, wait time.Duration) (err error) {
-	retry(ctx, min(wait, agentStart), func() bool {
-		_, err = server.Session(ctx, id)
-		return hasStatus(err, http.StatusNotFound)
-	})
-	if hasStatus(err, http.StatusNotFound) {
-		return fmt.Errorf("the server sees no agent in %s; \"panesense ls\" lists the panes in which it does. "+
-			"It needs --tmux or --herdr to watch panes", paneName(id))
-	}
-	return err
-}
-
 // retry calls a function until it returns false, or the time is up.
 func retry(ctx context.Context, limit time.Duration, again func() bool) {
 	for deadline := time.Now().Add(limit); again() && ctx.Err() == nil && time.Now().Before(deadline); {
@@ -172,22 +163,6 @@ func retry(ctx context.Context, limit time.Duration, again func() bool) {
 func hasStatus(err error, status int) bool {
 	problem, refused := errors.AsType[*client.Problem](err)
 	return refused && problem.Status == status
-}
-
-// sessionID takes a tmux pane by its own name, "%3", as well as any session's id.
-func sessionID(pane string) string {
-	if number, isTmux := strings.CutPrefix(pane, "%"); isTmux {
-		return "tmux:" + number
-	}
-	return pane
-}
-
-// paneName is the shortest name that sessionID takes.
-func paneName(id string) string {
-	if number, isTmux := strings.CutPrefix(id, "tmux:"); isTmux {
-		return "%" + number
-	}
-	return id
 }
 
 // commandLine spells a command for the same server, to give as advice.

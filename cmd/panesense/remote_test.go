@@ -27,8 +27,8 @@ func TestLsAndWaitNeedNoInput(t *testing.T) {
 	d := startHerdr(t)
 	at := "PANESENSE_LISTEN=" + startServer(t, "serve --listen 127.0.0.1:0 --herdr-socket "+d.Socket).address
 	expect(t, at+" wait herdr:w1:p1 herdr:w1:p2", "", 0, "herdr:w1:p1  claude  ready")
-	table := regexp.MustCompile(`^PANE +AGENT +STATE +DIRECTORY +DIALOG +ASKS\n` +
-		`herdr:w1:p1 +claude +ready +/srv/�shop +- +-\nherdr:w1:p2 +claude +dialog +- +\S+-d1 +Bash: .+\n$`)
+	table := regexp.MustCompile(`^PANE +AGENT +STATE +DIRECTORY +NAME +REPLIES +NEEDS +DIALOG +ASKS\n` +
+		`herdr:w1:p1 +claude +ready +/srv/�shop +w1:p1 +screen +- +- +-\nherdr:w1:p2 +claude +dialog +- +w1:p2 +screen +dialog +\S+-d1 +Bash: .+\n$`)
 	if got := expect(t, at+" ls", "", 0, ""); !table.MatchString(got) {
 		t.Errorf("got:\n%s", got)
 	}
@@ -36,9 +36,10 @@ func TestLsAndWaitNeedNoInput(t *testing.T) {
 	if got := expect(t, at+" wait --until dialog", "", 0, "herdr:w1:p2"); strings.Contains(got, "w1:p1") {
 		t.Errorf("got:\n%s", got)
 	}
+	expect(t, at+" wait --until attention", "", 0, "herdr:w1:p2")
 	expect(t, at+" wait --until dialog --timeout 100ms herdr:w1:p1", "", exitTimeout, "did not come within 100ms")
 	expect(t, at+" ask --timeout 100ms %9 go", "", 1, "sees no agent in %9")
-	for _, line := range []string{"ask herdr:w1:p1 go", "answer herdr:w1:p2 d 1", "interrupt herdr:w1:p2"} {
+	for _, line := range []string{"ask herdr:w1:p1 go", "answer herdr:w1:p2 d 1", "interrupt herdr:w1:p2", "dismiss herdr:w1:p2"} {
 		expect(t, at+" "+line, "", 1, "--allow-input")
 	}
 	if got := strings.Join(d.Methods(), " "); strings.Contains(got, "send") {

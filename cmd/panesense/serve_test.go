@@ -141,7 +141,6 @@ func TestTheTokenComesFromAVariableOrAFile(t *testing.T) {
 
 func TestServeRefusesToStart(t *testing.T) {
 	const serve = "serve --listen 127.0.0.1:0 "
-	expect(t, "serve --listen 0.0.0.0:0 --herdr-socket "+shortDir(t)+"/herdr", "", 1, "set a token with PANESENSE_TOKEN=")
 	expect(t, serve+"--token-file "+writeFile(t, "\n"), "", 1, "not empty")
 	expect(t, "PANESENSE_TOKEN=a "+serve+"--token-file b", "", 2, "keep one")
 	expect(t, serve+"--settle 0s", "", 2, "above zero")

@@ -34,11 +34,17 @@ func inert(text string) string {
 // oneLine is inert text for a table's cell.
 func oneLine(text string) string { return strings.Join(strings.Fields(inert(text)), " ") }
 
+// excerpt is the start of a text, on one line.
+func excerpt(text string) string { return ansi.Truncate(oneLine(text), 80, "…") }
+
 // printJSON also escapes the characters that JSON allows and a terminal obeys.
-func printJSON(out io.Writer, value any) error {
+func printJSON(out io.Writer, value any) error { return printIndented(out, value, "  ") }
+
+// printIndented prints one line if there is no indent.
+func printIndented(out io.Writer, value any, indent string) error {
 	var encoded, escaped bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent("", indent)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		return err
@@ -67,18 +73,18 @@ func printReply(out io.Writer, reply string) error {
 }
 
 func printTable(out io.Writer, sessions []service.Session) error {
-	const longestQuestion = 80
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "PANE\tAGENT\tSTATE\tDIRECTORY\tDIALOG\tASKS")
+	fmt.Fprintln(table, "PANE\tAGENT\tSTATE\tDIRECTORY\tNAME\tREPLIES\tNEEDS\tDIALOG\tASKS")
 	for _, session := range sessions {
-		var directory, asks string
-		if session.Pane != nil {
-			directory = session.Pane.Directory
-		}
+		var asks string
 		if dialog := session.Verdict.Dialog; dialog != nil {
-			asks = ansi.Truncate(oneLine(summaryOf(dialog)), longestQuestion, "…")
+			asks = excerpt(summaryOf(dialog))
 		}
-		cells := []string{paneName(session.ID), string(session.Verdict.Agent), stateOf(&session), directory, session.DialogID, asks}
+		pane, attention := cmp.Or(session.Pane, &service.Location{}), cmp.Or(session.Attention, &service.Attention{})
+		cells := []string{
+			paneName(session.ID), string(session.Verdict.Agent), stateOf(&session), pane.Directory, pane.Name,
+			string(session.ReplySource), string(attention.Reason), session.DialogID, asks,
+		}
 		for i, cell := range cells {
 			cells[i] = cmp.Or(oneLine(cell), "-")
 		}

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/panesense/panesense/api/client"
 	"github.com/panesense/panesense/service"
 )
 
@@ -24,45 +24,60 @@ With --turn, it waits for that turn of one pane, and prints its reply as ask doe
   panesense wait --until can_send %3 %4
   panesense wait %3 --turn k3xq7rmw2b5ndy4h-1`,
 	}
-	until := cmd.Flags().String("until", "", "the `CONDITION`: dialog, can_send or change (default can_send)")
+	until := cmd.Flags().String("until", "", "the `CONDITION`: can_send, dialog, attention or change (default can_send)")
 	turnID := cmd.Flags().String("turn", "", "the `ID` of a turn to wait for, such as one that ask left at a dialog")
 	w := newWaiter(p, cmd)
 	cmd.RunE = func(cmd *cobra.Command, panes []string) error { return w.wait(cmd.Context(), panes, *until, *turnID) }
 	return cmd
 }
 
-func (w *waiter) wait(ctx context.Context, ids []string, until, turnID string) error {
-	for i, pane := range ids {
-		ids[i] = sessionID(pane)
-	}
+func (w *waiter) wait(ctx context.Context, panes []string, until, turnID string) (err error) {
 	condition := cmp.Or(service.Condition(until), service.UntilCanSend)
-	if turnID != "" && (len(ids) != 1 || until != "") {
+	if turnID != "" && (len(panes) != 1 || until != "") {
 		return misuse("--turn takes one pane, and no --until")
 	}
-	if condition != service.UntilDialog && condition != service.UntilCanSend && condition != service.UntilChange {
-		return misuse("--until is dialog, can_send or change")
+	if !slices.Contains([]service.Condition{service.UntilCanSend, service.UntilDialog, service.UntilAttention, service.UntilChange}, condition) {
+		return misuse("--until is can_send, dialog, attention or change")
 	}
-	if err := w.connect(ctx, ids...); err != nil {
+	if w.server, err = w.connect(ctx, w.process); err != nil {
 		return err
 	}
-	if turnID == "" {
-		return w.waitAny(ctx, condition, ids)
+	if turnID != "" {
+		return w.waitTurn(ctx, panes[0], turnID)
 	}
-	hide := w.showProgress(ctx, ids[0])
-	turn, err := w.server.WaitTurn(ctx, ids[0], turnID, w.nextWait())
+	ids, err := findPanes(ctx, w.server, panes, w.nextWait())
+	if err != nil {
+		return err
+	}
+	return w.waitAny(ctx, condition, ids)
+}
+
+func (w *waiter) waitTurn(ctx context.Context, pane, turnID string) error {
+	id, err := findPaneOfTurn(ctx, w.server, pane)
+	if err != nil {
+		return err
+	}
+	hide := w.showProgress(ctx, w.patient, id)
+	turn, err := w.server.WaitTurn(ctx, id, turnID, w.nextWait(), w.options()...)
+	if err == nil {
+		turn, err = w.waitOn(ctx, id, turn)
+	}
 	hide()
 	if err != nil {
 		return err
 	}
-	return w.finish(ctx, ids[0], turn)
+	return w.report(ctx, id, &turn)
 }
 
-func (w *waiter) waitAny(ctx context.Context, until service.Condition, ids []string) (err error) {
-	var list client.List
-	for again := true; again; again = list.Wait == service.WaitTimeout && time.Now().Before(w.deadline) {
-		if list, err = w.server.WaitAny(ctx, until, w.nextWait(), ids...); err != nil {
-			return err
-		}
+func (w *waiter) waitAny(ctx context.Context, until service.Condition, ids []string) error {
+	hide := w.showProgress(ctx, w.patient && until == service.UntilCanSend, ids...)
+	list, err := w.server.WaitAny(ctx, until, w.nextWait(), ids...)
+	for err == nil && list.Wait == service.WaitTimeout && time.Now().Before(w.deadline) {
+		list, err = w.server.WaitAny(ctx, until, w.nextWait(), ids...)
+	}
+	hide()
+	if err != nil {
+		return err
 	}
 	if w.asJSON {
 		err = printJSON(w.stdout, list)
