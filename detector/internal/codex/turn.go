@@ -33,7 +33,6 @@ func turnOf(settled []judge.Block, blocks []block) turn {
 		settled = t.settle(settled, blocks[i:])
 	}
 	t.Turn = judge.TurnOf(settled)
-	t.EndsOnTool = false
 	t.Pinned = t.Prompt != nil && t.Prompt.Rows.From == 0
 	return t
 }

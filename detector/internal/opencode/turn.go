@@ -73,7 +73,6 @@ func (r *reader) turnOf(settled []judge.Block, blocks []block, over bool) turn {
 		}
 	}
 	t.Turn = judge.TurnOf(r.appendOutcome(settled, &t, over))
-	t.EndsOnTool = t.endsIn(blockTool)
 	if t.NeedsEnd = true; reply == nil {
 		t.Reply = nil
 	} else {
