@@ -17,9 +17,9 @@ func loadSet(tb testing.TB, name string) *corpus.Set {
 	return set
 }
 
-// TestCorpus prints the accuracy on Claude Code's frames, with -v.
+// TestCorpus prints the accuracy, with -v. Codex and OpenCode 1 are scored beside their readers.
 func TestCorpus(t *testing.T) {
-	for _, name := range []string{"recorded", "edges", "examples"} {
+	for _, name := range []string{"recorded", "edges", "examples", "opencode2"} {
 		t.Run(name, func(t *testing.T) { score(t, loadSet(t, name)) })
 	}
 }

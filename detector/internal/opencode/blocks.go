@@ -25,6 +25,7 @@ const (
 	blockThought
 	blockTool
 	blockError
+	blockRetry
 	blockCompaction // the rule, and the summary under it
 	blockEnd
 )
@@ -36,18 +37,20 @@ type transcript struct {
 	roomy bool
 	// toast says that one is drawn over it.
 	toast bool
+	// scrolledUp says that it is known to show older rows.
+	scrolledUp bool
 }
 
 // cutTranscript fills r.blocks from the rows above the given one.
 func (r *reader) cutTranscript(bottom int) {
-	rows := page.Rows(r.top, bottom)
+	rows := page.Rows(min(max(r.top, r.tabs+1), bottom), bottom)
 	r.transcript.rows = rows
 	if r.margin > sessionMargin { // the home screen, whose box is centred
 		r.transcript.roomy = true
 		return
 	}
 	r.liftToast(rows)
-	rows.From = r.underHeader(rows)
+	rows = page.Rows(r.underHeader(rows), r.aboveScrollNotice(rows))
 	r.transcript.rows = rows
 	for row := rows.From; row < rows.To; {
 		l := &r.lines[row]
@@ -90,7 +93,12 @@ func (r *reader) leavesRoom() bool {
 }
 
 func (r *reader) add(b block) {
-	if b.kind != blockAside {
+	if b.kind == blockEnd {
+		r.settleError(&b)
+	}
+	// In version 2, a command that was typed in shell mode is no turn.
+	typed := r.version2 && b.kind == blockTool && r.lines[b.rows.From].barred && r.lastKind() == blockEnd && r.blocks[len(r.blocks)-1].ending.last != ""
+	if b.kind != blockAside && !typed {
 		r.blocks = append(r.blocks, b)
 	}
 }

@@ -51,6 +51,7 @@ func (r *reader) findBox() bool {
 	for r.box.popup.From > r.top && r.isPopupRow(r.box.popup.From-1) {
 		r.box.popup.From--
 	}
+	r.version2 = r.version2 || r.footer.state == footerIdle && r.lines[rows.From].indent == 0 && r.margin == sessionMargin && r.footer.familiar
 	first := r.lines[names.From].text
 	if at := strings.Index(first, dot); at >= 0 {
 		model := at + len(dot)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/internal/page"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // footer is the rows under the box. They wrap in columns, so only the start of the first is in a fixed place.
@@ -94,4 +95,19 @@ func (r *reader) retryMessage(rows page.Span, spinnerSize int) string {
 		}
 		return char
 	}, message))
+}
+
+// background reads "↓ 1 subagent · 2 shells".
+func (r *reader) background() (work verdict.Background) {
+	_, counts, _ := strings.Cut(r.sentence(r.footer.rows), "↓ ")
+	for part := range strings.SplitSeq(counts, " "+dot+" ") {
+		switch count, noun, _ := lex.CutNumber(part); {
+		case r.phrases.BackgroundAgent.Open(noun):
+			work.Agents = count
+		case r.phrases.BackgroundShell.Open(noun):
+			work.Shells = count
+		}
+	}
+	work.Running = work.Agents+work.Shells > 0
+	return work
 }

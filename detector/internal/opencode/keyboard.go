@@ -20,7 +20,7 @@ var keyboard = agent.Keyboard{
 	Interrupt:      []string{"Escape", "Escape"},
 	InterruptAgain: time.Second,
 	Cancel:         "Escape",
-	Leave:          map[verdict.Overlay]string{verdict.OverlaySubagent: "Up"},
+	Leave:          map[verdict.Overlay]string{verdict.OverlayTranscript: "Up"},
 	ScrollToEnd:    "End",
 
 	LeaveList: "Tab",

@@ -1,6 +1,8 @@
 package opencode
 
 import (
+	"strings"
+
 	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/internal/page"
@@ -31,6 +33,8 @@ func (r *reader) Layout(l *judge.Layout) {
 		r.layOutDialog(l, r.readQuestion())
 	case viewPicker:
 		l.Dialog = judge.Dialog{Asks: r.readPicker(), Rows: page.Row(r.picker.row), Anchor: r.picker.row}
+	case viewTasks:
+		l.Overlay = judge.Overlay{Kind: verdict.OverlaySubagent, Row: r.trimBlank(r.panel).From}
 	case viewSubagent:
 		l.Overlay = judge.Overlay{Kind: verdict.OverlayTranscript, Row: r.trimBlank(r.panel).From}
 	}
@@ -53,7 +57,7 @@ func (r *reader) layOutTurn(l *judge.Layout, bottom int) {
 	r.latest = r.turnOf(r.settled[:0], last, !r.turnIsOpen())
 	l.Turn, r.settled = r.latest.Turn, r.latest.Blocks
 	for i := range waiting {
-		l.Queued = append(l.Queued, r.asDrawn(waiting[i].text, panelIndent))
+		l.Queued = append(l.Queued, r.waitingText(&waiting[i]))
 		l.NoteHint(true, verdict.SignalQueued, waiting[i].text.From)
 	}
 }
@@ -65,6 +69,10 @@ func (r *reader) layOutBox(l *judge.Layout) {
 	l.Overlay = judge.Overlay{Kind: r.popup(input.Draft), Row: r.box.popup.From}
 	if r.edges.covers {
 		l.Overlay = judge.Overlay{Kind: verdict.OverlayOther, Row: len(r.Rows) - 1}
+	}
+	if r.footer.state == footerIdle { // a running turn's own work is counted there too
+		l.Background = r.background()
+		l.Turn.Continues = l.Background.Agents > 0
 	}
 	l.Doubts = judge.Doubts{
 		Unsure:       !sure || r.phrases.NoProvider.In(lex.Lower(r.lines[r.box.names.From].words())),
@@ -86,6 +94,8 @@ func (r *reader) notePhase(l *judge.Layout) {
 	switch {
 	case r.footer.retry != "":
 		l.Activity, l.StatusText = verdict.ActivityRetrying, lex.Copy(r.footer.retry)
+	case t.retry() != nil:
+		l.Activity, l.StatusText = verdict.ActivityRetrying, lex.Copy(r.sentence(t.retry().rows))
 	case t.end != nil && t.end.ending.summary, t.end == nil && t.endsIn(blockCompaction):
 		l.Activity = verdict.ActivityCompacting
 	}
@@ -108,15 +118,21 @@ func (r *reader) turnIsStarting() bool {
 	if len(r.blocks) == 0 {
 		return !r.atHome() && r.box.popup.Empty() && r.trimBlank(r.transcript.rows).Empty()
 	}
+	// In version 2, so it stays after Esc during a retry. Only a turn that starts has a spinner on its tab.
+	if r.version2 && r.tabs >= 0 && !strings.ContainsFunc(r.Rows[r.tabs].Text, lex.IsBraille) {
+		return false
+	}
 	return len(r.latest.blocks) == 1 && r.latest.Prompt != nil && r.box.popup.Empty()
 }
 
-// showsEnd reports whether the transcript's last row is in view. Nothing says that the view is scrolled
-// up or half drawn, but the latest turn has its row under it, and that has no time while the turn runs.
+// showsEnd reports whether the transcript's last row is in view. In version 1 nothing says that the view is
+// scrolled up or half drawn, but the latest turn has its row under it, and that has no time while the turn runs.
 func (r *reader) showsEnd() bool {
 	switch t := &r.latest; {
-	case !r.box.popup.Empty(), r.edges.covers:
+	case !r.box.popup.Empty(), r.edges.covers, r.transcript.scrolledUp:
 		return false
+	case r.version2:
+		return true
 	case t.end == nil:
 		return len(r.blocks) == 0
 	default:

@@ -36,16 +36,6 @@ func (l *line) words() string { return l.text[l.start:] }
 // blank reports a line with no words. It may still have a bar.
 func (l *line) blank() bool { return l.start == len(l.text) }
 
-// edges is where the session ends on the right.
-type edges struct {
-	// sidebar is its first column, or 0.
-	sidebar int
-	// covers says that it lies over the session.
-	covers bool
-	// right is the column past the box, as near as the screen tells.
-	right int
-}
-
 // cutLines makes a line of each row. lowest is the last row with a bar, if there is one.
 func (r *reader) cutLines(lowest int, found bool) {
 	r.margin = sessionMargin
@@ -75,54 +65,6 @@ func (r *reader) setLine(row int, text string) {
 		l.start += size + l.indent
 	}
 	r.lines[row] = l
-}
-
-// findEdges finds the sidebar by its foot, since no rule parts it from the session:
-//
-//	╹▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀▀
-//	 /home/dev/demo  ctrl+p commands    • OpenCode 1.19.5
-func (r *reader) findEdges(lowest int) {
-	const footRows = 3
-	foot := r.Rows[max(r.top, len(r.Rows)-footRows):]
-	for i := range foot {
-		text := foot[i].Text
-		if at := strings.LastIndex(text, "  ") + len("  "); at <= len(text) && r.phrases.Sidebar.Open(text[at:]) {
-			r.edges.sidebar = max(0, width(text[:at])-sidebarIndent)
-			r.edges.covers = r.edges.sidebar+sidebarWidth <= narrowest
-			r.edges.right = r.edges.sidebar - sessionMargin
-			return
-		}
-	}
-	if floor := r.floorWidth(lowest); floor > 0 {
-		r.edges.right = r.margin + floor
-		if r.margin <= sessionMargin {
-			r.edges.sidebar = r.edges.right + sessionMargin // in case its foot reads otherwise
-		}
-		return
-	}
-	for i := range foot {
-		r.edges.right = max(r.edges.right, width(foot[i].Text))
-	}
-}
-
-// floorWidth is the columns of the box's lower edge, or 0 if the row is not that.
-func (r *reader) floorWidth(row int) int {
-	text := r.Rows[row].Trimmed()
-	size := r.glyphs.Corner.Size(text)
-	if count, _ := r.glyphs.Floor.Run(text[size:]); size > 0 && count > 0 {
-		return 1 + count
-	}
-	return 0
-}
-
-func (r *reader) withoutScrollbar(text string) string {
-	// A diff in a dialog has its scrollbar a few columns in.
-	const slack = 4
-	rest, last := lex.CutLastChar(text)
-	if len(last) > 1 && strings.HasSuffix(rest, " ") && r.glyphs.Scrollbar.Open(last) && width(text) >= r.edges.right-slack {
-		return trimEnd(rest)
-	}
-	return text
 }
 
 // leftOf is the row's text before a column.

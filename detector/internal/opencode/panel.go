@@ -77,7 +77,9 @@ func (r *reader) readBarlessPanel(b *block) bool {
 func (r *reader) readPrompt(b *block) {
 	b.kind = blockPrompt
 	last := b.text.To - 1
-	switch {
+	switch _, counted := r.cutQueueCount(b.text.From); {
+	case counted:
+		b.kind = blockQueued
 	case last > b.text.From && r.endsInBadge(last):
 		b.kind = blockQueued
 		b.text.To--

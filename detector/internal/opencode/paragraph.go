@@ -7,16 +7,6 @@ import (
 	"github.com/panesense/panesense/detector/screen"
 )
 
-// ending is what the row under a turn says.
-type ending struct {
-	// timed says that the model has finished. A turn that runs, failed or was refused has the row, and no time.
-	timed, interrupted bool
-	// summary says that it is a compaction's.
-	summary bool
-	// last is its time or its word for an interrupt.
-	last string
-}
-
 // readParagraph tells what stands between panels. A reply has no marker, so it is whatever is nothing
 // else, and in doubt a paragraph is left to it: that adds a row to a reply, and never cuts one short.
 //
@@ -35,6 +25,8 @@ func (r *reader) readParagraph(b *block) {
 		b.kind = r.replyOrThought(b)
 	case r.readEnd(b):
 		b.kind = blockEnd
+	case r.phrases.Retry.Open(first) && r.turnIsOpen() && !r.colors.isText(r.leadStyle(row)):
+		b.kind = blockRetry
 	case r.isThoughtHeading(row):
 		b.kind = blockThought
 	case r.isToolRow(row):
@@ -47,37 +39,6 @@ func (r *reader) readParagraph(b *block) {
 	default:
 		b.kind = r.replyOrThought(b)
 	}
-}
-
-// readEnd reads the row under a turn, which can wrap. It is false for one that a reply quotes, which has
-// one colour throughout.
-func (r *reader) readEnd(b *block) bool {
-	row := b.rows.From
-	first := r.lines[row].words()
-	names, alone := r.glyphs.End.Cut(first)
-	if !alone || r.colors.known && r.isOneColor(row, names) {
-		return false
-	}
-	words := r.sentence(b.rows)
-	last := lastPart(words)
-	b.ending = ending{
-		timed:       lex.IsDuration(last) && strings.Count(words, dot) > 1, // the second part is a model's name, whatever it reads like
-		interrupted: r.phrases.Interrupted.Equal(last),
-		summary:     r.phrases.Compaction.OpenAsWords(names),
-	}
-	if b.ending.timed || b.ending.interrupted {
-		b.ending.last = last
-	}
-	return true
-}
-
-// isOneColor compares the agent's name with the dot after it, or with the glyph if a toast hides that.
-func (r *reader) isOneColor(row int, names string) bool {
-	other := r.leadStyle(row)
-	if at := strings.Index(names, dot); at >= 0 {
-		other = r.styleOf(row, names[at:])
-	}
-	return r.styleOf(row, names).FG == other.FG
 }
 
 // isThoughtHeading knows "+ Thought: Checking the sign · 1.0s". Without colour it needs its time or its fold.

@@ -70,7 +70,13 @@ func (r *reader) readButtons(dialog *verdict.Dialog, row int) {
 		switch option, steps := &dialog.Options[i], i+1-dialog.Selected; {
 		case option.Role == verdict.RoleDeny:
 			option.Keys = []string{"Escape"} // the same from anywhere, so a moved pointer cannot turn it into a grant
-		case dialog.Selected > 0:
+		case dialog.Selected == 0:
+		case r.version2 && option.Role == verdict.RoleAllowAlways && steps != 0:
+			// The pointer alone brings up what would be granted, which is then to be confirmed, as in version 1.
+			option.Keys = judge.MoveAndPress(steps, "Left", "Right", "")[:max(steps, -steps)]
+		case r.version2 && steps == 1-len(dialog.Options):
+			option.Keys = []string{"Right", "Enter"} // it wraps, and so passes no such option
+		default:
 			option.Keys = judge.MoveAndPress(steps, "Left", "Right", "Enter")
 		}
 	}
@@ -90,7 +96,7 @@ func (r *reader) roleOf(label string) verdict.Role {
 
 // readRequest reads what is asked for from the heading under the title, and the body under that.
 func (r *reader) readRequest(dialog *verdict.Dialog, heading, body page.Span, buttons int) {
-	if heading.Empty() && !body.Empty() && r.hasIcon(body.From) { // 1.1 has the heading in the body
+	if heading.Empty() && !body.Empty() && !r.version2 && r.hasIcon(body.From) { // 1.1 has the heading in the body
 		heading = r.firstParagraph(body)
 		body = r.trimBlank(page.Rows(heading.To, body.To))
 	}
@@ -98,6 +104,7 @@ func (r *reader) readRequest(dialog *verdict.Dialog, heading, body page.Span, bu
 	dialog.Detail = r.asDrawn(body, panelIndent)
 	dialog.DetailTruncated = clipped
 	if heading.Empty() {
+		r.readBareRequest(dialog)
 		return
 	}
 	_, words, _ := strings.Cut(r.lines[heading.From].words(), " ")
@@ -125,6 +132,27 @@ func (r *reader) readRequest(dialog *verdict.Dialog, heading, body page.Span, bu
 	default:
 		dialog.Tool = words
 		dialog.SubjectTruncated = true
+	}
+}
+
+// readBareRequest reads a body with no heading, as version 2 has for a command. While the pointer is on
+// "Always allow", the patterns that it would allow take the body's place.
+//
+//	┃  $ touch out.txt        ┃  - touch list.txt        ┃  This will always allow the following patterns…
+func (r *reader) readBareRequest(dialog *verdict.Dialog) {
+	if !r.version2 {
+		return
+	}
+	always := slices.IndexFunc(dialog.Options, func(o verdict.Option) bool { return o.Role == verdict.RoleAllowAlways })
+	if dialog.Selected == always+1 && always >= 0 || r.phrases.Patterns.Open(dialog.Detail) {
+		dialog.SubjectTruncated = true
+	} else if subject, marked := strings.CutPrefix(dialog.Detail, "$ "); marked || strings.HasPrefix(subject, "- ") {
+		if !marked {
+			subject = subject[len("- "):]
+		}
+		// A subagent's request shows the patterns of a command, which can leave some of it out.
+		dialog.Subject, dialog.SubjectTruncated = subject, dialog.DetailTruncated || !marked
+		dialog.Detail, dialog.DetailTruncated = "", false
 	}
 }
 

@@ -24,7 +24,7 @@ func (r *reader) settleByPlace() {
 				b.kind = blockReply
 			}
 		case blockPrompt:
-			if r.isErrorByPlace(b, before, after) {
+			if !r.version2 && r.isErrorByPlace(b, before, after) {
 				b.kind = blockError
 			}
 		case blockReply:

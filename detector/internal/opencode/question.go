@@ -25,7 +25,11 @@ func (r *reader) readQuestion() *verdict.Dialog {
 	text := r.trimBlank(r.panel)
 	hints := r.lastParagraph(text)
 	body := r.trimBlank(page.Rows(text.From, hints.From))
-	if !body.Empty() && r.phrases.TabsHint.Open(r.lines[hints.From].words()) && r.lines[body.From].indent > panelIndent {
+	headed := !body.Empty() && r.version2 && r.phrases.QuestionHeading.Equal(r.lines[body.From].words())
+	if headed {
+		body = r.trimBlank(page.Rows(body.From+1, body.To))
+	}
+	if !body.Empty() && r.hasTabs(body, hints, headed) {
 		tabs := r.firstParagraph(body)
 		dialog.Title = r.openTab(tabs.From)
 		body = r.trimBlank(page.Rows(tabs.To, body.To))
@@ -41,7 +45,34 @@ func (r *reader) readQuestion() *verdict.Dialog {
 	}
 	dialog.Question = r.asDrawn(r.trimBlank(page.Rows(body.From, first)), panelIndent)
 	r.readOptions(dialog, page.Rows(first, body.To))
+	if headed {
+		r.readOwnAnswer(dialog, hints)
+	}
 	return dialog
+}
+
+// hasTabs reports a first row that names several questions. Version 2 drops their hint while a text field is open.
+func (r *reader) hasTabs(body, hints page.Span, headed bool) bool {
+	if headed {
+		_, last, _ := strings.Cut(r.sentence(r.firstParagraph(body)), "  ")
+		return r.phrases.TabsHint.Open(r.lines[hints.From].words()) || r.phrases.LastTab.Equal(last[strings.LastIndexByte(last, ' ')+1:])
+	}
+	return r.phrases.TabsHint.Open(r.lines[hints.From].words()) && r.lines[body.From].indent > panelIndent
+}
+
+// readOwnAnswer knows the text field of version 2, where typed text replaces the last option's label.
+func (r *reader) readOwnAnswer(dialog *verdict.Dialog, hints page.Span) {
+	last := &dialog.Options[len(dialog.Options)-1]
+	typing := !r.phrases.QuestionHint.In(r.sentence(hints))
+	if typing || last.Description == "" {
+		last.Role = verdict.RoleFreeText
+	}
+	if typing {
+		dialog.Selected = len(dialog.Options)
+		for i := range dialog.Options {
+			dialog.Options[i].Keys = nil // it would take a digit as text
+		}
+	}
 }
 
 // openTab is the name of the tab that has a background of its own.
@@ -94,8 +125,8 @@ func (r *reader) readOptions(dialog *verdict.Dialog, rows page.Span) {
 func (r *reader) readOption(rows page.Span) verdict.Option {
 	option := verdict.Option{Role: verdict.RoleOther}
 	_, label, _ := strings.Cut(r.lines[rows.From].words(), ". ")
-	labelColor := r.styleOf(rows.From, label).FG
 	option.Checked, label = r.glyphs.Checked.CutCheckbox(label)
+	labelColor := r.styleOf(rows.From, label).FG
 	if r.phrases.FreeText.Open(label) {
 		option.Role = verdict.RoleFreeText
 	}
@@ -115,9 +146,11 @@ func (r *reader) readOption(rows page.Span) verdict.Option {
 
 // readReview offers the one thing that can be done there, in the words of its hint.
 func (r *reader) readReview(dialog *verdict.Dialog, body, hints page.Span) {
-	heading := r.firstParagraph(body)
-	dialog.Title = lex.Copy(r.sentence(heading))
-	dialog.Detail = r.asDrawn(r.trimBlank(page.Rows(heading.To, body.To)), panelIndent)
+	if heading := r.firstParagraph(body); !r.version2 {
+		dialog.Title = lex.Copy(r.sentence(heading))
+		body = r.trimBlank(page.Rows(heading.To, body.To))
+	}
+	dialog.Detail = r.asDrawn(body, panelIndent)
 	// With the arrows among the hints this is a list whose first options are out of view.
 	words := r.lines[hints.From].words()
 	if _, action, found := strings.Cut(words, "enter "); found && !strings.Contains(words, "↑") {

@@ -23,7 +23,10 @@ type reading struct {
 	// margin is the column of the live panel's bar, and so of every other.
 	margin int
 	edges  edges
-	view   view
+	// tabs is the row of the tabs, or -1. They, or a row of another shape, show version 2.
+	tabs     int
+	version2 bool
+	view     view
 	// panel is the live one: the box, or what stands in its place.
 	panel  page.Span
 	box    boxLayout
@@ -46,6 +49,7 @@ const (
 	viewQuestion
 	viewPicker
 	viewSubagent
+	viewTasks // the list of subagents and shells, which stays under a subagent's transcript
 )
 
 func (r *reader) Find(p page.Page, words any) judge.Claim {

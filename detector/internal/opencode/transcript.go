@@ -14,7 +14,7 @@ func (r *reader) Transcript(l *judge.Layout) judge.Transcript {
 	case l.Box.Own:
 		found.BoxCut = r.boxIsFull()
 		found.ShowsEnd = !l.Doubts.EndOutOfView && (r.footer.state == footerIdle || r.footer.state == footerBusy) && r.isSteady()
-		found.MayBeScrolled = !r.transcript.roomy && !r.turnIsOpen() // while a turn runs, its own row is the last in view
+		found.MayBeScrolled = !r.version2 && !r.transcript.roomy && !r.turnIsOpen() // while a turn runs, its own row is the last in view
 	case r.view == viewQuestion:
 		found.DialogPlace = r.questionPlace()
 	default:
@@ -29,12 +29,14 @@ func (r *reader) turns() (turns []judge.Turn) {
 	whole := r.transcript.roomy && (len(blocks) == 0 || !blocks[0].cut)
 	for len(blocks) > 0 {
 		earlier, last := cutLastTurn(blocks)
+		woken := r.wakesAt(last)
+		earlier, last = blocks[:len(earlier)+woken], last[woken:]
 		t := r.turnOf(nil, last, len(turns) > 0 || !r.turnIsOpen())
 		if r.isHidden(&t) {
 			whole = false
 			break
 		}
-		t.Joined = goesOn(earlier)
+		t.Woken, t.Joined = woken > 0, woken == 0 && r.goesOn(earlier)
 		turns, blocks = append(turns, t.Turn), earlier
 	}
 	if whole {
@@ -46,12 +48,22 @@ func (r *reader) turns() (turns []judge.Turn) {
 
 // goesOn reports blocks after which a prompt starts no turn. Prompts with nothing between them go out
 // together, and OpenCode repeats a prompt once it has compacted a context that the prompt overflowed.
-func goesOn(blocks []block) bool {
+func (r *reader) goesOn(blocks []block) bool {
 	n := len(blocks)
 	if n >= 3 && blocks[n-1].ending.summary && blocks[n-1].ending.timed && blocks[n-2].kind == blockCompaction {
 		return blocks[n-3].kind != blockEnd // after a turn's end it was asked for, with /compact
 	}
-	return n > 0 && blocks[n-1].kind == blockPrompt
+	return n > 0 && (blocks[n-1].kind == blockPrompt || r.version2 && blocks[n-1].kind != blockEnd)
+}
+
+// wakesAt is where the last turn starts that version 2 began by itself, at a report of background work, or 0.
+func (r *reader) wakesAt(blocks []block) int {
+	for i := len(blocks) - 1; i > 0 && r.version2; i-- {
+		if blocks[i].kind == blockTool && blocks[i-1].ending.last != "" && !blocks[i-1].ending.summary {
+			return i
+		}
+	}
+	return 0
 }
 
 // isSteady is false while a toast lies on the latest turn or has come ahead of its error, and while its
@@ -74,7 +86,7 @@ func (r *reader) isSteady() bool {
 // end row, one that only a latest turn can have, or a second copy of the one from further up.
 func (r *reader) isDrawnTwice(older []block, before *turn) bool {
 	switch {
-	case !r.turnIsOpen() || before.Prompt == nil || r.Text(before.Prompt) != r.Text(r.latest.Prompt):
+	case r.version2 || !r.turnIsOpen() || before.Prompt == nil || r.Text(before.Prompt) != r.Text(r.latest.Prompt):
 		return false
 	case before.end == nil:
 		return !before.Stopped()
@@ -89,7 +101,10 @@ func (r *reader) isHidden(t *turn) bool {
 // questionPlace takes only the last row of the output just before the question, such as an earlier answer.
 // A question grows when its text field opens, and pushes the turn's first rows out of view.
 func (r *reader) questionPlace() uint64 {
-	const fromEnd = 3 // before the question's own row, and the end row
+	fromEnd := 2 // before the question's own row, and any end row
+	if r.latest.end != nil {
+		fromEnd++
+	}
 	if blocks := r.latest.blocks; len(blocks) >= fromEnd {
 		if b := &blocks[len(blocks)-fromEnd]; b.kind == blockTool && !b.text.Empty() {
 			return agent.Hash(r.lines[b.text.To-1].words())

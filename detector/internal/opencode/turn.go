@@ -15,27 +15,18 @@ type turn struct {
 
 func (t *turn) endsIn(kind blockKind) bool { return t.work != nil && t.work.kind == kind }
 
-// turnIsOpen reports a turn that runs or asks.
-func (r *reader) turnIsOpen() bool { return r.view != viewBox || r.footer.state == footerBusy }
-
-// cutWaiting parts the transcript from the messages at its end that have not gone out. When a turn is
-// stopped they lose their badge, and go out with the next prompt.
-func (r *reader) cutWaiting() (sent, waiting []block) {
-	at := len(r.blocks)
-	for at > 0 && r.blocks[at-1].kind == blockQueued {
-		at--
-	}
-	first := at
-	for first > 0 && r.blocks[first-1].kind == blockPrompt {
-		first--
-	}
-	if first > 0 && !r.turnIsOpen() {
-		if end := &r.blocks[first-1]; end.kind == blockEnd && !end.ending.timed {
-			at = first
+// retry is the row with which version 2 waits to try again, if no more than an end row follows it.
+func (t *turn) retry() *block {
+	for i := max(0, len(t.blocks)-2); i < len(t.blocks); i++ {
+		if b := &t.blocks[i]; b.kind == blockRetry && (t.work == nil || t.work.rows.From < b.rows.From) {
+			return b
 		}
 	}
-	return r.blocks[:at], r.blocks[at:]
+	return nil
 }
+
+// turnIsOpen reports a turn that runs or asks.
+func (r *reader) turnIsOpen() bool { return r.view != viewBox || r.footer.state == footerBusy }
 
 // cutLastTurn cuts the blocks at their last prompt.
 func cutLastTurn(blocks []block) (earlier, last []block) {
@@ -49,7 +40,7 @@ func cutLastTurn(blocks []block) (earlier, last []block) {
 // kinds is what each kind of block is to the judge. An end row says nothing until it has a time.
 var kinds = [...]judge.Kind{
 	blockAside: judge.Notice, blockPrompt: judge.Prompt, blockQueued: judge.Queued, blockReply: judge.Reply, blockThought: judge.Thought,
-	blockTool: judge.Tool, blockError: judge.Failure, blockCompaction: judge.Thought, blockEnd: judge.Notice,
+	blockTool: judge.Tool, blockError: judge.Failure, blockRetry: judge.Notice, blockCompaction: judge.Thought, blockEnd: judge.Notice,
 }
 
 // turnOf appends a turn's blocks to a buffer, in the judge's terms. over says that it no longer runs.
@@ -62,7 +53,7 @@ func (r *reader) turnOf(settled []judge.Block, blocks []block, over bool) turn {
 		switch b.kind {
 		case blockEnd:
 			t.end = b
-		case blockPrompt, blockQueued, blockAside:
+		case blockPrompt, blockQueued, blockAside, blockRetry:
 		default:
 			if b.kind == blockReply {
 				reply = b
@@ -103,14 +94,14 @@ func (r *reader) appendOutcome(settled []judge.Block, t *turn, over bool) []judg
 	case t.endsIn(blockError):
 	case end != nil && end.ending.timed:
 		// An error has a time under it too. It could be out of view, or without colour be taken for a prompt.
-		mayHaveFailed := t.work == nil && (!prompted || !r.colors.known) || t.work != nil && t.work.text.Empty()
+		mayHaveFailed := end.ending.failed || t.work == nil && (!prompted || !r.colors.known) || t.work != nil && t.work.text.Empty()
 		if !end.ending.summary && !mayHaveFailed && (t.endsIn(blockReply) || !r.awaitsDrawing(t)) {
 			return append(settled, judge.Block{Kind: judge.End, Rows: end.text, Succeeded: true})
 		}
 	case !over:
 	case t.endsIn(blockTool) && t.work.struck:
 		return append(settled, judge.Block{Kind: judge.Interrupt, Rows: t.work.text})
-	case end != nil && t.work == nil && prompted && r.colors.known && !r.transcript.toast:
+	case end != nil && !r.version2 && t.work == nil && prompted && r.colors.known && !r.transcript.toast:
 		// Esc while it waited to try again leaves no mark. A failure looks so for a moment, under its toast.
 		return append(settled, judge.Block{Kind: judge.Interrupt, Rows: end.text})
 	}

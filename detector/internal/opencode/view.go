@@ -19,11 +19,13 @@ func (r *reader) findView() bool {
 	for r.top = len(r.Rows); r.top > 0 && !r.foreign(r.top-1); {
 		r.top--
 	}
+	r.tabs = r.findTabs()
+	r.version2 = r.tabs >= 0
 	r.cutLines(last, found)
 	if found {
 		r.view = r.findPanel(last)
 	}
-	if (r.view != viewNone || r.endsLikeOpenCode()) && r.findPicker() {
+	if r.view != viewTasks && (r.view != viewNone || r.endsLikeOpenCode()) && r.findPicker() {
 		r.view = viewPicker
 	}
 	return true
@@ -95,7 +97,9 @@ func (r *reader) findPanel(last int) view {
 	switch first := r.lines[hints.From].words(); {
 	case r.glyphs.Alert.Open(r.lines[text.From].words()) && hints.From > text.From:
 		return viewPermission
-	case r.phrases.Key.Open(first) && r.phrases.QuestionHint.In(r.sentence(hints)):
+	case r.phrases.Tasks.Open(r.lines[text.From].words()):
+		return viewTasks
+	case r.phrases.Key.Open(first) && (r.phrases.QuestionHint.In(r.sentence(hints)) || r.phrases.QuestionHeading.Equal(r.lines[text.From].words())):
 		return viewQuestion
 	case hints == text && r.phrases.Subagent.In(lex.Lower(first)):
 		return viewSubagent

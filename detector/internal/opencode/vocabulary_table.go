@@ -44,8 +44,14 @@ type phraseTable struct {
 	UnderFooter      lex.Phrases `toml:"under_footer"`
 	StatusRow        lex.Phrases `toml:"status_row"`
 	Sidebar          lex.Phrases `toml:"sidebar"`
+	BackgroundAgent  lex.Phrases `toml:"background_agent"`
+	BackgroundShell  lex.Phrases `toml:"background_shell"`
+	ScrolledUp       lex.Phrases `toml:"scrolled_up"`
 	Interrupted      lex.Phrases `toml:"interrupted"`
 	Aborted          lex.Phrases `toml:"aborted"`
+	ErrorRow         lex.Phrases `toml:"error_row"`
+	Retry            lex.Phrases `toml:"retry"`
+	Rate             lex.Phrases `toml:"rate"`
 	Compaction       lex.Phrases `toml:"compaction"`
 	Queued           lex.Phrases `toml:"queued"`
 	Attachment       lex.Phrases `toml:"attachment"`
@@ -62,10 +68,14 @@ type phraseTable struct {
 	Deny             lex.Phrases `toml:"deny"`
 	InlinePermission lex.Phrases `toml:"inline_permission"`
 	UnnamedCall      lex.Phrases `toml:"unnamed_call"`
+	Patterns         lex.Phrases `toml:"patterns"`
+	QuestionHeading  lex.Phrases `toml:"question_heading"`
+	LastTab          lex.Phrases `toml:"last_tab"`
 	QuestionHint     lex.Phrases `toml:"question_hint"`
 	TabsHint         lex.Phrases `toml:"tabs_hint"`
 	FreeText         lex.Phrases `toml:"free_text"`
 	Subagent         lex.Phrases `toml:"subagent"`
+	Tasks            lex.Phrases `toml:"tasks"`
 	Close            lex.Phrases `toml:"close"`
 	PickerUsageLimit lex.Phrases `toml:"picker_usage_limit"`
 	PickerSetup      lex.Phrases `toml:"picker_setup"`
