@@ -64,6 +64,8 @@ type Pane struct {
 	Held bool
 	// At is when its capture began. Zero means when the call did.
 	At time.Time
+	// Columns is its width, or 0 if the source does not say.
+	Columns int
 	// Title is the one that its program has set.
 	Title string
 	// HasHistory says that rows have scrolled off its top, and that the source keeps them.

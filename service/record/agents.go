@@ -11,6 +11,8 @@ import (
 // format is how one agent gives its own words.
 type format struct {
 	agent verdict.Agent
+	// read is what its record says now, or nil if that is out of reach.
+	read func(*Follower, track.RecordWish) *track.Record
 	// hooks is the file that makes the agent run a command, given as its arguments, with each report.
 	hooks func(command []string) string
 	// report reads what such a hook sends. It is false for JSON that is not this agent's.
@@ -20,9 +22,10 @@ type format struct {
 }
 
 var formats = []format{
-	{verdict.AgentClaude, claudeHooks, claudeReport, claudeBindings},
-	{verdict.AgentCodex, codexHooks, codexReport, codexBindings},
-	{verdict.AgentOpenCode, opencodeHooks, opencodeReport, nil},
+	{verdict.AgentClaude, readClaude, claudeHooks, claudeReport, claudeBindings},
+	{verdict.AgentCodex, readCodex, codexHooks, codexReport, codexBindings},
+	{verdict.AgentOpenCode, readOpenCode, opencodeHooks, opencodeReport, nil},
+	{"pi", readPi, nil, nil, nil},
 }
 
 // Hooks is the file that makes an agent run a command, given as its arguments, with each report.
@@ -49,6 +52,9 @@ func Bindings(agent verdict.Agent, at *proc.Surroundings) keys.Bindings {
 // ReadReport reads the JSON that a hook of any agent sends. The agent is unknown if it is none's.
 func ReadReport(sent []byte) (verdict.Agent, track.Report) {
 	for _, each := range formats {
+		if each.report == nil {
+			continue
+		}
 		if report, ok := each.report(sent); ok {
 			return each.agent, report
 		}

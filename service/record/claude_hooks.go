@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -28,30 +29,40 @@ func claudeHooks(command []string) string {
 }
 
 func claudeReport(sent []byte) (track.Report, bool) {
-	var hook struct {
-		Event    string          `json:"hook_event_name"`
-		Session  string          `json:"session_id"`
-		PromptID string          `json:"prompt_id"`
-		Prompt   string          `json:"prompt"`
-		Tool     string          `json:"tool_name"`
-		Input    json.RawMessage `json:"tool_input"`
-		Response string          `json:"last_assistant_message"`
+	hook, report := readHook(sent)
+	return report, hook.Event != "" && hook.CodexTurn == ""
+}
+
+// hookCall is what Claude Code's hooks send. Codex's send the same, with a turn's id of their own.
+type hookCall struct {
+	Event     string          `json:"hook_event_name"`
+	Session   string          `json:"session_id"`
+	PromptID  string          `json:"prompt_id"`
+	CodexTurn string          `json:"turn_id"`
+	Directory string          `json:"cwd"`
+	Prompt    string          `json:"prompt"`
+	Tool      string          `json:"tool_name"`
+	Input     json.RawMessage `json:"tool_input"`
+	Response  string          `json:"last_assistant_message"`
+}
+
+func readHook(sent []byte) (hook hookCall, report track.Report) {
+	if json.Unmarshal(sent, &hook) != nil {
+		return hookCall{}, report
 	}
-	if json.Unmarshal(sent, &hook) != nil || hook.Event == "" {
-		return track.Report{}, false
-	}
-	report := track.Report{Conversation: hook.Session, Turn: hook.PromptID}
+	report = track.Report{Conversation: hook.Session, Turn: cmp.Or(hook.PromptID, hook.CodexTurn)}
 	switch hook.Event {
 	case promptHook:
 		report.Prompt = unwrapPastes(hook.Prompt)
 	case permissionHook:
-		report.Tool = hook.Tool
-		report.Input = hook.Input
-		report.Drawn = drawnParts(hook.Input)
+		report.Call = newCall("", hook.Tool, hook.Input, hook.Directory)
+		if hook.CodexTurn != "" { // it does not say where its command would run
+			report.Call.Directory = ""
+		}
 	case stopHook:
 		report.Response = hook.Response
 	}
-	return report, true
+	return hook, report
 }
 
 // unwrapPastes takes away the tags, and their line ends, in which newer versions hand a folded paste to the model.
@@ -66,25 +77,6 @@ func unwrapPastes(prompt string) string {
 			return out.String() + prompt
 		}
 		out.WriteString(strings.TrimSuffix(before, "\n\n") + pasted)
-		prompt = strings.TrimPrefix(after, "\n")
+		prompt = strings.TrimPrefix(strings.TrimPrefix(after, "\n"), "\n") // the second is there if text follows
 	}
-}
-
-// drawnParts is the arguments that a dialog shows as its detail or its question.
-func drawnParts(input json.RawMessage) []string {
-	var call struct {
-		New       string `json:"new_string"`
-		Old       string `json:"old_string"`
-		Content   string `json:"content"`
-		Plan      string `json:"plan"`
-		Questions []struct {
-			Question string `json:"question"`
-		} `json:"questions"`
-	}
-	_ = json.Unmarshal(input, &call) // another tool can have these names for other things
-	parts := []string{call.New, call.Old, call.Content, call.Plan}
-	if len(call.Questions) == 1 { // of several, a dialog shows one at a time
-		parts = append(parts, call.Questions[0].Question)
-	}
-	return parts
 }

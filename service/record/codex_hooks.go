@@ -26,6 +26,9 @@ func codexHooks(command []string) string {
 }
 
 func codexReport(sent []byte) (track.Report, bool) {
+	if hook, report := readHook(sent); hook.Event != "" {
+		return report, true
+	}
 	var notice struct {
 		Type     string   `json:"type"`
 		Thread   string   `json:"thread-id"`

@@ -41,3 +41,15 @@ func readJSON(path string, into any) error {
 	}
 	return json.Unmarshal(content, into)
 }
+
+// readEnd is a file's last bytes, or none.
+func readEnd(path string, size int64) []byte {
+	file, info, err := openRegular(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	end := make([]byte, min(size, info.Size()))
+	count, _ := file.ReadAt(end, info.Size()-int64(len(end))) // it may have shrunk
+	return end[:count]
+}

@@ -27,7 +27,7 @@ func TestReadReport(t *testing.T) {
 		verdict.AgentOpenCode: {
 			`{"opencode_event":"prompt","session":"s","turn":"m","prompt":"go"}`:    {Conversation: "s", Turn: "m", Prompt: "go"},
 			`{"opencode_event":"reply","session":"s","response":"__init__"}`:        {Conversation: "s", Response: "__init__"},
-			`{"opencode_event":"permission","tool":"bash","input":{"command":"x"}}`: {Tool: "bash", Input: []byte(`{"command":"x"}`)},
+			`{"opencode_event":"permission","tool":"bash","input":{"command":"x"}}`: {Call: track.RecordedCall{Tool: "bash", Input: []byte(`{"command":"x"}`)}},
 		},
 		verdict.AgentUnknown: {`{"type":"session.idle"}`: {}, `{"opencode_event":"reply","response":7}`: {}, `[]`: {}, ``: {}},
 	} {

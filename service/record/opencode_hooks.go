@@ -33,6 +33,6 @@ func opencodeReport(sent []byte) (track.Report, bool) {
 	}
 	return track.Report{
 		Conversation: report.Session, Turn: report.Turn,
-		Prompt: report.Prompt, Response: report.Response, Tool: report.Tool, Input: report.Input,
+		Prompt: report.Prompt, Response: report.Response, Call: track.RecordedCall{Tool: report.Tool, Input: report.Input},
 	}, true
 }

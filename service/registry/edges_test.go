@@ -255,7 +255,7 @@ func TestTurnsThatLookAlike(t *testing.T) {
 		"a scrap of a tool is no turn":  {[]step{start, show(1, asked+spinner+busy), show(2, tool+exchange("go", "Gone.")+idle)}, "success: go → Gone."},
 		"an end row alone has no reply": {[]step{start, show(1, asked+reply("Gone.")+busy), show(2, strings.Replace(ended, "2s", "9s", 1)+idle)}, "unknown: go"},
 		"a message may only be waiting": {
-			[]step{start, show(1, asked+tool+prompt("next")+spinner+busy), show(1, asked+tool+reply("Gone.")+ended+prompt("next")+spinner+busy)}, "success: go → Gone.; running: next",
+			[]step{start, show(1, asked+tool+prompt("next")+spinner+busy), show(2, asked+tool+reply("Gone.")+ended+prompt("next")+spinner+busy)}, "success: go → Gone.; running: next",
 		},
 		"an erased draft parts no reply":   {[]step{start, streaming(working("oops")), show(2, indented(text)+ended+idle)}, "success: go → " + numbered("a", 1, 9)},
 		"nor does a pause that rows span":  {[]step{start, streaming(busy), pause, show(2, indented(text)+ended+idle)}, "success: go → " + numbered("a", 1, 9)},
@@ -280,9 +280,9 @@ func TestTurnsThatLookAlike(t *testing.T) {
 		"a verb that goes shows none":     {[]step{show(2, repeats+drafting("go")), altered(9, repeats+idle, noVerb)}, ""},
 		"nor one that comes":              {[]step{altered(2, repeats+drafting("go"), noVerb), show(9, repeats+idle)}, ""},
 		"a repeat from the queue is no torn frame": {
-			[]step{start, show(1, asked+spinner+queued("go")+busy), show(1, old+exchange("go", "Gone.")+prompt("go")+spinner+busy)}, "success: go → Gone.; running: go",
+			[]step{start, show(1, asked+spinner+queued("go")+busy), show(2, old+exchange("go", "Gone.")+prompt("go")+spinner+busy)}, "success: go → Gone.; running: go",
 		},
-		"nor is one that has ended": {[]step{start, show(1, asked+spinner+busy), show(1, old+repeats+idle)}, "success: go → Gone.; running: go"},
+		"nor is one that has ended": {[]step{start, show(1, asked+spinner+busy), show(2, old+repeats+idle)}, "success: go → Gone.; success: go → Gone."},
 		"rows that were taken for the armed turn give way to its prompt": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+ended+idle), show(2, old+exchange("go", "Gone.")+idle)}, "armed success: go → Gone.",
 		},

@@ -22,8 +22,6 @@ type Feed struct {
 	// mu is taken before the session's lock. It keeps a frame from opening a session as the pane moves or closes.
 	mu       sync.Mutex
 	isClosed bool
-	// record is the latest, for a session that opens after it was read.
-	record track.Record
 }
 
 // FeedState is why a watched pane has no frames.
@@ -94,7 +92,6 @@ func (f *Feed) open() error {
 	defer s.mu.Unlock()
 	if s.origin == f.origin { // else someone has just posted under this id again
 		s.feed = f
-		s.tracker, _ = s.tracker.Record(f.record, time.Now())
 		f.session.Store(s)
 	}
 	return nil

@@ -108,10 +108,10 @@ func (h *history) latestTurn() *service.Turn {
 	return boundedTurn(h.latest.Turn)
 }
 
-// lastInChain goes on from a turn that continues to the one that follows it, and so on.
-func (h *history) lastInChain(turn *keptTurn) *keptTurn {
+// lastInChain goes on from a turn that continues to the one that follows it, and so on. withShells goes on from any turn.
+func (h *history) lastInChain(turn *keptTurn, withShells bool) *keptTurn {
 	for _, later := range h.turns {
-		if turn.Continues && later.Follows == turn.ID {
+		if (turn.Continues || withShells) && later.Follows == turn.ID {
 			turn = later
 		}
 	}

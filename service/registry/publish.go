@@ -65,9 +65,13 @@ func (s *session) currentVerdict() verdict.Verdict {
 	v := s.verdict
 	track.Forbid(&v, s.state.Stale || time.Since(s.capturedAt) >= freshFor, verdict.ReasonStale)
 	track.Forbid(&v, s.tracker.Armed(), verdict.ReasonArmed)
-	if input := s.tracker.DialogInput(); v.Dialog != nil && input != nil && len(input) <= longestDialogInput {
+	if call := s.tracker.DialogCall(); v.Dialog != nil && call != nil && len(call.Input) <= longestDialogInput {
 		v.Dialog = new(*v.Dialog)
-		v.Dialog.Input = input
+		v.Dialog.Input, v.Dialog.Directory = call.Input, call.Directory
+		if v.Dialog.DetailTruncated && call.Detail != "" {
+			v.Dialog.Detail, v.Dialog.DetailTruncated = call.Detail, false
+			cutEnd(&v.Dialog.Detail, &v.Dialog.DetailTruncated)
+		}
 	}
 	return v
 }
@@ -86,9 +90,7 @@ func (s *session) noteAudience() {
 		wanted = wanted || s.tracker.Running().ID != "" && s.hasEagerWaiter()
 	}
 	wanted = wanted && !s.closed && s.feedState == feedOK
-	wantsRecord := !s.closed && (wanted || s.tracker.AwaitsRecord())
-	hasChanged := s.wantsRecord.Swap(wantsRecord) != wantsRecord
-	if s.awaited.Swap(wanted) != wanted || hasChanged {
+	if s.awaited.Swap(wanted) != wanted {
 		s.feed.wake()
 	}
 }

@@ -41,7 +41,7 @@ func TestAReplyIsJoinedAcrossFrames(t *testing.T) {
 		"rows that are all alike":     {[]step{start, show(1, prompt("go")+tallReply(same(9))+busy), show(2, indented(same(9))+ended+idle)}, success + same(9)},
 		"and after only a few":        {[]step{start, show(1, prompt("go")+tallReply(same(3))+busy), show(2, indented(same(9))+ended+idle)}, success + same(9)},
 		"a draft pushes the top off": {
-			[]step{start, show(1, prompt("go")+tallReply(same(9))+ended+idle), show(1, indented(same(6))+ended+drafting("a\n  b"))}, "success: go → " + same(9),
+			[]step{start, show(1, prompt("go")+tallReply(same(9))+ended+idle), show(2, indented(same(6))+ended+drafting("a\n  b"))}, "success: go → " + same(9),
 		},
 	})
 }
@@ -64,7 +64,7 @@ func TestEveryReplyBlockIsKept(t *testing.T) {
 		"after a tool":                  {[]step{show(2, prompt("go")+tool+reply("Done.")+ended+idle)}, "Done. false"},
 		"of a wake-up":                  {[]step{show(2, exchange("go", "Started.")+idle), show(2, exchange("go", "Started.")+reply("Done.")+ended+idle)}, "Done. false"},
 		"when the top comes back after the end": {
-			[]step{remark, show(1, output(1, 2)+reply("Done.")+ended+idle), show(1, prompt("go")+reply("Looking.")+tool+output(1, 2)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false",
+			[]step{remark, show(1, output(1, 2)+reply("Done.")+ended+idle), show(2, prompt("go")+reply("Looking.")+tool+output(1, 2)+reply("Done.")+ended+idle)}, "Looking.\n\nDone. false",
 		},
 		"one that opens as the last ended": {
 			[]step{show(1, prompt("go")+tallReply(numbered("a", 1, 4))+busy), show(2, tallReply(numbered("a", 3, 5))+ended+idle)}, numbered("a", 1, 4) + "\n\n" + numbered("a", 3, 5) + " true",
@@ -341,7 +341,7 @@ func TestADialogGetsOnlyItsOwnInput(t *testing.T) {
 					for _, input := range test.inputs {
 						p.play(hook("PermissionRequest", "tool_name", "Any", "tool_input", input))
 					}
-					if got := p.show(1, prompt("go")+test.dialog).Verdict.Dialog.Input; string(got) != test.want {
+					if got := p.show(9, prompt("go")+test.dialog).Verdict.Dialog.Input; string(got) != test.want {
 						t.Errorf("got %s, want %s", got, test.want)
 					}
 				})

@@ -2,7 +2,6 @@ package registry
 
 import (
 	"errors"
-	"time"
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/internal/track"
@@ -13,7 +12,7 @@ import (
 var ErrNotAReport = errors.New("this is not the JSON that an agent's hook sends")
 
 // Report takes in the JSON that a hook of the session's agent has sent. It can supply a turn's exact prompt
-// and reply, and a dialog's input, where those agree with the screen. It never starts or ends a turn.
+// and reply, and a dialog's input, where those are tied to it. It never starts or ends a turn.
 func (r *Registry) Report(id string, sent []byte) error {
 	agent, told := record.ReadReport(sent)
 	if agent == verdict.AgentUnknown {
@@ -29,23 +28,8 @@ func (r *Registry) Report(id string, sent []byte) error {
 	return nil
 }
 
-// SetRecord hands the session what its agent's record says now. A turn that waited for it ends at once.
-func (f *Feed) SetRecord(record track.Record) {
-	defer f.registry.finished.trim()
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.record = record
-	f.withSession(func(s *session) {
-		var outcome track.Outcome
-		if s.tracker, outcome = s.tracker.Record(record, time.Now()); s.isLive() {
-			s.publish(outcome.Turns, false)
-		}
-	})
-}
-
-// WantsRecord reports that the record is about to change, or that a turn or a dialog waits for it. The feed's wake
-// is called when that comes to be so. Otherwise the record need be read only when the screen has changed.
-func (f *Feed) WantsRecord() bool {
-	s := f.session.Load()
-	return s != nil && s.wantsRecord.Load()
+// RecordWish is what the session wants of the next reading of its agent's record.
+func (f *Feed) RecordWish() (wish track.RecordWish) {
+	f.withSession(func(s *session) { wish = s.tracker.RecordWish() })
+	return wish
 }

@@ -25,8 +25,8 @@ const (
 type session struct {
 	registry *Registry
 	origin   service.Origin
-	// awaited says that its pane should be read more often than the poll does, and wantsRecord that its record should.
-	awaited, wantsRecord atomic.Bool
+	// awaited says that its pane should be read more often than the poll does.
+	awaited atomic.Bool
 
 	mu      sync.Mutex
 	tracker track.Tracker
@@ -99,6 +99,9 @@ func (s *session) observe(capture Capture) (outcome track.Outcome) {
 	capture.Frequent = s.awaited.Load()
 	if s.tracker, outcome = s.tracker.Step(capture.Frame); outcome.ReadHistory {
 		return outcome
+	}
+	if outcome.IsHeld && capture.Watched && len(outcome.Turns) == 0 {
+		return outcome // the next look is on its way
 	}
 	isFirst, couldSend, wasStale := s.state.Seq == 0, s.state.Verdict.CanSend, s.state.Stale
 	s.capturedAt = capture.Began

@@ -175,6 +175,16 @@ func TestSeqIgnoresTheSpinner(t *testing.T) {
 	})
 }
 
+func TestAResetTimeThatWasThereBeforeTheSessionNeedsADate(t *testing.T) {
+	for shown, want := range map[string]string{"5am (UTC)": "0001-01-01T00:00:00Z", "Fri 9am (UTC)": "0001-01-01T00:00:00Z", "Jan 2 at 10am (UTC)": "2027-01-02T10:00:00Z"} {
+		seen := observe(t, prompt("go")+strings.Replace(limited, "5am (UTC)", shown, 1)+idle)
+		state, _ := newRegistry(t, registry.Config{}).Observe(id, registry.Frame{Seen: seen, At: time.Date(2026, 12, 30, 5, 10, 0, 0, time.UTC)})
+		if got := state.Verdict.LastTurn.Failure.ResetsAt.UTC().Format(time.RFC3339); got != want {
+			t.Errorf("%s: got %s, want %s", shown, got, want)
+		}
+	}
+}
+
 func TestResetTime(t *testing.T) {
 	seen := time.Date(2026, 12, 30, 22, 0, 0, 0, time.UTC)
 	for shown, want := range map[string]string{
@@ -185,6 +195,9 @@ func TestResetTime(t *testing.T) {
 		"soon": "0001-01-01T00:00:00Z", "5am (Nowhere/Known)": "0001-01-01T00:00:00Z",
 	} {
 		sessions, screen := newRegistry(t, registry.Config{}), prompt("go")+strings.Replace(limited, "5am (UTC)", shown, 1)+idle
+		if _, err := sessions.Observe(id, registry.Frame{Seen: observe(t, prompt("go")+spinner+busy), At: seen.Add(-time.Second)}); err != nil {
+			t.Fatal(err)
+		}
 		// A day later the same words would name another time.
 		for _, at := range []time.Time{seen, seen.Add(24 * time.Hour)} {
 			state, err := sessions.Observe(id, registry.Frame{Seen: observe(t, screen), At: at})

@@ -66,7 +66,7 @@ func (s *session) arm(prompt string) (turn service.Turn, err error) {
 	if reason := s.state.Verdict.CannotSendReason; reason != verdict.ReasonNone {
 		return turn, &CannotSendError{reason}
 	}
-	s.tracker, turn = s.tracker.Arm(prompt, s.verdict.Background.Running || s.verdict.Turn.Continues)
+	s.tracker, turn = s.tracker.Arm(prompt, s.verdict.Background.Running || s.verdict.Turn.Continues, time.Now())
 	s.armedAt = time.Now()
 	s.publish([]service.Turn{turn}, false)
 	s.schedule()

@@ -98,8 +98,8 @@ func (s *session) waitTurn(ctx context.Context, turnID string, wait time.Duratio
 	var end service.WaitEnd
 	var reply service.Turn
 	if !s.registry.await(ctx, s, wait, func(s *session) bool {
-		if slices.Contains(through, ThroughContinuing) {
-			turn = s.lastInChain(turn)
+		if follows, withShells := followsWakings(through); follows {
+			turn = s.lastInChain(turn, withShells)
 		}
 		reply, end = turn.Turn, s.turnWaitEnd(turn, through)
 		return end != ""
@@ -112,11 +112,17 @@ func (s *session) waitTurn(ctx context.Context, turnID string, wait time.Duratio
 	return reply, end, ctx.Err()
 }
 
+func followsWakings(through []Through) (follows, withShells bool) {
+	withShells = slices.Contains(through, ThroughBackground)
+	return withShells || slices.Contains(through, ThroughContinuing), withShells
+}
+
 func (s *session) turnWaitEnd(turn *keptTurn, through []Through) service.WaitEnd {
+	follows, withShells := followsWakings(through)
 	switch {
 	case s.closed && turn.Result == service.ResultLost, turn.State == service.TurnArmed && s.find(turn.ID) == nil:
 		return service.WaitClosed
-	case turn.State == service.TurnFinished && (!slices.Contains(through, ThroughContinuing) || !s.tracker.Awaits(turn.ID)):
+	case turn.State == service.TurnFinished && (!follows || !s.tracker.Awaits(turn.ID, withShells)):
 		return service.WaitMatched
 	case s.feedState == FeedHeld:
 	case s.state.Stale:

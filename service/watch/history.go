@@ -22,7 +22,11 @@ func (p *Pane) canReadHistory(capture *service.Pane) bool {
 func (p *Pane) takeWithHistory(ctx context.Context, capture *service.Pane, began time.Time) (*verdict.Observation, track.Outcome) {
 	p.historyRead = p.screen
 	if taller, seen := p.readHistory(ctx); seen != nil {
-		return seen, p.show(taller, began, track.Frame{Seen: seen, WithHistory: true})
+		outcome := p.show(taller, began, track.Frame{Seen: seen, WithHistory: true})
+		if outcome.IsHeld { // only another such look can bear it out
+			p.historyRead = 0
+		}
+		return seen, outcome
 	}
 	return p.seen, p.show(capture, began, track.Frame{Seen: p.seen})
 }

@@ -45,8 +45,9 @@ type Pane struct {
 	// historyRead is the hash of the last screen for which the history was read.
 	historyRead uint64
 	presence
-	// doubts counts the captures in a row that may have been half a repaint.
-	doubts int
+	// record is what the agent's own said when it was last read, and changedAt is when the screen last changed.
+	record    *track.Record
+	changedAt time.Time
 }
 
 func (p *poller) newPane(capture *service.Pane) *Pane {
@@ -107,13 +108,10 @@ func (p *Pane) Look(ctx context.Context) (*verdict.Observation, error) {
 			return nil, err
 		}
 		p.checkedAt = time.Time{} // whoever looks is about to type
-		seen, wish := p.take(capture, began)
-		if wish.ReadHistory {
-			seen, wish = p.takeWithHistory(ctx, capture, began)
-		}
-		if seen == nil {
+		if !p.read(capture) {
 			return nil, ErrUnread
 		}
+		seen, wish := p.take(ctx, capture, began)
 		if !wish.LookAgain || looks == mostLooks {
 			return seen, nil
 		}
@@ -122,7 +120,7 @@ func (p *Pane) Look(ctx context.Context) (*verdict.Observation, error) {
 }
 
 // offer takes a capture in unless it overlaps another in time, as either of two such can be the older.
-// Whatever more the session then wishes for is done in the background.
+// One that needs the record or the history as well is taken in the background.
 func (p *Pane) offer(ctx context.Context, capture *service.Pane, began time.Time) {
 	if capture.Held {
 		p.feed.SetState(registry.FeedHeld)
@@ -130,24 +128,26 @@ func (p *Pane) offer(ctx context.Context, capture *service.Pane, began time.Time
 	if capture.Unread || !p.is(capture) || !p.busy.TryAcquire(1) {
 		return
 	}
-	var wish track.Outcome
-	if !capturedAt(capture, began).Before(p.takenAt) {
-		_, wish = p.take(capture, began)
-	}
-	finish := func() {
+	finish := func(wish track.Outcome) {
 		p.busy.Release(1)
 		if wish.LookAgain {
 			p.wantsLook.Store(true)
 			p.poller.wake()
 		}
 	}
-	if !wish.ReadHistory {
-		finish()
+	if capturedAt(capture, began).Before(p.takenAt) || !p.read(capture) {
+		finish(track.Outcome{})
 		return
 	}
+	if !p.wantsRecord(p.feed.RecordWish()) {
+		if wish := p.show(capture, began, track.Frame{Seen: p.seen, HasHistory: p.canReadHistory(capture)}); !wish.ReadHistory {
+			finish(wish)
+			return
+		}
+	}
 	p.poller.watcher.running.Go(func() {
-		defer finish()
-		_, wish = p.takeWithHistory(ctx, capture, began)
+		_, wish := p.take(ctx, capture, began)
+		finish(wish)
 	})
 }
 
@@ -158,24 +158,30 @@ func capturedAt(capture *service.Pane, callBegan time.Time) time.Time {
 	return capture.At
 }
 
-// take makes a capture a frame. An unchanged screen is one too, or nothing would settle. It returns what the
-// capture showed, which is nil for a pane with no session.
-func (p *Pane) take(capture *service.Pane, began time.Time) (*verdict.Observation, track.Outcome) {
+// read brings what is known of the screen and its processes up to date. It is false for a pane that has never shown an agent.
+func (p *Pane) read(capture *service.Pane) bool {
 	before := p.seen
-	if p.readIfChanged(capture); p.seen == nil {
-		return nil, track.Outcome{}
+	if p.readIfChanged(capture); p.seen != nil {
+		p.checkTenant(capture, before)
 	}
-	p.checkTenant(capture, before)
-	if p.mayBeHalfPainted(before) {
-		return p.seen, track.Outcome{LookAgain: true}
+	return p.seen != nil
+}
+
+// take makes the capture that was just read a frame, with whatever else the session needs. An unchanged screen is a
+// frame too, or nothing would settle.
+func (p *Pane) take(ctx context.Context, capture *service.Pane, began time.Time) (*verdict.Observation, track.Outcome) {
+	p.readRecord(ctx)
+	wish := p.show(capture, began, track.Frame{Seen: p.seen, HasHistory: p.canReadHistory(capture)})
+	if wish.ReadHistory {
+		return p.takeWithHistory(ctx, capture, began)
 	}
-	return p.seen, p.show(capture, began, track.Frame{Seen: p.seen, HasHistory: p.canReadHistory(capture)})
+	return p.seen, wish
 }
 
 // show hands a frame to the session.
 func (p *Pane) show(capture *service.Pane, began time.Time, frame track.Frame) track.Outcome {
 	p.takenAt = time.Now()
-	frame.HalfPainted = capture.HalfPainted
+	frame.HalfPainted, frame.Columns, frame.Record = capture.HalfPainted, capture.Columns, p.record
 	if tenant := p.tenant.Load(); tenant != nil {
 		frame.Tenancy, frame.UsesVim, frame.AgentLives = tenant.number, p.usesVim, tenant.IsAgent() && p.hearing != proc.Gone
 	}

@@ -21,6 +21,8 @@ const (
 	downAfter = time.Second
 	// mostHistoryReads is how many panes' histories are read at once. Each can be a megabyte.
 	mostHistoryReads = 4
+	// mostRecordReads does the same for records, in which one line can be several.
+	mostRecordReads = 4
 )
 
 // poller follows the panes of one source.
@@ -30,10 +32,10 @@ type poller struct {
 	source  service.Source
 	seed    maphash.Seed
 	// wanted is signalled when a pane comes to need looks between the polls.
-	wanted       chan struct{}
-	historyReads *semaphore.Weighted
-	warnFull     sync.Once
-	classified   sync.Mutex
+	wanted                    chan struct{}
+	historyReads, recordReads *semaphore.Weighted
+	warnFull                  sync.Once
+	classified                sync.Mutex
 
 	// Only the polling goroutine uses these.
 	status  service.SourceStatus
@@ -47,7 +49,7 @@ type poller struct {
 func newPoller(w *Watcher, source service.Source, opts Options) *poller {
 	p := &poller{
 		Options: opts, watcher: w, source: source, seed: maphash.MakeSeed(),
-		wanted: make(chan struct{}, 1), historyReads: semaphore.NewWeighted(mostHistoryReads),
+		wanted: make(chan struct{}, 1), historyReads: semaphore.NewWeighted(mostHistoryReads), recordReads: semaphore.NewWeighted(mostRecordReads),
 		status: service.SourceStatus{Origin: source.Origin(), Error: "the first poll has not answered yet", Since: time.Now()},
 	}
 	w.sessions.SetSource(p.status)

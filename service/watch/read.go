@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
@@ -17,7 +18,7 @@ func (p *Pane) readIfChanged(capture *service.Pane) {
 	if screen == p.screen {
 		return
 	}
-	p.screen = screen
+	p.screen, p.changedAt = screen, time.Now()
 	seen := p.poller.read(capture, false)
 	// A shell that prints a few of an agent's rows reads as an excerpt.
 	isExcerpt := slices.ContainsFunc(seen.Verdict.Warnings, func(w verdict.Warning) bool { return w.Code == verdict.WarningExcerpt })

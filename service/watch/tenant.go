@@ -21,6 +21,8 @@ type Tenant struct {
 	panePID int
 	// occupant is nil if the pane's processes are out of sight.
 	occupant *proc.Occupant
+	// follower is nil if its record is not read. The pane's busy guards it.
+	follower *record.Follower
 }
 
 // IsAgent reports that the agent's own process is in sight, and not just ssh or an inner tmux.
@@ -104,6 +106,10 @@ func (p *Pane) moveIn(capture *service.Pane, occupant *proc.Occupant) {
 	if earlier := p.tenant.Load(); earlier != nil {
 		tenant.number = earlier.number + 1
 	}
+	if tenant.IsAgent() && !p.poller.NoRecords {
+		tenant.follower = p.poller.watcher.records.Follow(tenant.agent, occupant.Process, occupant.Surroundings(), capture.Location.Directory)
+	}
+	p.record, p.changedAt = nil, time.Now()
 	p.hearing, p.usesVim, p.mayHaveLeft = tenant.Hearing(), tenant.Bindings().Vim, false
 	p.tenant.Store(tenant)
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/record"
 	"github.com/panesense/panesense/service/registry"
 )
 
@@ -55,7 +56,8 @@ type Watcher struct {
 	sessions *registry.Registry
 	running  sync.WaitGroup
 	// panes has each *Pane by its *registry.Feed.
-	panes sync.Map
+	panes   sync.Map
+	records record.Cache
 }
 
 // New returns a watcher with no source yet.

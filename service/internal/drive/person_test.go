@@ -27,6 +27,9 @@ func TestAPersonWhoTypesAtAnyMomentKeepsTheirDraft(t *testing.T) {
 	for seed := range uint64(600) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		prompt, draft := prompts[random.IntN(len(prompts))], drafts[random.IntN(len(drafts))]
+		if !strings.Contains(prompt, " ") { // where a row of ours wraps with no space, no screen shows whether they typed one
+			draft = strings.ReplaceAll(draft, " ", "")
+		}
 		run(t, func(r rig) {
 			r.set(func() { r.boxRows = 3 * random.IntN(2) })
 			var person sync.WaitGroup

@@ -116,6 +116,13 @@ func Reply(text, drawn string, cut bool) bool {
 	return len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink)) && hasItsRuns(text, ink)
 }
 
+// ReplyExactly is [Reply] where punctuation counts too: "8.5%" is not "85%".
+func ReplyExactly(text, drawn string, cut bool) bool {
+	keeps := renderedInk(text)
+	p, ink := rendered(norm.NFC.String(text), keeps), squeeze(drawn, keeps)
+	return Reply(text, drawn, cut) && (p.is(ink) || cut && p.endsWith(ink))
+}
+
 // hasItsRuns stands in for order in a table, whose wrapped cells are drawn side by side: most runs of three
 // drawn characters must be in the text too.
 func hasItsRuns(text string, ink []rune) bool {

@@ -115,6 +115,8 @@ func (c *comparison) matches(known, seen int) (can, proven bool) {
 	switch {
 	case !can:
 		return can, proven
+	case open && seen < len(c.frame)-1 && c.starts[seen].isKnown() && c.answersOtherwise(&c.frame[seen]):
+		return false, false // an earlier turn with the same prompt
 	case !open && k.marks[1] != 0:
 		// An end-of-turn row alone fits under any reply that took as long.
 		return k.endsIn(&c.frame[seen]), k.replyEnd != "" || c.frame[seen].Response == ""

@@ -19,7 +19,8 @@ const notSubmittedAfter = 3 * time.Second
 type claim struct {
 	service.Turn
 	// wanted is the only prompt that takes it; any does if this is empty.
-	wanted string
+	wanted  string
+	armedAt time.Time
 	// mayWake says that background work was running, which can wake the agent with no prompt.
 	mayWake bool
 }
@@ -35,11 +36,12 @@ const (
 )
 
 // Arm claims the turn of a prompt that is about to be submitted, or of any prompt if that is empty.
-func (t Tracker) Arm(prompt string, backgroundWork bool) (Tracker, service.Turn) {
+func (t Tracker) Arm(prompt string, backgroundWork bool, at time.Time) (Tracker, service.Turn) {
 	turn := t.newTurn(verdict.SourceExplicitInput)
 	turn.State = service.TurnArmed
-	turn.Prompt = Head(strings.ToValidUTF8(prompt, "\ufffd"), LongestText)
-	t.claim = claim{Turn: turn, wanted: strings.TrimSpace(prompt), mayWake: backgroundWork}
+	turn.Prompt, turn.PromptTruncated = Head(strings.ToValidUTF8(prompt, "\ufffd"), LongestText), len(prompt) > LongestText
+	// A record's times are cut to the millisecond.
+	t.claim = claim{Turn: turn, wanted: strings.TrimSpace(prompt), armedAt: at.Truncate(time.Millisecond), mayWake: backgroundWork}
 	t.box.forgetSent()
 	t.reports = reports{hooks: t.reports.hooks}
 	return t, turn
@@ -62,7 +64,7 @@ func (t *Tracker) Armed() bool { return t.claim.ID != "" }
 // MayHaveStarted reports a claim whose prompt may have been taken: it is in the queue, or the turn under way
 // may be its own. Such a claim must not expire, or its caller would send the prompt again.
 func (t *Tracker) MayHaveStarted() bool {
-	return t.Armed() && (t.turn.owner == undecided || t.claimIsQueued())
+	return t.Armed() && (t.turn.owner == undecided || t.claimIsQueued() || t.state == recorded && t.claimHasJoined(t.ties.last))
 }
 
 // NotSubmitted reports a draft that has stood still, as when the Enter for an armed turn is lost.
@@ -74,14 +76,14 @@ func (c *claim) acceptsCommand(habits *agent.Habits) bool {
 	return c.ID != "" && (c.wanted == "" || habits.Command(c.wanted) != agent.NoCommand)
 }
 
-// whoseBehindDialog judges a turn of which only a dialog shows. That hides the box, which is a witness only if
+// whoseBehindDialog judges a turn of which only a dialog shows. That hides the box, which tells only if
 // a text was seen to leave it before.
 func (s *step) whoseBehindDialog() owner {
 	switch {
 	case !s.Armed():
 		return theirs
 	case s.box.sent != "":
-		return s.witness()
+		return s.whoseByBox()
 	}
 	return undecided
 }
@@ -95,9 +97,9 @@ func (s *step) whose(seen *verdict.SeenTurn) owner {
 	case seen.Prompt != "", s.reports.onlyPromptIs(s.claim.wanted, s.habits):
 		return mine
 	case seen.PromptEnd == "":
-		return s.witness()
+		return s.whoseByBox()
 	// Two long prompts can end alike, and differ in the size of their chips.
-	case len(s.habits.Folds(s.box.sent)) > 0 && s.witness() == theirs:
+	case len(s.habits.Folds(s.box.sent)) > 0 && s.whoseByBox() == theirs:
 		return theirs
 	}
 	return mine
@@ -121,8 +123,8 @@ func (s *step) wentAlone(wanted, sent, drawn string) bool {
 	return s.reports.onlyPromptIs(wanted, s.habits) || guarded && stayed && shown.Typed(wanted, text, true, s.habits)
 }
 
-// witness judges a turn that shows no prompt by the box: text that stood there and is gone was submitted.
-func (s *step) witness() owner {
+// whoseByBox judges a turn that shows no prompt by the box: text that stood there and is gone was submitted.
+func (s *step) whoseByBox() owner {
 	sent := s.box.sent
 	switch {
 	case s.claimIsWaiting():

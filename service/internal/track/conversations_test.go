@@ -2,6 +2,7 @@ package track_test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -23,14 +24,16 @@ type conversation struct {
 	hasHistory bool
 	// lossy drops a frame or two now and then, and sometimes several seconds of them.
 	lossy bool
-	// tears now and then catches a repaint halfway, just before the look that shows it whole.
-	tears      bool
-	lastScreen []byte
-	ticks      int
-	blindUntil int
-	canSend    bool
-	finished   []service.Turn
+	// tears catches one repaint in four halfway, just before the look that shows it whole.
+	tears, isWatched bool
+	lastScreen       []byte
+	ticks            int
+	blindUntil       int
+	canSend          bool
+	finished         []service.Turn
 }
+
+var tornSeeds = flag.Uint64("torn-seeds", 40, "how many conversations to play with torn frames")
 
 const tick = 100 * time.Millisecond
 
@@ -67,7 +70,7 @@ func (c *conversation) maybeType() {
 		}
 		c.typing = c.newJob("caller")
 		var turn service.Turn
-		c.tracker, turn = c.tracker.Arm(c.typing.prompt, false)
+		c.tracker, turn = c.tracker.Arm(c.typing.prompt, false, epoch.Add(time.Duration(c.ticks)*tick))
 		c.typing.armedAs = turn.ID
 		c.ticksToEnter = 1 + c.random.IntN(3)
 		if c.random.IntN(5) == 0 { // a stranger gets in between the arming and the typing
@@ -82,24 +85,32 @@ func (c *conversation) maybeType() {
 
 func (c *conversation) look() {
 	at := epoch.Add(time.Duration(c.ticks) * tick)
-	screen := c.screen(false)
-	if now, before := bytes.SplitAfter(screen, []byte("\n")), bytes.SplitAfter(c.lastScreen, []byte("\n")); c.tears && c.random.IntN(4) == 0 {
-		painted := c.random.IntN(min(len(now), len(before)))
-		c.take(c.observe(bytes.Join(slices.Concat(now[:painted], before[painted:]), nil), false), at.Add(-tick/2))
+	if c.tears && c.random.IntN(4) == 0 {
+		above := c.random.Float64()
+		c.take(at.Add(-tick/2), func(withHistory bool) []byte {
+			all, now, before := rowsOf(c.screen(withHistory)), rowsOf(c.screen(false)), rowsOf(c.lastScreen)
+			painted := int(above * float64(min(len(now), len(before))))
+			return bytes.Join(slices.Concat(all[:len(all)-len(now)+painted], before[painted:]), nil)
+		})
 	}
-	c.lastScreen = screen
-	seen := c.observe(screen, false)
-	if _, wish := c.tracker.Step(track.Frame{Seen: seen, At: at, HasHistory: c.hasHistory}); wish.ReadHistory {
-		seen = c.observe(c.screen(true), true)
+	c.lastScreen = c.screen(false)
+	for c.take(at, c.screen).LookAgain && c.isWatched && at.Before(epoch.Add(time.Duration(c.ticks)*tick+tick/3)) {
+		at = at.Add(10 * time.Millisecond)
 	}
-	c.take(seen, at)
 }
 
-func (c *conversation) take(seen *verdict.Observation, at time.Time) {
-	var outcome track.Outcome
-	c.tracker, outcome = c.tracker.Step(track.Frame{Seen: seen, At: at, Frequent: c.tears})
+func rowsOf(screen []byte) [][]byte { return bytes.SplitAfter(screen, []byte("\n")) }
+
+// take hands the tracker a capture, or the same with its history if it wishes for that.
+func (c *conversation) take(at time.Time, capture func(withHistory bool) []byte) (outcome track.Outcome) {
+	frame := track.Frame{Seen: c.observe(capture(false), false), At: at, Watched: c.isWatched, Frequent: c.isWatched, HasHistory: c.hasHistory}
+	if c.tracker, outcome = c.tracker.Step(frame); outcome.ReadHistory {
+		frame.Seen, frame.HasHistory, frame.WithHistory = c.observe(capture(true), true), false, true
+		c.tracker, outcome = c.tracker.Step(frame)
+	}
 	c.finished = append(c.finished, slices.DeleteFunc(outcome.Turns, func(turn service.Turn) bool { return turn.State != service.TurnFinished })...)
-	c.canSend = c.tracker.Verdict(seen).CanSend
+	c.canSend = c.tracker.Verdict(frame.Seen).CanSend
+	return outcome
 }
 
 func (c *conversation) observe(screen []byte, withHistory bool) *verdict.Observation {
@@ -117,6 +128,21 @@ func isTrueOf(turn *service.Turn, j *job) bool {
 		(turn.FullResponseTruncated || turn.FullResponse == strings.Join(j.blocks, "\n\n"))
 }
 
+func (c *conversation) isTrue(turn *service.Turn) bool {
+	return slices.ContainsFunc(c.jobs, func(j *job) bool {
+		return (turn.Source != verdict.SourceExplicitInput || j.armedAs == turn.ID) && isTrueOf(turn, j)
+	})
+}
+
+func (c *conversation) asked() int {
+	return len(slices.DeleteFunc(slices.Clone(c.jobs), func(j *job) bool { return j.armedAs == "" }))
+}
+
+func describe(turn *service.Turn) string {
+	return fmt.Sprintf("%s (%s) at %s is not true: prompt %.40q, response %.40q…(%d, cut %v), full (%d, cut %v)", turn.ID, turn.Source, turn.FinishedAt.Sub(epoch),
+		turn.Prompt, turn.Response, len(turn.Response), turn.ResponseTruncated, len(turn.FullResponse), turn.FullResponseTruncated)
+}
+
 func TestNoSuccessHasAnotherTurnsReplyOrAHiddenGap(t *testing.T) {
 	asked, whole := map[string]int{}, map[string]int{}
 	for seed := range uint64(100) {
@@ -127,21 +153,14 @@ func TestNoSuccessHasAnotherTurnsReplyOrAHiddenGap(t *testing.T) {
 			if turn.Result != service.ResultSuccess {
 				continue
 			}
-			if !slices.ContainsFunc(c.jobs, func(j *job) bool {
-				return (turn.Source != verdict.SourceExplicitInput || j.armedAs == turn.ID) && isTrueOf(&turn, j)
-			}) {
-				t.Errorf("seed %d (%s): %s at %s is not true: prompt %.40q, response %.40q…(%d, cut %v), full (%d, cut %v)", seed, kind, turn.ID,
-					turn.FinishedAt.Sub(epoch), turn.Prompt, turn.Response, len(turn.Response), turn.ResponseTruncated, len(turn.FullResponse), turn.FullResponseTruncated)
+			if !c.isTrue(&turn) {
+				t.Errorf("seed %d (%s): %s", seed, kind, describe(&turn))
 			}
 			if turn.Source == verdict.SourceExplicitInput && !turn.ResponseTruncated {
 				whole[kind]++
 			}
 		}
-		for _, j := range c.jobs {
-			if j.armedAs != "" {
-				asked[kind]++
-			}
-		}
+		asked[kind] += c.asked()
 	}
 	// Saying "unknown" every time would be safe too.
 	for kind, least := range map[string]float64{
@@ -154,34 +173,32 @@ func TestNoSuccessHasAnotherTurnsReplyOrAHiddenGap(t *testing.T) {
 	}
 }
 
-func TestArmedTurnsKeepTheirRepliesThroughTornFrames(t *testing.T) {
-	asked, answered, inexact := 0, 0, 0
-	for seed := range uint64(60) {
-		c := newConversation(t, seed)
-		c.lossy, c.tears = false, true
-		c.play(300)
-		for _, j := range c.jobs {
-			at := slices.IndexFunc(c.finished, func(turn service.Turn) bool { return turn.ID == j.armedAs })
-			if j.armedAs != "" {
-				asked++
-			}
-			if at < 0 || c.finished[at].Result != service.ResultSuccess {
-				continue
-			}
-			answered++
-			turn := c.finished[at]
-			if turn.Response != j.reply() && (!turn.ResponseTruncated || !strings.HasSuffix(j.reply(), turn.Response)) {
-				inexact++
-			}
-			for line := range strings.Lines(turn.Response) {
-				if !strings.Contains(j.reply()+"\n", line) {
-					t.Fatalf("seed %d: %s at %s has the line %q, and its reply is %.80q", seed, turn.ID, turn.FinishedAt.Sub(epoch), line, j.reply())
+func TestTornFramesGiveNoSuccessAnotherTurnsTextOrAHiddenGap(t *testing.T) {
+	for name, isWatched := range map[string]bool{"posted": false, "watched": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			asked, answered := 0, 0
+			for seed := range *tornSeeds {
+				c := newConversation(t, seed)
+				c.lossy, c.tears, c.isWatched, c.hasHistory = false, true, isWatched, c.hasHistory && isWatched
+				c.play(300)
+				for _, turn := range c.finished {
+					if turn.Result != service.ResultSuccess {
+						continue
+					}
+					if turn.Source == verdict.SourceExplicitInput {
+						answered++
+					}
+					if !c.isTrue(&turn) {
+						t.Errorf("seed %d: %s", seed, describe(&turn))
+					}
 				}
+				asked += c.asked()
 			}
-		}
-	}
-	// Rarely, rows that a torn frame showed twice stay in a joined reply.
-	if 10*answered < 9*asked || 200*inexact > answered {
-		t.Errorf("%d of %d armed turns got their reply, and %d of those are not exact", answered, asked, inexact)
+			// With no history, tall prompts in small panes leave many turns unknown even if no frame is torn.
+			if t.Logf("%d of %d armed turns got their reply", answered, asked); float64(answered) < map[bool]float64{false: 0.78, true: 0.9}[isWatched]*float64(asked) {
+				t.Error("too few")
+			}
+		})
 	}
 }

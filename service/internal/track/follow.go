@@ -12,10 +12,14 @@ import (
 func (s *step) follow(c change) {
 	if s.isDrawnAnew(c) {
 		s.turn.reply = reply{}
-		s.setState(unplaced)
+		s.state = unplaced
 		c = c.asUnrelated(1)
-	} else if s.isPlaced() && c.lastIsAtTop && s.mayBeALaterTurn(c) {
-		c = c.asUnrelated(len(c.added) + 1)
+	} else if s.isPlaced() && c.lastIsAtTop {
+		sharesRows := s.turn.isStill(c.last) || s.turn.reply.overlaps(c.last)
+		s.wantsHistory = !sharesRows && !showsStart(c.last) && c.last.Response != ""
+		if s.mayBeALaterTurn(c, sharesRows) {
+			c = c.asUnrelated(len(c.added) + 1)
+		}
 	}
 	if s.isPlaced() && c.last != nil {
 		s.turn.see(c.last)
@@ -43,7 +47,7 @@ func (s *step) follow(c change) {
 }
 
 // isDrawnAnew reports that the open turn's prompt has appeared below the rows that were taken for that turn, though
-// nothing more was sent. Those rows were a torn frame's, or a stale copy that a repaint has left in the history.
+// nothing more was sent. Those rows were a stale copy that a redraw has left in the history.
 func (s *step) isDrawnAnew(c change) bool {
 	if !s.isPlaced() || len(c.added) == 0 || s.wasBlind || len(s.box.departed()) > 0 {
 		return false
@@ -57,14 +61,12 @@ func (s *step) isDrawnAnew(c change) bool {
 
 // mayBeALaterTurn reports rows at the top of the screen that nothing ties to the open turn, when another
 // turn could have come between the two frames.
-func (s *step) mayBeALaterTurn(c change) bool {
+func (s *step) mayBeALaterTurn(c change, sharesRows bool) bool {
 	unaccounted := s.box.departed()
 	unaccounted = unaccounted[:max(0, len(unaccounted)-len(c.added))]
 	hadTime := len(unaccounted) > 0 || s.wasBlind
-	isTied := s.turn.isStill(c.last) || s.turn.reply.overlaps(c.last)
-	s.wantsHistory = !isTied && !showsStart(c.last) && c.last.Response != ""
 	// Two turns can say the same, so shared rows do not outweigh a prompt that has left the queue.
-	if isTied && (len(unaccounted) == 0 || !s.box.queueHasMoved()) {
+	if sharesRows && (len(unaccounted) == 0 || !s.box.queueHasMoved()) {
 		return false
 	}
 	if prompt, cut := promptOf(c.last); prompt != "" {

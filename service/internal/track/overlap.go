@@ -9,15 +9,8 @@ const (
 )
 
 // findOverlap places a frame's rows against the known ones: the frame's first shared rows end at the index at.
-// It looks past the last gap too, as that may be no more than a frame caught in mid-repaint.
 func (r reply) findOverlap(frame []row) (at, shared int, found bool) {
 	last := pieceStart(r.rows, r.base)
-	if last > r.base {
-		before := pieceStart(r.rows[:last], r.base)
-		if at, shared, found = overlap(r.rows[before:last], frame); found {
-			return before + at, shared, true
-		}
-	}
 	at, shared, found = overlap(r.rows[last:], frame)
 	return last + at, shared, found
 }
@@ -73,11 +66,11 @@ func commonRows(a, b []row) int {
 	return count
 }
 
-// isEvidence reports whether shared rows are more than chance. The opening of a reply is, however short.
+// isEvidence reports whether shared rows are more than chance. The opening of a reply is, however short, if more than one row is shared.
 func isEvidence(shared []row) bool {
 	rows, bytes := 0, int32(0)
 	for _, each := range shared {
-		if each.opens && !each.isWork {
+		if each.opens && !each.isWork && (len(shared) > 1 || each.width >= fewestSharedBytes) {
 			return true
 		}
 		rows += min(int(each.width), 1)

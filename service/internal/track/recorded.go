@@ -2,35 +2,55 @@ package track
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/panesense/panesense/service"
 )
 
-// Record is what the agent's own record says, as of one reading. Each replaces the one before, and none is
-// changed once it has been handed over. The zero value says that the pane has no record.
+// Record is what the agent's own record says, as of one reading. None is changed once it has been handed over.
 type Record struct {
-	// Expected says that a record is within reach, so that a turn's text is worth a short wait. It can be
-	// true with no turns: before the first prompt, and until a conversation is known to be this pane's.
-	Expected bool
-	// Conversation is the agent's id for the pane's conversation, as its hooks give it too.
-	Conversation string
-	// Turns is the last few of that conversation, oldest first. Some can be older than the session.
+	// Conversations is those that may be the pane's.
+	Conversations []Conversation
+	ReadAt        time.Time
+	// WaitsForReply says that the agent writes a new conversation down only once its first reply is whole.
+	WaitsForReply bool
+}
+
+// Conversation is one session or thread of an agent.
+type Conversation struct {
+	// ID is the agent's own, as its hooks give it too.
+	ID string
+	// IsOwn says that the pane's process is known to hold it. Otherwise it only has the pane's directory.
+	IsOwn bool
+	// IsBusy says that the agent declares itself to be at work on it.
+	IsBusy bool
+	// Turns is its last few, oldest first.
 	Turns []RecordedTurn
+	// SubagentCalls is the open calls of its subagents, which ask in its pane.
+	SubagentCalls []RecordedCall
 }
 
-// Record takes in what the agent's record says now.
-func (t Tracker) Record(record Record, _ time.Time) (Tracker, Outcome) {
-	t.record = record
-	return t, Outcome{}
+// RecordWish is what the next reading of the record should have.
+type RecordWish struct {
+	// Conversation is the one that is known to be the pane's, if any.
+	Conversation string
+	// Searches asks for the others in the pane's directory too, if they have changed since Since.
+	Searches bool
+	Since    time.Time
+	// IsDue says that something waits for the record, even while the screen stands still.
+	IsDue bool
 }
 
-// AwaitsRecord reports that a turn or a dialog waits for the record's next word.
-func (t *Tracker) AwaitsRecord() bool { return t.record.Expected && t.state == settling }
+// RecordWish is as of the last frame.
+func (t *Tracker) RecordWish() RecordWish {
+	isOpen := t.state != idle || t.Armed() || len(t.held) > 0
+	return RecordWish{Conversation: t.ties.conversation, Searches: isOpen && t.state != recorded, Since: t.ties.since, IsDue: isOpen}
+}
 
 // ReplySource is where a turn's response is expected to come from.
 func (t *Tracker) ReplySource() service.ResponseSource {
-	if t.record.Expected || t.reports.hooks == hooksHeard {
+	if t.ties.isExpected() || t.reports.hooks == hooksHeard {
 		return service.ResponseFromAgent
 	}
 	return service.ResponseFromScreen
@@ -52,7 +72,7 @@ type RecordedTurn struct {
 	// Cut says that the last block is not whole: the model stopped at that limit and did not go on, or the
 	// text is over [LongestText]. Gaps says that an earlier block is cut or missing.
 	Cut, Gaps bool
-	// Calls is the tool calls that have no result yet, oldest first, with those of its subagents. A record
+	// Calls is the tool calls that have no result yet, oldest first. A record
 	// does not say which of them a dialog asks about, and a call can be written just after its dialog opens.
 	Calls []RecordedCall
 	// Jobs is the background shells and subagents that this turn started, and that have not reported back.
@@ -63,11 +83,23 @@ type RecordedTurn struct {
 	// Result is empty while the turn is open, and then a success, a failure or an interrupt. It is unknown if
 	// another turn began with no word of this one's end. An interrupt before any output can leave no word.
 	Result service.TurnResult
-	// Failure is the agent's message, if that is the result.
+	// IsLeftToScreen says that it has ended, and that the record does not say how.
+	IsLeftToScreen bool
+	// Failure is the agent's message, if that is the result. With Answered and no Result, the agent may yet try again.
 	Failure string
 	// StartedAt and EndedAt are by the agent's clock. EndedAt is set with Answered or Result.
 	StartedAt, EndedAt time.Time
 }
+
+// prompts is the turn's own prompt and those that have joined it, in a list of its own.
+func (t *RecordedTurn) prompts() []string {
+	if t.Prompt == "" {
+		return slices.Clone(t.Joined)
+	}
+	return append([]string{t.Prompt}, t.Joined...)
+}
+
+func (t *RecordedTurn) hasOutput() bool { return len(t.Blocks) > 0 || len(t.Calls) > 0 }
 
 // RecordedCall is one use of a tool.
 type RecordedCall struct {
@@ -77,6 +109,10 @@ type RecordedCall struct {
 	Input json.RawMessage
 	// Drawn is the parts of that input which its dialog shows besides the subject, such as an edit's new text.
 	Drawn []string
+	// Files is those that a patch changes.
+	Files []string
+	// Detail is all that its dialog would show under the subject in a pane that was tall enough, if that is known.
+	Detail string
 	// Directory is where it would run.
 	Directory string
 }
@@ -96,11 +132,6 @@ type Report struct {
 	Conversation, Turn string
 	// Prompt is what was submitted, and Response the last reply block, both byte for byte.
 	Prompt, Response string
-	// Tool and Input are the call for which the agent asks leave.
-	Tool  string
-	Input json.RawMessage
-	// Drawn is the parts of that input which its dialog shows besides the subject, such as an edit's new text.
-	Drawn []string
-	// Directory is where the agent is, if the hook says.
-	Directory string
+	// Call is the one for which the agent asks leave, if it has an Input.
+	Call RecordedCall
 }

@@ -21,6 +21,8 @@ type reply struct {
 	// base is where the rows under the turn's last prompt start. A frame that shows that prompt replaces them.
 	base int
 	size int
+	// lastLook is a hash of the last frame's rows. One that repeats them adds nothing, even if they cannot be placed.
+	lastLook uint64
 }
 
 // row is one line of a block. Only a reply's keeps its text.
@@ -66,6 +68,11 @@ func showsStart(seen *verdict.SeenTurn) bool {
 // with is the reply after a further look at its turn.
 func (r reply) with(seen *verdict.SeenTurn) reply {
 	rows := rowsOf(seen)
+	look := hashOf(rows)
+	if look == r.lastLook {
+		return r
+	}
+	r.lastLook = look
 	switch {
 	// Some agents fold a finished turn's steps into one row, and the rows that were seen are the better record.
 	case len(rows) > 1 && rows[0].isWork && rows[0].afterGap:
@@ -82,10 +89,35 @@ func (r reply) with(seen *verdict.SeenTurn) reply {
 	return r.splice(len(r.rows), rows)
 }
 
+func hashOf(rows []row) (hash uint64) {
+	for _, each := range rows {
+		each.text = ""
+		hash = maphash.Comparable(rowSeed, struct {
+			before uint64
+			row
+		}{hash, each})
+	}
+	return hash
+}
+
 // overlaps reports whether a turn on screen carries on the rows that are known.
 func (r reply) overlaps(seen *verdict.SeenTurn) bool {
 	_, _, found := r.findOverlap(rowsOf(seen))
 	return found
+}
+
+// isMissingFrom reports a turn on screen in which no block starts as the last known reply block does.
+func (r reply) isMissingFrom(seen *verdict.SeenTurn) bool {
+	const enough = 16 // bytes, which are drawn the same once more has come
+	for _, each := range slices.Backward(r.rows[r.base:]) {
+		if each.opens && !each.isWork {
+			start := Head(shown.Words(each.text), enough)
+			return len(seen.Blocks) > 0 && !slices.ContainsFunc(seen.Blocks, func(b verdict.SeenBlock) bool {
+				return strings.HasPrefix(shown.Words(Head(b.Text, len(each.text)+enough)), start)
+			})
+		}
+	}
+	return false
 }
 
 // splice puts rows in the place of those from an index on.
@@ -112,7 +144,7 @@ func (r reply) splice(at int, rows []row) reply {
 
 // underNewPrompt is the reply of a turn that a further prompt has joined.
 func (r reply) underNewPrompt() reply {
-	r.base = len(r.rows)
+	r.base, r.lastLook = len(r.rows), 0
 	return r
 }
 

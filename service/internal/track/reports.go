@@ -18,7 +18,8 @@ const (
 )
 
 // reports is what the agent's hooks have said, oldest first. A report never starts or ends a turn, and its
-// text is used only where it agrees with the screen: a program that the agent runs inherits its hooks.
+// text is used only where it is tied to one: a program that the agent runs inherits its hooks, and a daemon that
+// several panes share sends all their reports to one.
 type reports struct {
 	list []report
 	// lastTurn is the agent's id for the turn of the last reported prompt.
@@ -71,11 +72,8 @@ func (t Tracker) Report(agent verdict.Agent, told Report, dialog *verdict.Dialog
 		r.list = slices.Clone(r.list[1:])
 	}
 	r.hooks = hooksHeard
-	if told.Input != nil {
-		t.hearCall(&told, dialog)
-	}
-	if dialog != nil {
-		t.dialog.input = r.inputFor(dialog)
+	if told.Call.Input != nil {
+		t.hearCall(&told.Call, dialog)
 	}
 	return t
 }
@@ -83,7 +81,7 @@ func (t Tracker) Report(agent verdict.Agent, told Report, dialog *verdict.Dialog
 func (r reports) size() (size int) {
 	for i := range r.list {
 		told := &r.list[i]
-		size += len(told.Prompt) + len(told.Response) + 2*len(told.Input) // its drawn parts are a second copy
+		size += len(told.Prompt) + len(told.Response) + 3*len(told.Call.Input) // its drawn parts and its detail are copies
 	}
 	return size
 }
@@ -103,6 +101,15 @@ func (r reports) prompts() (prompts []string) {
 		}
 	}
 	return prompts
+}
+
+func (r reports) calls() (calls []RecordedCall) {
+	for i := range r.list {
+		if call := r.list[i].Call; call.Input != nil {
+			calls = append(calls, call)
+		}
+	}
+	return calls
 }
 
 func (r reports) hasPrompt() bool { return len(r.prompts()) > 0 }
@@ -131,7 +138,8 @@ type account struct {
 	promptAt, responseAt int
 }
 
-// about finds a turn's reports: the first prompt that agrees with it, and then the last reply that does.
+// about finds a turn's reports: the first prompt that agrees with it, and then the last reply that is tied to that.
+// The agent's own ids tie it for certain. Without them it must read as the screen does.
 func (r reports) about(turn *openTurn, habits *agent.Habits) account {
 	found := account{promptAt: r.promptOf(turn, habits), responseAt: -1}
 	var ids Report
@@ -139,16 +147,29 @@ func (r reports) about(turn *openTurn, habits *agent.Habits) account {
 		ids = r.list[found.promptAt].Report
 		found.prompt = ids.Prompt
 	}
+	if r.hasRival(&ids) {
+		return found
+	}
 	drawn, cut := turn.response()
 	for i, told := range slices.Backward(r.list) {
-		if canBeOne(told.Conversation, ids.Conversation) && canBeOne(told.Turn, ids.Turn) &&
-			shown.Reply(told.Response, drawn, cut) {
-			found.response = told.Response
-			found.responseAt = i
+		if told.Response == "" || !canBeOne(told.Conversation, ids.Conversation) || !canBeOne(told.Turn, ids.Turn) {
+			continue
+		}
+		hasItsIDs := ids.Turn != "" && told.Turn == ids.Turn
+		isCertain := hasItsIDs && isSubmit(&ids) && turn.view.Ended
+		if isCertain || hasItsIDs && shown.Reply(told.Response, drawn, cut) || shown.ReplyExactly(told.Response, drawn, cut) {
+			found.response, found.responseAt = told.Response, i
 			break
 		}
 	}
 	return found
+}
+
+// hasRival reports that another conversation has had the same prompt.
+func (r reports) hasRival(prompted *Report) bool {
+	return prompted.Prompt != "" && slices.ContainsFunc(r.list, func(told report) bool {
+		return told.Prompt == prompted.Prompt && !canBeOne(told.Conversation, prompted.Conversation)
+	})
 }
 
 func (r reports) promptOf(turn *openTurn, habits *agent.Habits) int {
@@ -166,7 +187,7 @@ func canBeOne(id, other string) bool { return id == "" || other == "" || id == o
 // prompt that was on screen, and if a reply had begun there, it must be the start of this one.
 func (r reports) replyByID(turn *openTurn, begun block, habits *agent.Habits) string {
 	at := r.promptOf(turn, habits)
-	if at < 0 || r.list[at].Turn == "" {
+	if at < 0 || r.list[at].Turn == "" || r.hasRival(&r.list[at].Report) {
 		return ""
 	}
 	ids := &r.list[at]

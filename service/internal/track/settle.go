@@ -1,6 +1,7 @@
 package track
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/panesense/panesense/detector/verdict"
@@ -21,6 +22,8 @@ type stillness struct {
 	since   time.Time // zero while no candidate stands
 	// settled says that content has stood for the window, and pending that the last frame waits for that.
 	settled, pending bool
+	// isAssured says that the agent's record has ended the turn, so that whatever is drawn of it needs no wait.
+	isAssured bool
 }
 
 func (s *stillness) interrupt() { s.since = time.Time{} }
@@ -28,6 +31,7 @@ func (s *stillness) interrupt() { s.since = time.Time{} }
 // hasStood notes a frame that shows a finished turn, and reports whether the window has passed.
 func (s *stillness) hasStood(view *verdict.SeenTurn, at time.Time, window time.Duration) bool {
 	switch {
+	case s.isAssured:
 	case view.Content != s.content || view.Ended != s.ended:
 		*s = stillness{content: view.Content, ended: view.Ended, since: at}
 	case s.since.IsZero():
@@ -39,40 +43,56 @@ func (s *stillness) hasStood(view *verdict.SeenTurn, at time.Time, window time.D
 }
 
 // conclude finishes the open turn if this frame decides it.
-func (s *step) conclude(frame []verdict.SeenTurn) {
+func (s *step) conclude(e event, frame []verdict.SeenTurn) {
+	if s.turn.view.Content != 0 || e == turnAsks {
+		s.turn.outputAt = cmp.Or(s.turn.outputAt, s.At)
+	}
+	if !e.showsTranscript() {
+		if s.stillness.interrupt(); e == endIsMissing && s.isAtWork() {
+			s.beginIfSent()
+		}
+		return
+	}
+	s.catchUp()
+	s.beginIfSent()
 	s.stillness.pending = false
 	if showsStart(&s.turn.view) || s.state != idle && !s.Armed() {
 		s.reconsider(&s.turn.view)
 		s.announce()
 	}
 	switch {
+	case s.state == recorded:
 	case s.isAtWork():
 		s.stillness.interrupt()
 		if s.state == settling {
-			s.setState(running)
+			s.state = running
 		}
 	case s.state == idle:
-		s.rest(frame)
-	case s.isDecided():
-		s.finish(s.turn.result(s.habits))
+		s.rest(frame, e)
 	default:
-		s.stillness.pending = true
-		if s.state == running {
-			s.setState(settling)
-		}
+		s.settle()
 	}
 }
 
-// isDecided reports whether the open turn, which is not at work in this frame, is over for sure.
-func (s *step) isDecided() bool {
+// settle takes in a frame in which the open turn is not at work, and finishes it if it is over for sure.
+func (s *step) settle() {
 	result, view := s.turn.result(s.habits), &s.turn.view
 	window := s.window(view)
+	switch {
+	case s.ties.isExpected() && !s.turn.hasRivals && result != service.ResultCommand:
+		window = max(window, firstWordLag)
 	// Some agents report a reply a moment after they have drawn it.
-	if s.reports.areExpected(s.habits, s.Frequent) && s.reports.about(&s.turn, s.habits).response == "" {
+	case s.reports.areExpected(s.habits, s.Frequent) && s.reports.about(&s.turn, s.habits).response == "":
 		window = s.Settle
 	}
-	stood := s.stillness.hasStood(view, s.At, window)
-	return stood || result == service.ResultInterrupted || result == service.ResultFailure || result == service.ResultCommand && view.Ended
+	hasStood := s.stillness.hasStood(view, s.At, window)
+	if hasStood || result == service.ResultInterrupted || result == service.ResultFailure || result == service.ResultCommand && view.Ended {
+		s.finish(result)
+		return
+	}
+	if s.stillness.pending = true; s.state == running {
+		s.state = settling
+	}
 }
 
 func (s *step) window(view *verdict.SeenTurn) time.Duration {
@@ -86,8 +106,13 @@ func (s *step) window(view *verdict.SeenTurn) time.Duration {
 }
 
 // rest takes in a frame with no turn under way. Its last turn may have had no record, as on a first frame.
-func (s *step) rest(frame []verdict.SeenTurn) {
-	s.sequel.lapse(&s.Seen.Verdict, s.At)
+func (s *step) rest(frame []verdict.SeenTurn, e event) {
+	if old := s.At.Add(-recordLag); e == transcriptIsNew {
+		s.ties.since = s.At
+	} else if old.After(s.ties.since) {
+		s.ties.since = old
+	}
+	s.followUps.lapse(&s.Seen.Verdict, s.At)
 	s.reports = s.reports.since(s.At.Add(-blindAfter))
 	if len(frame) == 0 {
 		return
@@ -96,15 +121,32 @@ func (s *step) rest(frame []verdict.SeenTurn) {
 	case verdict.ResultSuccessCandidate:
 		s.stillness.pending = !s.stillness.hasStood(last, s.At, s.window(last))
 	case verdict.ResultFailure:
-		s.datedFailure(last.Failure)
+		writtenAt := s.recordedFailureAt()
+		if e == transcriptGoesOn && s.lastFailure != nil && last.Failure != nil && s.lastFailure.Resets != last.Failure.Resets {
+			writtenAt = s.At // it has changed under our eyes
+		}
+		s.datedFailure(last.Failure, writtenAt)
 	default:
 	}
+}
+
+// recordedFailureAt is when the pane's own record has its last turn fail, or zero.
+func (s *step) recordedFailureAt() (at time.Time) {
+	if s.Record == nil {
+		return at
+	}
+	for _, talk := range s.Record.Conversations {
+		if last := len(talk.Turns) - 1; talk.IsOwn && last >= 0 && talk.Turns[last].Result == service.ResultFailure {
+			at = talk.Turns[last].EndedAt
+		}
+	}
+	return at
 }
 
 // Verdict is a frame's verdict with what the tracker knows besides. The tracker has taken that frame in.
 func (t *Tracker) Verdict(seen *verdict.Observation) verdict.Verdict {
 	v := seen.Verdict
-	atRest := t.state == idle && !t.stillness.pending && t.goneSince.IsZero()
+	atRest := t.state == idle && !t.stillness.pending && t.goneSince.IsZero() && len(t.held) == 0
 	settled := atRest && seen.Readable && t.stillness.settled
 	if settled && v.LastTurn.Result == verdict.ResultSuccessCandidate {
 		v.LastTurn.Result = verdict.ResultSuccess
@@ -119,6 +161,7 @@ func (t *Tracker) Verdict(seen *verdict.Observation) verdict.Verdict {
 		v.CanSend = true
 		v.CannotSendReason = verdict.ReasonNone
 	}
+	t.describeDialog(&v)
 	Forbid(&v, t.InNormalMode(), verdict.ReasonUncertain)
 	Forbid(&v, !atRest, verdict.ReasonSettling)
 	return v

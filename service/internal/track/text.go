@@ -2,6 +2,7 @@ package track
 
 import (
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/verdict"
@@ -36,16 +37,19 @@ func (s *step) addText(record *service.Turn) {
 	if record.FullResponseTruncated {
 		s.wantsHistory = true
 	}
-	if len(record.Response) > LongestText {
-		record.Response = Tail(record.Response, LongestText)
-		record.ResponseTruncated = true
+	if turn.wasResized && (turn.view.ResponseTruncated || s.WithHistory) && exact == "" {
+		record.ResponseTruncated = record.Response != ""
 	}
-	if len(record.FullResponse) > LongestText {
-		record.FullResponse = Tail(record.FullResponse, LongestText)
-		record.FullResponseTruncated = true
-	}
-	if record.FullResponse == record.Response {
-		record.FullResponse = record.Response // so that they share their memory
+	record.FullResponseTruncated = record.FullResponseTruncated || turn.wasResized && (s.WithHistory || !showsStart(&turn.view))
+	boundReplies(record)
+}
+
+func boundReplies(turn *service.Turn) {
+	turn.ResponseTruncated = turn.ResponseTruncated || len(turn.Response) > LongestText
+	turn.FullResponseTruncated = turn.FullResponseTruncated || len(turn.FullResponse) > LongestText
+	turn.Response, turn.FullResponse = Tail(turn.Response, LongestText), Tail(turn.FullResponse, LongestText)
+	if turn.FullResponse == turn.Response {
+		turn.FullResponse = turn.Response // so that they share their memory
 	}
 }
 
@@ -61,15 +65,22 @@ func (t *openTurn) response() (text string, truncated bool) {
 	return last.text, !last.whole
 }
 
-// datedFailure adds resets_at. It is worked out at first sight only: later, "5am" would mean tomorrow.
-func (s *step) datedFailure(seen *verdict.Failure) *verdict.Failure {
+// datedFailure adds resets_at. "5am" is the first after the message was written, so it needs that time, which is zero
+// for a message that was there before anyone looked.
+func (s *step) datedFailure(seen *verdict.Failure, writtenAt time.Time) *verdict.Failure {
 	if seen == nil {
 		return nil
 	}
 	failure := verdict.Failure{Kind: seen.Kind, Message: Head(seen.Message, longestFailure), Resets: Head(seen.Resets, longestFailure)}
 	if s.lastFailure != nil && s.lastFailure.Resets == failure.Resets {
 		failure.ResetsAt = s.lastFailure.ResetsAt
-	} else {
+	}
+	switch {
+	case !failure.ResetsAt.IsZero():
+	case !writtenAt.IsZero():
+		failure.ResetsAt = resetTime(failure.Resets, writtenAt.In(s.At.Location()))
+	// A date means the same whenever it was written.
+	case resetTime(failure.Resets, s.At).Equal(resetTime(failure.Resets, s.At.AddDate(0, 0, -8))):
 		failure.ResetsAt = resetTime(failure.Resets, s.At)
 	}
 	s.lastFailure = &failure

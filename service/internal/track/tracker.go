@@ -1,24 +1,15 @@
-// Package track follows the turns of one pane: frames and reports in, turns out. It has no clock, no lock
+// Package track follows the turns of one pane: frames, records and reports in, turns out. It has no clock, no lock
 // and no agent of its own. What differs between agents comes with each frame, and from their habits.
 //
-// Four parts share the work:
+// A frame goes through these parts, in this order:
 //
-//   - the transcript (transcript.go, align.go) says what has happened between two frames;
-//   - the claim (claim.go, box.go) says whether a new turn is the one that a caller has armed;
-//   - the reply (reply.go, reports.go) puts a turn's text together, and knows its gaps;
-//   - the machine (machine.go, follow.go, turns.go, settle.go) takes their word.
+//   - the gate (confirm.go) holds it back if it would decide something, and may be half a repaint;
+//   - the ties (tie.go, recorded_turn.go) find the turn in the agent's own record, which then says what it holds;
+//   - the transcript (transcript.go, align.go) says what has happened on screen since the last frame;
+//   - the machine (events.go, machine.go, follow.go, turns.go, settle.go) starts and finishes turns.
 //
-// The machine's states are these:
-//
-//	       a prompt appears              it looks finished
-//	idle ───────────────────▶ running ◀───────────────────▶ settling ── it has stood ──▶ idle
-//	  │                          ▲           it goes on
-//	  │ a dialog, or a           │ its rows appear
-//	  │ sent prompt              │
-//	  └─────────────────────▶ unplaced ── a command's picker ──▶ picking ── the box is back ──▶ idle
-//
-// A turn also finishes when it fails or is interrupted, when another prompt follows it, and when the end of
-// the transcript stays gone, or the agent does.
+// The machine asks the claim (claim.go, box.go) whether a new turn is the one that a caller has armed. For a turn
+// with no record, the reply (reply.go, reports.go) puts the text together, and knows its gaps.
 //
 // When it cannot tell whose turn has ended, the result is unknown, and never another turn's reply.
 package track
@@ -51,9 +42,14 @@ type Tracker struct {
 
 	idPrefix       string
 	turns, dialogs int // how many ids have been issued
+	// begun also counts the turns that have no id yet.
+	begun int
 	// lastAt is the time of the last frame, and absentSince that of the first in a row to show no agent.
 	lastAt, absentSince time.Time
-	record              Record
+	lastOutline         outline
+	lastPhase           verdict.Phase
+	// held is the frames that wait for another to bear them out, oldest first.
+	held []Frame
 	conversation
 }
 
@@ -73,7 +69,9 @@ type conversation struct {
 	claim      claim
 	turn       openTurn
 	stillness  stillness
-	sequel     sequel
+	followUps  followUps
+	ties       ties
+	columns    int
 	reports    reports
 	dialog     opening
 	// usesVim says that the box has vim's modes, and inserts that the last frame showed INSERT.
@@ -82,8 +80,6 @@ type conversation struct {
 	isScrolled bool
 	// wasBlind says that frames have paused since the transcript was last followed.
 	wasBlind bool
-	// tornSince is the first of the frames in a row that may be half a repaint, or zero.
-	tornSince time.Time
 	// lastSource and lastFailure are those of the latest turn on screen.
 	lastSource  verdict.Source
 	lastFailure *verdict.Failure
@@ -98,6 +94,8 @@ func New(idPrefix string, settle time.Duration) Tracker {
 type Frame struct {
 	Seen *verdict.Observation
 	At   time.Time
+	// Record is the agent's own, or nil if none is within reach.
+	Record *Record
 	// Frequent says that it is one of a run of frames a few hundredths of a second apart.
 	Frequent bool
 	// Watched says that another look can be wished for, and HasHistory that the rows above this one can.
@@ -114,12 +112,16 @@ type Frame struct {
 	UsesVim bool
 	// AgentLives says that the agent's process is known to be there, although it may be stopped or behind an editor.
 	AgentLives bool
+
+	outline outline
 }
 
 // Outcome is what a frame has led to.
 type Outcome struct {
 	// Turns is those that it started or finished, in that order.
 	Turns []service.Turn
+	// IsHeld says that the frame itself has not been taken in yet.
+	IsHeld bool
 	// LookAgain wishes for another frame soon.
 	LookAgain bool
 	// ReadHistory wishes for a frame with the rows that have scrolled off, in place of this one.
@@ -136,33 +138,40 @@ type step struct {
 	wantsHistory bool
 }
 
-// Step takes in a frame.
-func (t Tracker) Step(frame Frame) (Tracker, Outcome) {
+// try takes in a frame with no doubts.
+func (t Tracker) try(frame Frame) step {
 	s := step{Tracker: t, Frame: frame}
-	s.run()
-	if s.wantsHistory && frame.HasHistory {
-		return t, Outcome{ReadHistory: true}
+	if s.watchAgent() {
+		s.watchBox()
+		s.watchWidth()
+		s.move()
 	}
-	return s.Tracker, Outcome{Turns: s.changed}
+	s.watchDialog()
+	s.lastAt, s.lastPhase, s.lastOutline = s.At, s.phase(), s.outline
+	return s
 }
 
 // Abandon finishes every open turn as lost.
 func (t Tracker) Abandon(at time.Time) (Tracker, []service.Turn) {
-	s := step{Tracker: t, Frame: Frame{At: at}}
+	s := step{Tracker: t, Frame: Frame{At: at, Seen: new(verdict.Observation)}}
 	s.loseConversation()
+	s.held = nil
 	return s.Tracker, s.changed
 }
 
-func (s *step) run() {
-	if s.watchAgent() {
-		s.wasBlind = s.wasBlind || s.At.Sub(s.lastAt) > blindAfter
-		s.box.see(s.Seen, s.At)
-		s.usesVim = s.usesVim || s.UsesVim || s.Seen.VimInsert
-		s.inserts, s.isScrolled = s.Seen.VimInsert, false
-		s.move()
+func (s *step) watchBox() {
+	s.wasBlind = s.wasBlind || s.At.Sub(s.lastAt) > blindAfter
+	s.box.see(s.Seen, s.At)
+	s.usesVim = s.usesVim || s.UsesVim || s.Seen.VimInsert
+	s.inserts, s.isScrolled = s.Seen.VimInsert, false
+}
+
+// watchWidth notes a resize, after which no row can be joined to one from before.
+func (s *step) watchWidth() {
+	if s.Columns != s.columns && s.state != idle {
+		s.turn.wasResized = true
 	}
-	s.watchDialog()
-	s.lastAt = s.At
+	s.columns = s.Columns
 }
 
 // watchAgent reports whether the frame shows an agent. One that stays away, or gives way to another, takes
@@ -190,6 +199,11 @@ func (s *step) watchAgent() (shown bool) {
 }
 
 func (s *step) loseConversation() {
+	if s.state == recorded {
+		if s.refreshRecorded(); s.ties.last.Answered || s.ties.last.Result != "" {
+			s.finishRecorded()
+		}
+	}
 	for _, open := range []service.Turn{s.turn.Turn, s.claim.Turn} {
 		switch {
 		case open.ID == "":
@@ -223,14 +237,14 @@ func (t *Tracker) Running() service.Turn { return t.turn.Turn }
 
 // Size is about how many bytes of text the tracker holds.
 func (t *Tracker) Size() int {
-	return t.turn.size() + t.reports.size() + len(t.claim.wanted) + t.box.size()
+	return t.turn.size() + t.reports.size() + len(t.claim.wanted) + t.box.size() + t.heldSize()
 }
 
 // Shed lets go of what has been gathered for the turn under way. Its reply will have a gap.
 func (t Tracker) Shed() Tracker {
-	t.turn.reply, t.turn.earlier = reply{}.withGap(), reply{}
+	t.turn.reply = reply{}.withGap()
 	t.turn.view.Response = Tail(t.turn.view.Response, longestFailure)
 	t.turn.view.ResponseTruncated = true
-	t.reports = reports{hooks: t.reports.hooks}
+	t.reports, t.held = reports{hooks: t.reports.hooks}, nil
 	return t
 }

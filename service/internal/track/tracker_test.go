@@ -23,7 +23,7 @@ type looks struct {
 func (l *looks) add(count int, phase verdict.Phase, turns ...verdict.SeenTurn) *looks {
 	seen := &verdict.Observation{Verdict: verdict.Verdict{Agent: l.agent, Turn: verdict.Turn{Phase: phase}}, Readable: true, Transcript: turns}
 	for range count {
-		l.frames = append(l.frames, track.Frame{Seen: seen, At: epoch.Add(time.Duration(len(l.frames)) * closePoll), Frequent: l.isClose})
+		l.frames = append(l.frames, track.Frame{Seen: seen, At: epoch.Add(time.Duration(len(l.frames)) * closePoll), Frequent: l.isClose, Watched: l.isClose})
 	}
 	return l
 }
@@ -70,7 +70,7 @@ func TestAnOpenTurnThatOneCloseFrameLacksGoesOn(t *testing.T) {
 
 func TestATurnBehindADialogTakesItsFirstCloseFrame(t *testing.T) {
 	l := &looks{agent: verdict.AgentClaude, isClose: true}
-	l.add(1, verdict.PhaseReady, answered("before")).add(1, verdict.PhaseBlocked).add(1, verdict.PhaseActive, verdict.SeenTurn{Prompt: "go"})
+	l.add(1, verdict.PhaseReady, answered("before")).add(2, verdict.PhaseBlocked).add(2, verdict.PhaseActive, verdict.SeenTurn{Prompt: "go"})
 	l.frames[1].Seen.Readable, l.frames[1].Seen.Verdict.Dialog = false, &verdict.Dialog{Kind: verdict.DialogPermission}
 	if tracker := l.tracker(); tracker.Running().Prompt != "go" {
 		t.Errorf("got %+v", tracker.Running())

@@ -22,6 +22,8 @@ type hints struct {
 	// screen shares rows with it.
 	lastIsOpen bool
 	carriesOn  func(*verdict.SeenTurn) bool
+	// answersOtherwise says whether a turn on screen lacks the reply that the open one has begun.
+	answersOtherwise func(*verdict.SeenTurn) bool
 	// sent is the texts that have left the box or the queue since the last frame.
 	sent  []string
 	folds func(string) []agent.Fold
@@ -181,10 +183,6 @@ func (t transcript) after(c change) transcript {
 	}
 	t.known = known[max(0, len(known)-mostKnownTurns):]
 	return t
-}
-
-func (t transcript) endIsCopiedIn(seen *verdict.SeenTurn) bool {
-	return len(t.known) > 0 && t.known[len(t.known)-1].isCopiedIn(seen)
 }
 
 // newTurnAbove is the turn above a dialog, if it shows its start and is surely new. A dialog can cover the

@@ -2,6 +2,7 @@ package track
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/panesense/panesense/detector/agent"
@@ -17,15 +18,23 @@ type openTurn struct {
 	owner owner
 	// wanted is the prompt that it was armed for, and sent what left the box for it. Either can be empty.
 	wanted, sent string
+	// armedAt is zero unless it was armed. outputAt is when the screen first showed more of it than its prompt.
+	armedAt, outputAt time.Time
+	wasResized        bool
 	// drawn is its prompt on screen, or if drawnCut is set the end of that.
 	drawn    string
 	drawnCut bool
 	// view is the turn as last seen, without its blocks. Those are in reply.
 	view  verdict.SeenTurn
 	reply reply
-	// earlier is what the reply was some frames ago. A frame that carries on from there needs none of those
-	// in between, one of which may have been torn and have shown some rows twice.
-	earlier reply
+
+	// hasRivals says that several recorded turns fit it, and isContradicted that the pane's own record has another
+	// prompt where this one should be.
+	hasRivals, isContradicted bool
+	// The rest is for a turn that is tied to the record. restsSince is when the screen stopped showing work, and
+	// endToldAt when the record first had it end at toldEnd.
+	isOnScreen, agentIsBusy        bool
+	restsSince, endToldAt, toldEnd time.Time
 }
 
 func (t *openTurn) size() int {
@@ -35,10 +44,7 @@ func (t *openTurn) size() int {
 // see takes a further look at the turn.
 func (t *openTurn) see(seen *verdict.SeenTurn) {
 	if !t.isStill(seen) {
-		if t.earlier.base != t.reply.base || !t.earlier.overlaps(seen) || !t.reply.overlaps(seen) {
-			t.earlier = t.reply
-		}
-		t.reply = t.earlier.with(seen)
+		t.reply = t.reply.with(seen)
 	}
 	t.view = *seen
 	t.view.Blocks = nil
@@ -85,8 +91,9 @@ func (s *step) appear(seen *verdict.SeenTurn) {
 		return
 	case s.isPlaced() && s.joins(seen):
 		s.turn.reply = s.turn.reply.underNewPrompt()
+		s.turn.noteJoined(seen)
 		s.turn.see(seen)
-		s.setState(running)
+		s.state = running
 		return
 	case s.isPlaced():
 		if whose == mine {
@@ -98,6 +105,9 @@ func (s *step) appear(seen *verdict.SeenTurn) {
 	if whose != mine && (command == agent.ShellCommand || command == agent.SlashCommand && seen.Content == 0) {
 		s.lastSource = verdict.SourceSurfaceInference
 		s.box.forgetSent()
+		return
+	}
+	if whose == theirs && s.isAccountedFor(seen) {
 		return
 	}
 	s.begin(whose)
@@ -115,12 +125,13 @@ func (s *step) joins(next *verdict.SeenTurn) bool {
 // command that prints nothing, or a prompt whose rows cannot be told from others.
 func (s *step) beginIfSent() {
 	sent := s.box.sent
-	if s.state == idle && s.Armed() && sent != "" && (s.isAtWork() || s.isCommand(sent)) && s.witness() == mine {
+	if s.state == idle && s.Armed() && sent != "" && (s.isAtWork() || s.isCommand(sent)) && s.whoseByBox() == mine {
 		s.beginUnplaced(mine, sent)
 	}
 }
 
 func (s *step) begin(whose owner) {
+	s.begun++
 	s.turn = openTurn{Turn: service.Turn{StartedAt: s.At}, owner: whose, sent: s.box.sent}
 	s.stillness = stillness{}
 	s.lastFailure = nil
@@ -134,7 +145,7 @@ func (s *step) beginUnplaced(whose owner, prompt string) {
 	}
 	s.begin(whose)
 	s.turn.Prompt = Head(prompt, LongestText)
-	s.setState(unplaced)
+	s.state = unplaced
 	s.announce()
 }
 
@@ -144,17 +155,25 @@ func (s *step) place(seen *verdict.SeenTurn) {
 		s.reconsider(seen)
 	}
 	if seen.Woken {
-		s.turn.Follows = s.sequel.takeOver()
+		s.turn.Follows = s.followUps.takeOver(nil, "")
 	}
 	s.turn.notePrompt(seen)
 	s.turn.see(seen)
-	s.setState(running)
+	s.state = running
 	s.announce()
 }
 
 func (t *openTurn) notePrompt(seen *verdict.SeenTurn) {
 	t.drawn, t.drawnCut = promptOf(seen)
 	t.Prompt = cmp.Or(Head(seen.Prompt, LongestText), t.Prompt)
+}
+
+// noteJoined takes in a further prompt that the screen shows inside the turn.
+func (t *openTurn) noteJoined(seen *verdict.SeenTurn) {
+	const mostJoined = 64
+	if drawn, _ := promptOf(seen); drawn != "" && drawn != t.drawn && len(t.JoinedPrompts) < mostJoined {
+		t.JoinedPrompts = append(slices.Clip(t.JoinedPrompts), Head(drawn, longestFailure))
+	}
 }
 
 // announce gives the open turn its record, as soon as it is known whose it is.
@@ -164,7 +183,7 @@ func (s *step) announce() {
 	}
 	record := s.claim.Turn
 	if s.turn.owner == mine {
-		s.turn.wanted = s.claim.wanted
+		s.turn.wanted, s.turn.armedAt = s.claim.wanted, s.claim.armedAt
 		s.claim = claim{}
 	} else {
 		record = s.newTurn(verdict.SourceSurfaceInference)
@@ -172,7 +191,7 @@ func (s *step) announce() {
 	record.State = service.TurnRunning
 	record.StartedAt = s.turn.StartedAt
 	record.Prompt = cmp.Or(s.turn.Prompt, record.Prompt)
-	record.Follows = s.turn.Follows
+	record.Follows, record.JoinedPrompts = s.turn.Follows, s.turn.JoinedPrompts
 	s.turn.Turn = record
 	s.lastSource = record.Source
 	s.changed = append(s.changed, record)
@@ -207,14 +226,25 @@ func (s *step) finish(result service.TurnResult) {
 		s.turn.owner = theirs
 		s.announce()
 	}
+	if s.turn.isContradicted && result == service.ResultSuccess {
+		result, s.turn.view, s.turn.reply = service.ResultUnknown, verdict.SeenTurn{}, reply{}
+	}
+	if s.state != recorded {
+		s.ties.since = s.At
+		s.ties.isSilent = s.ties.isSilent || s.ties.isInReach && result == service.ResultSuccess && !s.turn.hasRivals && !s.isCommand(s.turn.Prompt)
+	}
 	record := finished(s.turn.Turn, result, s.At)
 	s.addText(&record)
-	record.Failure = s.datedFailure(s.turn.view.Failure)
+	record.Failure = s.datedFailure(s.turn.view.Failure, s.At)
 	record.Continues = s.turn.view.Continues
-	s.sequel.note(&record, s.Seen.Verdict.Background)
-	s.changed = append(s.changed, record)
-	s.turn = openTurn{}
-	s.setState(idle)
+	s.close(record, nil)
+}
+
+// close hands out a finished turn, and the background jobs that it is known to leave.
+func (s *step) close(turn service.Turn, jobs []Job) {
+	s.followUps.note(&turn, s.Seen.Verdict.Background, jobs)
+	s.changed = append(s.changed, turn)
+	s.turn, s.state = openTurn{}, idle
 }
 
 func (s *step) giveUpClaim() {
