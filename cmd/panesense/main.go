@@ -98,7 +98,7 @@ func rootCommand(p *process) *cobra.Command {
 	group("With a server running:", lsCommand(p), screenCommand(p), replyCommand(p), waitCommand(p), watchCommand(p),
 		tokenCommand(p), healthcheckCommand(p))
 	group("With a server that has --allow-input:", askCommand(p), answerCommand(p), interruptCommand(p), dismissCommand(p))
-	group("For an agent's hooks:", hooksCommand(p), reportCommand(p))
+	group("For an agent to run:", mcpCommand(p), hooksCommand(p), reportCommand(p))
 	group("About this build:", vocabularyCommand(p), openAPICommand(p), versionCommand(p))
 	return root
 }

@@ -70,17 +70,6 @@ func postReport(ctx context.Context, to *remote, args []string, p *process) (err
 	return err
 }
 
-// ownSessions is those that can show this process's pane. One multiplexer can run inside the other.
-func ownSessions(getenv func(string) string) (ids []string) {
-	if pane := getenv("TMUX_PANE"); pane != "" {
-		ids = append(ids, sessionID(pane))
-	}
-	if pane := getenv("HERDR_PANE_ID"); pane != "" {
-		ids = append(ids, "herdr:"+pane)
-	}
-	return ids
-}
-
 // readUntilDone gives up on an input that stays open. The read itself cannot be cancelled, and ends with the process.
 func readUntilDone(ctx context.Context, input io.Reader) ([]byte, error) {
 	var read []byte
