@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/panesense/panesense/api"
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/browser"
 )
 
@@ -142,11 +144,14 @@ func TestAnAnswerThatComesTooLateSendsNoKey(t *testing.T) {
 	s.expectKeys(pane)
 }
 
-func TestAMenuIsChosenFromOrClosed(t *testing.T) {
+func TestAMenuOrAViewerIsShownAndClosed(t *testing.T) {
 	model := string(recordedCase(t, "pickers-a-model").Frame)
 	s, pane := openStage(t, model, map[string]string{"Escape": idle})
 	s.Shows("#terminal", "Select model", "/model")
-	s.Shows(".choice:enabled", "Sonnet")
+	s.Shows("#dialog", "Sonnet")
+	session, _ := s.sessions.Get("tmux:1")
+	hasKeys := slices.ContainsFunc(session.Verdict.Dialog.Options, func(option verdict.Option) bool { return len(option.Keys) > 0 })
+	s.Expect(fmt.Sprint(`Boolean($("button.choice")) === `, hasKeys)) // no button is offered that can only fail
 	s.fitsEveryScreen("menu")
 	s.Click(".way-out", "Close")
 	s.Shows("#pane-standing", "Ready")

@@ -137,10 +137,12 @@ func TestACommandsOutputIsShown(t *testing.T) {
 	s.Click("#now-choice label", "Latest turn")
 	s.Lacks("#terminal", "")
 	pane.show(markupScreen)
-	s.Shows("#pane-standing", "Plan mode")
+	s.Shows("#pane-where", "Permissions: plan")
 	s.Click("#now-choice label", "Screen")
 	s.Shows("#terminal", markup)
 	s.Expect(markupIsInert)
+	pane.show(permissionFor("make"))
+	s.Expect(`$("#dialog", "make") && $("#pane-where", "Permissions: plan")`)
 }
 
 // timeOutOneAsk plays a proxy that answers 504. It hands over the way to pass that ask on to the server.

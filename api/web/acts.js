@@ -22,11 +22,12 @@ export function holdButtons() {
 export const mayAct = (id) => !holding && !underWay.has(id);
 
 const situation = ({ dialog_id: dialogID, turn, verdict }) => [verdict.cannot_send_reason, dialogID, turn?.id].join();
+const isLater = (a, b) => a.seq > b.seq || Date.parse(a.observed_at) > Date.parse(b.observed_at); // seq starts again with the server
 
 // problemOf gives the message for a place, "dialog" or "composer", until the pane has moved on.
 export function problemOf({ session }, place) {
   const problem = problems.get(session.id);
-  if (problem && session.seq > problem.session.seq && situation(session) !== situation(problem.session)) problems.delete(session.id);
+  if (problem && isLater(session, problem.session) && situation(session) !== situation(problem.session)) problems.delete(session.id);
   return problems.get(session.id)?.place === place ? problem.text : "";
 }
 

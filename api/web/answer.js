@@ -23,6 +23,9 @@ let shown; // the Controls on show
 let inSight; // the id of the dialog that was last brought into sight
 let previous; // { controls, closedAt } of the last dialog in this pane
 
+// A turn's own dialog may lack its keys for a moment, as while the pointer is in a text field.
+const canChoose = ({ kind, options }) => options.some(({ keys }) => keys.length > 0 || waysOut[kind] === decline);
+
 const numberTag = (i) => element("span.key", String(i + 1));
 
 function textField(option) {
@@ -43,7 +46,7 @@ class Controls {
     this.session = session;
     this.dialogID = session.dialog_id;
     const isMultiple = dialog.options.some(({ checked }) => checked !== undefined);
-    const options = isMultiple ? this.#several(dialog.options) : dialog.options.map(this.#single, this);
+    const options = canChoose(dialog) && (isMultiple ? this.#several(dialog.options) : dialog.options.map(this.#single, this));
     this.choices = element("fieldset.choices", { ariaLabel: "Your answer" }, options, this.#wayOut(dialog));
     this.#keepEntries();
     this.warning = isReplacement && this.#replacementWarning();
@@ -180,11 +183,12 @@ export function forgetDialog() {
 export function drawDialog(pane) {
   const { dialog } = pane.session.verdict;
   const hadFocus = byId("dialog").contains(document.activeElement);
-  const obstacle = dialog && (whyNoInput(pane) || (dialog.options.length === 0 && !waysOut[dialog.kind] && "This dialog can only be answered in the pane."));
+  const obstacle = dialog && (whyNoInput(pane) || (!canChoose(dialog) && !waysOut[dialog.kind] && "This dialog can only be answered in the pane."));
   shown = controlsFor(dialog && !obstacle && pane.session.dialog_id ? pane.session : undefined);
   byId("dialog").hidden = !dialog;
   fill(byId("asking"), dialog && askingParts(dialog));
-  fill(byId("unanswerable"), dialog && !shown && [optionList(dialog), obstacle && element("p.quiet", obstacle)]);
+  const note = obstacle || (dialog?.options.length > 0 && "These can only be chosen in the pane.");
+  fill(byId("unanswerable"), dialog && !(shown && canChoose(dialog)) && [optionList(dialog), note && element("p.quiet", note)]);
   shown?.follow(byId("asking").textContent);
   if (byId("answer").firstChild !== (shown?.node ?? null)) {
     arrange(byId("answer"), shown ? [shown.node] : []);

@@ -5,7 +5,7 @@ import { count, element, keyed } from "./dom.js";
 import { promptFor } from "./outbox.js";
 import { agentName, pill } from "./standing.js";
 import { recordOnScreen } from "./turns.js";
-import { boxParts, cutMark, excerpt, failurePart, promptPart, whole } from "./verdict.js";
+import { boxParts, cutMark, excerpt, failurePart, promptPart } from "./verdict.js";
 
 export const paneName = (session) => session.pane?.name || session.id;
 
@@ -20,10 +20,18 @@ function elided(name) {
   return [element("span.head", chars.slice(0, -tailLength).join("")), element("span.tail", chars.slice(-tailLength).join(""))];
 }
 
-// whereabouts names the agent, and says where a watched pane is.
-export function whereabouts({ id, pane, verdict }, draw = whole) {
+function where({ verdict }, ...place) {
   const agent = agentName(verdict.agent);
-  return element("p.where", agent && element("span.agent", agent), pane && element("span.place", draw([id, pane.directory].filter(Boolean).join(" · "))));
+  return element("p.where", agent && element("span.agent", agent), place.some(Boolean) && element("span.place", place));
+}
+
+// whereabouts names the agent, and says where a watched pane is.
+export const whereabouts = (session) => where(session, session.pane && [session.id, session.pane.directory].filter(Boolean).join(" · "));
+
+// inShort has room only for the last part of the directory.
+function inShort(session) {
+  const directory = session.pane?.directory;
+  return where(session, directory && [{ title: directory }, elided(directory.split("/").at(-1) || directory)]);
 }
 
 export const dismissButton = ({ session, standing }) => standing.dismissible && element("button.dismiss", { value: session.id }, "Dismiss");
@@ -31,7 +39,7 @@ export const dismissButton = ({ session, standing }) => standing.dismissible && 
 function frame(kind, { session, standing }, ...body) {
   const name = paneName(session);
   const heading = element("h3", element("a", { href: paneLink(session.id), title: name, ariaLabel: name }, elided(name)));
-  const header = element("header", heading, age(standing.since), element("div.standing", pill(standing), whereabouts(session, elided)));
+  const header = element("header", heading, age(standing.since), element("div.standing", pill(standing), inShort(session)));
   return keyed(session.id, element(`article.${kind}.${standing.tone}${standing.unread ? ".unread" : ""}`, header, body));
 }
 

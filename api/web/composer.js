@@ -13,7 +13,7 @@ const runningTurn = () => `${pane.session.id} ${pane.session.turn?.id}`;
 function whatHoldsItUp(isQueued) {
   const { session, session: { verdict } } = pane;
   const obstacle = whyNoInput(pane) || (!verdict.can_send && (causes[verdict.cannot_send_reason] ?? causes.uncertain));
-  if (!isQueued) return obstacle;
+  if (!isQueued) return !verdict.dialog && obstacle;
   return `Queued. It goes when the agent is free, so keep this page open. ${(!wouldWait(session) && obstacle) || ""}`;
 }
 
@@ -34,7 +34,6 @@ function drawRemedies(isQueued) {
     "clear-draft": isReachable && input.draft && pane.session.turn?.state !== "armed",
   };
   for (const [name, isOffered] of Object.entries(offers)) Object.assign(byId(name), { hidden: !isOffered, disabled: !mayAct(id) });
-  say(byId("hold-up"), !isSending(id) && whatHoldsItUp(isQueued));
 }
 
 export function drawComposer(current) {
@@ -43,7 +42,7 @@ export function drawComposer(current) {
   const prompt = promptFor(id);
   const never = whyNeverInput(pane);
   byId("composer").hidden = Boolean(never);
-  byId("composer").classList.toggle("docked", !verdict.dialog);
+  byId("composer").classList.toggle("docked", !verdict.dialog || prompt.text !== "");
   say(byId("no-input"), !verdict.dialog && never);
   if (byId("prompt").value !== prompt.text) byId("prompt").value = prompt.text;
   byId("prompt").readOnly = Boolean(prompt.queuedFor);
@@ -51,7 +50,10 @@ export function drawComposer(current) {
   byId("send").disabled = !mayAct(id) || Boolean(prompt.queuedFor) || prompt.text.trim() === "";
   fill(byId("send"), sendLabel(prompt));
   drawRemedies(prompt.queuedFor && !isSending(id));
-  say(byId("input-problem"), problemOf(pane, "composer") || (prompt.failed === "unanswered" && explain("ask")));
+  const problem = problemOf(pane, "composer") || (prompt.failed === "unanswered" ? explain("ask") : "");
+  const holdUp = !isSending(id) && whatHoldsItUp(prompt.queuedFor);
+  say(byId("input-problem"), problem);
+  say(byId("hold-up"), holdUp && !problem.includes(holdUp) && holdUp);
 }
 
 function send(event) {

@@ -6,7 +6,7 @@ import { sessionStanding } from "./standing.js";
 
 const comesBackWithin = 1500; // ms: a server that has just started has yet to find its panes
 
-// panes has { session, standing, closed } by id. An entry is replaced when it changes, never edited.
+// panes has { session, standing, closed, mode } by id. An entry is replaced when it changes, never edited.
 export const panes = new Map();
 
 let unconfirmed = new Set(); // the panes that the server has not mentioned since it began again
@@ -17,7 +17,9 @@ const frozen = ({ verdict, ...session }) => ({ ...session, verdict: { ...verdict
 
 function keep(session, closed = false) {
   const standing = sessionStanding(session, { closed, dismissed: isDismissed(session), unread: isUnread(session) });
-  panes.set(session.id, { session: closed || session.stale ? frozen(session) : session, closed, standing });
+  const { dialog, surface } = session.verdict;
+  const mode = (dialog && surface.mode === "unknown" && panes.get(session.id)?.mode) || surface.mode; // a dialog hides the footer
+  panes.set(session.id, { session: closed || session.stale ? frozen(session) : session, closed, standing, mode });
 }
 
 export function update(session) {

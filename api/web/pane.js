@@ -34,8 +34,8 @@ function drawNextLink(id) {
 
 function drawHeader(id, pane) {
   fill(byId("pane-name"), pane ? paneName(pane.session) : id);
-  fill(byId("pane-standing"), pane && [pill(pane.standing), age(pane.standing.since), modeTag(pane.session.verdict), dismissButton(pane)]);
-  fill(byId("pane-where"), pane && whereabouts(pane.session));
+  fill(byId("pane-standing"), pane && [pill(pane.standing), age(pane.standing.since), dismissButton(pane)]);
+  fill(byId("pane-where"), pane && [whereabouts(pane.session), modeTag(pane.mode)]);
   say(byId("pane-hint"), pane ? pane.standing.hint : server.live && "There is no such pane now. It will show here if it appears.");
   const unsent = !pane && server.live && promptFor(id).text;
   say(byId("unsent"), unsent && boxPart("draft", "What you had written for it", unsent));

@@ -115,14 +115,4 @@ export function sessionStanding(session, { closed, dismissed, unread }) {
 
 export const pill = ({ tone, label, unread }) => element(`span.pill.${tone}${unread ? ".unread" : ""}`, label);
 
-const modeLabels = {
-  default: "Asks for permission",
-  accept_edits: "Accepts edits",
-  plan: "Plan mode",
-  bypass: "Bypasses permissions",
-  dont_ask: "Denies without asking",
-  auto: "Auto mode",
-};
-
-export const modeTag = ({ surface: { mode } }) =>
-  mode !== "unknown" && element(`span.mode.${mode}`, { title: "Its permission mode" }, modeLabels[mode] ?? words(mode));
+export const modeTag = (mode) => mode !== "unknown" && element(`span.mode.${mode}`, `Permissions: ${words(mode).replace("dont", "don't")}`);

@@ -3,7 +3,7 @@ import { changedNow } from "./changes.js";
 import { get, sessionPath } from "./client.js";
 import { pause } from "./clock.js";
 import { byId, say } from "./dom.js";
-import { drawRows, looksLight } from "./screen.js";
+import { drawRows } from "./screen.js";
 
 const captureEvery = 700; // ms
 
@@ -22,10 +22,9 @@ async function keepCapturing(mine) {
     if (watching !== mine) return;
     say(byId("terminal-problem"), !screen && "The screen cannot be read now.");
     if (!screen || JSON.stringify(screen) === drawn) continue;
-    const rows = screen.rows ?? [];
     const terminal = byId("terminal");
     const isAtEnd = terminal.scrollTop + terminal.clientHeight >= terminal.scrollHeight - 2;
-    drawRows(terminal, rows, looksLight({ rows }));
+    drawRows(terminal, screen.rows ?? [], false); // always dark, since a guess would change from screen to screen
     if (isAtEnd) terminal.scrollTop = terminal.scrollHeight;
     drawn = JSON.stringify(screen);
   }

@@ -23,10 +23,35 @@ func (tab Tab) Locate(selector, text string) (x, y float64) {
 	return middle[0], middle[1]
 }
 
-// Click waits for an element that shows the text to be enabled, and clicks it with the mouse.
+// aim makes the next click count only if it lands on a node. window.missed says whether it is yet to.
+const aim = `(node) => {
+	const guard = (event) => {
+		if (!node.contains(event.target)) {
+			event.preventDefault();
+			event.stopImmediatePropagation();
+		} else if (event.type === "click") {
+			window.missed = false;
+			aiming.abort();
+		}
+	};
+	window.missed = true;
+	window.aiming = new AbortController();
+	for (const type of ["pointerdown", "mousedown", "click"]) addEventListener(type, guard, { capture: true, signal: aiming.signal });
+}`
+
+// Click waits for an element that shows the text to be enabled, and clicks it with the mouse. If the page
+// has moved meanwhile, that click does nothing, and it aims again.
 func (tab Tab) Click(selector, text string) {
 	tab.t.Helper()
-	tab.Do(chromedp.MouseClickXY(tab.Locate(":is("+selector+"):not(:disabled)", text)))
+	selector = ":is(" + selector + "):not(:disabled)"
+	tab.Until("a click lands on "+find(selector, text), func() bool {
+		x, y := tab.Locate(selector, text)
+		if !Eval[bool](tab, "["+find(selector, text)+"].filter(Boolean).map("+aim+").length > 0") {
+			return false
+		}
+		tab.Do(chromedp.MouseClickXY(x, y))
+		return Eval[bool](tab, "(window.aiming?.abort(), !window.missed)")
+	})
 }
 
 // Type presses keys wherever the focus is. As on a keyboard, a key whose keydown is cancelled types nothing:
