@@ -161,6 +161,6 @@ func (s *messageStream) send(kind string, data object) {
 func (s *messageStream) message(blocks []object, stop any) object {
 	return object{
 		"id": newID("msg"), "type": "message", "role": "assistant", "model": s.request.model,
-		"content": append([]object{}, blocks...), "stop_reason": stop, "usage": object{"input_tokens": 120, "output_tokens": 1},
+		"content": append([]object{}, blocks...), "stop_reason": stop, "usage": object{"input_tokens": cmp.Or(s.out.inputTokens, 120), "output_tokens": 1},
 	}
 }

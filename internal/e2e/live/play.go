@@ -36,6 +36,8 @@ func (m *model) play(w http.ResponseWriter, r *http.Request, request Request, re
 			stream.tool(step)
 		case Shell:
 			stream.tool(m.program.shell(string(step)))
+		case InputTokens:
+			out.inputTokens = int(step)
 		case Stop:
 			stop = step
 		case Error:
@@ -92,8 +94,9 @@ func writeJSON(w http.ResponseWriter, status int, body object) {
 
 // events is a response of server-sent events.
 type events struct {
-	w       http.ResponseWriter
-	started bool
+	w           http.ResponseWriter
+	started     bool
+	inputTokens int
 }
 
 func (e *events) send(kind string, data object) {

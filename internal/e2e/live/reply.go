@@ -45,6 +45,9 @@ type Shell string
 // Pause is a silence of the model's. To hold a reply until the test has seen something, use a [Gate].
 type Pause time.Duration
 
+// InputTokens is the size that Claude Code is told its conversation has. It goes first in a reply.
+type InputTokens int
+
 // Stop ends a reply in an unusual way: with a stop reason of the API's, or with Drop.
 type Stop string
 
@@ -110,15 +113,16 @@ func (p *Pane) WaitGate(gate *Gate) {
 }
 
 // A reply can be a step of another, as in Reply{ByLine(text, pace), gate}.
-func (Reply) step() {}
-func (Text) step()  {}
-func (Think) step() {}
-func (Tool) step()  {}
-func (Shell) step() {}
-func (Pause) step() {}
-func (Stop) step()  {}
-func (Error) step() {}
-func (*Gate) step() {}
+func (Reply) step()       {}
+func (Text) step()        {}
+func (Think) step()       {}
+func (Tool) step()        {}
+func (Shell) step()       {}
+func (Pause) step()       {}
+func (Stop) step()        {}
+func (InputTokens) step() {}
+func (Error) step()       {}
+func (*Gate) step()       {}
 
 func (r Reply) flat() (steps []Step) {
 	for _, step := range r {
