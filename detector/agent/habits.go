@@ -14,8 +14,8 @@ type Habits struct {
 	Command func(prompt string) Command
 	// Folds finds the places in a drawn prompt or draft that stand for text which is not drawn, in order.
 	Folds func(shown string) []Fold
-	// Tears says that it repaints in several writes, so that a capture can be half of one screen and half of the next.
-	Tears bool
+	// Resumes says that it has the model go on with a reply that has run out of tokens, and draws the rest as a further block.
+	Resumes bool
 	// ReportsLate says that its first report can come after the screen has shown the reply.
 	ReportsLate bool
 	Keyboard    Keyboard

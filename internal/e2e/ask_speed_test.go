@@ -56,18 +56,19 @@ func BenchmarkLiveAskAgainstTheLoop(b *testing.B) {
 	}
 }
 
-func serveRelease(b *testing.B, fleet *live.Fleet, program string) (url string) {
-	b.Helper()
+// serveRelease starts a second server for the fleet's tmux.
+func serveRelease(tb testing.TB, fleet *live.Fleet, program string, flags ...string) (url string) {
+	tb.Helper()
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
 	address := free.Addr().String()
-	server := fleet.Command(program, "serve", "--listen", address, "--tmux-socket", fleet.Socket)
+	server := fleet.Command(program, append([]string{"serve", "--listen", address, "--tmux-socket", fleet.Socket}, flags...)...)
 	if err := errors.Join(free.Close(), server.Start()); err != nil {
-		b.Fatal(err)
+		tb.Fatal(err)
 	}
-	b.Cleanup(func() { _ = errors.Join(server.Process.Kill(), server.Wait()) })
+	tb.Cleanup(func() { _ = errors.Join(server.Process.Kill(), server.Wait()) })
 	fleet.WaitFor("that program to listen", func() bool { return fleet.Exec(fleet.Command("curl", "-s", address+"/healthz")).Code == 0 })
 	return "http://" + address
 }

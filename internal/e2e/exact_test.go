@@ -159,7 +159,7 @@ func runOutOfTokens(a asker) {
 	switch wentOn := len(a.Requests(live.Main)) > sent+1; {
 	case wentOn:
 		a.expect("a reply that was continued", got, first+second)
-	case got.Code == 0:
+	case got.Code == 0 && a.hasRecord: // OpenCode draws no sign of it
 		a.t.Fatalf("half a reply, with a record: %t: %+v", a.hasRecord, got)
 	}
 }

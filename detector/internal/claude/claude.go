@@ -23,6 +23,7 @@ var Agent = judge.Agent{
 	NewReader:  func() judge.Reader { return new(reader) },
 	Habits: agent.Habits{
 		Title:    "Claude Code",
+		Resumes:  true,
 		Command:  agent.CommandByMark,
 		Folds:    folds,
 		Keyboard: keyboard,

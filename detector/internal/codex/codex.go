@@ -28,7 +28,6 @@ var Agent = judge.Agent{
 		Command:     agent.CommandByMark,
 		Folds:       folds,
 		ReportsLate: true,
-		Tears:       true,
 		Keyboard:    keyboard,
 	},
 }

@@ -40,7 +40,7 @@ var Agent = judge.Agent{
 		Command:     command,
 		Folds:       folds,
 		ReportsLate: true,
-		Tears:       true,
+		Resumes:     true,
 		Keyboard:    keyboard,
 	},
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/panesense/panesense/service"
@@ -100,6 +101,14 @@ func (f *Fleet) call(method, path string, body any, headers []string) (_ Respons
 	defer response.Body.Close()
 	content, err = io.ReadAll(response.Body)
 	return Response{Status: response.StatusCode, Header: response.Header, Body: content}, err
+}
+
+// Waiters is how many calls wait at the server.
+func (f *Fleet) Waiters() (count int) {
+	f.t.Helper()
+	_, rest, _ := strings.Cut(string(f.Call(http.MethodGet, "/metrics", nil).Body), "\npanesense_waiters ")
+	_, _ = fmt.Sscan(rest, &count) // with none, a wait for some times out
+	return count
 }
 
 // Get calls a path below the pane's session, such as "/turns" or "?until=dialog&wait=1m".

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,20 @@ func patience() time.Duration {
 	given, err := time.ParseDuration(cmp.Or(os.Getenv("LIVE_PATIENCE"), "2m"))
 	if err != nil {
 		panic("LIVE_PATIENCE: " + err.Error())
+	}
+	return given
+}
+
+// Seed is that of the tests that are random.
+func Seed() uint64 { return uint64(number("LIVE_SEED", 4)) } //nolint:gosec // Any will do.
+
+// Rounds is how often such a test repeats itself: as usual, or as LIVE_ROUNDS says.
+func Rounds(usual int) int { return number("LIVE_ROUNDS", usual) }
+
+func number(variable string, usual int) int {
+	given, err := strconv.Atoi(cmp.Or(os.Getenv(variable), strconv.Itoa(usual)))
+	if err != nil {
+		panic(variable + ": " + err.Error())
 	}
 	return given
 }
@@ -53,6 +68,7 @@ type Fleet struct {
 
 	t      testing.TB
 	dir    string
+	tmux   *os.Process
 	server atomic.Pointer[server]
 }
 
@@ -75,7 +91,9 @@ func NewFleet(tb testing.TB) *Fleet {
 	}
 	config := filepath.Join(dir, "tmux.conf")
 	must(tb, os.WriteFile(config, []byte(tmuxConfig), 0o600))
-	f.spawn(f.tmuxCommand("-f", config, "-D"))
+	tmux := f.tmuxCommand("-f", config, "-D")
+	f.spawn(tmux)
+	f.tmux = tmux.Process
 	f.WaitFor("tmux to start", func() bool { return f.tmuxCommand("show", "-s").Run() == nil })
 	return f
 }
@@ -106,6 +124,9 @@ func (f *Fleet) Tmux(args ...string) string {
 	}
 	return out
 }
+
+// TmuxProcess is for a test that signals tmux's server.
+func (f *Fleet) TmuxProcess() *os.Process { return f.tmux }
 
 // tmuxCommand has a bare environment, because the panes inherit it.
 func (f *Fleet) tmuxCommand(args ...string) *exec.Cmd {

@@ -59,6 +59,17 @@ func (p *Pane) uncover(ctx context.Context, view View) error {
 		return p.cancel(ctx, StepDismiss, view)
 	}
 	overlay := view.Verdict.Surface.Overlay
+	hasClosed := func(v View) bool { return v.isDrawn() && v.Verdict.Surface.Overlay != overlay }
+	// It may be only a screen that is scrolled up, or a hint that waits for a second Escape. Cancel would then stop a
+	// turn or open something, and this key does neither.
+	if harmless := p.keyboard().ScrollToEnd; overlay == verdict.OverlayOther && harmless != "" {
+		if err := p.press(ctx, StepDismiss, harmless); err != nil {
+			return err
+		}
+		if _, closed, _ := p.watch(ctx, repaint, hasClosed); closed {
+			return nil
+		}
+	}
 	key := cmp.Or(p.keyboard().Leave[overlay], p.keyboard().Cancel)
 	if key == "" {
 		return keysUnknown(StepDismiss, "close this")
@@ -66,7 +77,7 @@ func (p *Pane) uncover(ctx context.Context, view View) error {
 	if err := p.press(ctx, StepDismiss, key); err != nil {
 		return err
 	}
-	_, err := p.await(ctx, StepDismiss, "that it has closed", func(v View) bool { return v.isDrawn() && v.Verdict.Surface.Overlay != overlay })
+	_, err := p.await(ctx, StepDismiss, "that it has closed", hasClosed)
 	return err
 }
 

@@ -10,6 +10,11 @@ import (
 
 // follow brings the last known turn up to date, and then takes each one that is new.
 func (s *step) follow(c change) {
+	if s.isCompactedAway(c) {
+		s.transcript, s.turn.reply, s.turn.hasCompacted = newTranscript(c.frame), s.turn.reply.withGap(), false
+		s.turn.see(&c.frame[len(c.frame)-1])
+		return
+	}
 	if s.isDrawnAnew(c) {
 		s.turn.reply = reply{}
 		s.state = unplaced
@@ -44,6 +49,15 @@ func (s *step) follow(c change) {
 	if c.kind == unrelated && s.claimHasLeft() && !s.MayHaveStarted() {
 		s.giveUpClaim()
 	}
+}
+
+// isCompactedAway reports that a compaction has taken the open turn's prompt off the screen, and that the turn goes on.
+func (s *step) isCompactedAway(c change) bool {
+	if !s.isPlaced() || !s.turn.hasCompacted || s.wasBlind || len(s.box.departed()) > 0 || c.kind != unrelated && len(c.added) == 0 {
+		return false
+	}
+	prompt, _ := promptOf(&c.frame[len(c.frame)-1])
+	return prompt == "" && !s.turn.view.Ended && !s.isCommand(s.turn.Prompt)
 }
 
 // isDrawnAnew reports that the open turn's prompt has appeared below the rows that were taken for that turn, though

@@ -42,11 +42,14 @@ func (s *step) followRecorded(e event, c change) {
 		s.adopt(c.frame)
 		return
 	}
+	before := turn.view
 	if e.showsTranscript() || e == endIsMissing {
 		s.seeRecorded(c)
 	}
 	if e == turnAsks || s.phase() == verdict.PhaseActive {
 		turn.restsSince = time.Time{}
+	} else if turn.view.Content != before.Content || turn.view.Ended != before.Ended {
+		turn.restsSince = s.At
 	} else {
 		turn.restsSince = cmp.Or(turn.restsSince, s.At)
 	}

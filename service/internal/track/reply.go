@@ -190,6 +190,16 @@ func (r reply) lastBlock() block {
 	return blocks[len(blocks)-1]
 }
 
+// rowAboveLastBlock is the end of the reply block before the last. It is false if anything stands between the two.
+func (r reply) rowAboveLastBlock() (text string, isAdjacent bool) {
+	for i := len(r.rows) - 1; i > r.base && !r.rows[i].isWork && !r.rows[i].afterGap; i-- {
+		if r.rows[i].opens {
+			return r.rows[i-1].text, !r.rows[i-1].isWork
+		}
+	}
+	return "", false
+}
+
 // full is all the reply blocks, with a blank line between. exact, if it is not empty, is the last of them as
 // the agent reported it, which fills the gaps inside that block.
 func (r reply) full(exact string) (text string, truncated bool) {

@@ -47,6 +47,7 @@ func (s *step) conclude(e event, frame []verdict.SeenTurn) {
 	if s.turn.view.Content != 0 || e == turnAsks {
 		s.turn.outputAt = cmp.Or(s.turn.outputAt, s.At)
 	}
+	s.turn.hasCompacted = s.turn.hasCompacted || s.state != idle && s.Seen.Verdict.Turn.Activity == verdict.ActivityCompacting
 	if !e.showsTranscript() {
 		if s.stillness.interrupt(); e == endIsMissing && s.isAtWork() {
 			s.beginIfSent()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/internal/shown"
 )
 
 // LongestText is the most bytes that a record keeps of its prompt, of its response and of its full response.
@@ -37,11 +38,20 @@ func (s *step) addText(record *service.Turn) {
 	if record.FullResponseTruncated {
 		s.wantsHistory = true
 	}
+	// A hook, too, has only the rest of a reply that was resumed. There a first part is known by its open end.
+	if above, isAdjacent := turn.reply.rowAboveLastBlock(); s.habits.Resumes && isAdjacent && !turn.isWoken && (exact == "" || !endsASentence(above) && !strings.Contains(shown.Words(exact), shown.Words(above))) {
+		record.ResponseTruncated = record.Response != ""
+	}
 	if turn.wasResized && (turn.view.ResponseTruncated || s.WithHistory) && exact == "" {
 		record.ResponseTruncated = record.Response != ""
 	}
 	record.FullResponseTruncated = record.FullResponseTruncated || turn.wasResized && (s.WithHistory || !showsStart(&turn.view))
 	boundReplies(record)
+}
+
+func endsASentence(row string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(row))
+	return strings.ContainsRune(".:!?…。", last)
 }
 
 func boundReplies(turn *service.Turn) {

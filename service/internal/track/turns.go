@@ -19,8 +19,8 @@ type openTurn struct {
 	// wanted is the prompt that it was armed for, and sent what left the box for it. Either can be empty.
 	wanted, sent string
 	// armedAt is zero unless it was armed. outputAt is when the screen first showed more of it than its prompt.
-	armedAt, outputAt time.Time
-	wasResized        bool
+	armedAt, outputAt                 time.Time
+	isWoken, wasResized, hasCompacted bool
 	// drawn is its prompt on screen, or if drawnCut is set the end of that.
 	drawn    string
 	drawnCut bool
@@ -154,7 +154,7 @@ func (s *step) place(seen *verdict.SeenTurn) {
 	if s.state == unplaced {
 		s.reconsider(seen)
 	}
-	if seen.Woken {
+	if s.turn.isWoken = seen.Woken; seen.Woken {
 		s.turn.Follows = s.followUps.takeOver(nil, "")
 	}
 	s.turn.notePrompt(seen)
