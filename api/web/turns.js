@@ -24,14 +24,18 @@ let history = {};
 // Wrapping and Markdown change a text's spaces and marks, and leave its letters.
 export const letters = (text = "") => text.replace(/[^\p{L}\p{N}]/gu, "");
 
+// isDrawnFrom allows for the letters of Markdown that are not drawn, such as a code block's language.
+const isDrawnFrom = (drawn, source) => [...source].reduce((rest, letter) => (rest.startsWith(letter) ? rest.slice(letter.length) : rest), drawn) === "";
+
 // recordOnScreen gives the session's last turn if the screen shows that turn's reply. The record can be
 // from before a /clear, or from another conversation.
 export function recordOnScreen({ verdict: { turn: screen }, turn: record }) {
   if (screen.phase !== "ready" || record?.state !== "finished" || !record.response) return undefined;
   const [seenPrompt, seenReply] = [letters(screen.prompt), letters(screen.response)];
   const samePrompt = [record.prompt, ...(record.joined_prompts ?? [])].some((prompt) => letters(prompt).startsWith(seenPrompt.slice(0, 200)));
-  const ending = seenReply.slice(record.response_source === "agent" ? -60 : -2000);
-  return samePrompt && ending !== "" && letters(record.response.slice(-20_000)).endsWith(ending) ? record : undefined;
+  const written = letters(record.response.slice(-20_000));
+  const sameEnding = record.response_source === "agent" ? isDrawnFrom(seenReply.slice(-60), written.slice(-240)) : written.endsWith(seenReply.slice(-2000));
+  return samePrompt && seenReply !== "" && sameEnding ? record : undefined;
 }
 
 const versionOf = (turn) => turn && [turn.id, turn.state, turn.response_source, turn.prompt?.length, turn.joined_prompts?.length].join();

@@ -57,7 +57,7 @@ func TestLivePage(t *testing.T) {
 	t.Run("fleet", runAFleetFromADesktop)
 }
 
-func runTurnsFromAPhone(t *testing.T) { //nolint:thelper // It is a test's body.
+func runTurnsFromAPhone(t *testing.T) {
 	pane := live.Start(t, live.Options{}, "--allow-input")
 	tab := visit(t, pane.Fleet, "dark", 360, 740)
 	tab.open(pane)
@@ -98,6 +98,11 @@ func runTurnsFromAPhone(t *testing.T) { //nolint:thelper // It is a test's body.
 	tab.Click(".way-out", "Decline")
 	tab.Shows("#pane-standing", "Interrupted")
 
+	report := "# Report\n\n" + strings.Repeat("- **One** more finding.\n", 60) + "\nSee [the manual](https://example.com/manual), and run:\n\n```sh\nmake test\n```"
+	send("report", live.Say(report))
+	tab.Expect(`$("#now .reply").textContent === ` + browser.Quote(report))
+	tab.Lacks("#now :is(.cut, .source)", "")
+
 	gate := live.NewGate()
 	send("write a poem", live.Reply{live.Text("Roses are red.\n\n"), gate}, live.Reply{live.Text("Violets are blue.\n\n"), live.NewGate()})
 	tab.Shows("#now .reply", "Roses are red.")
@@ -112,12 +117,12 @@ func runTurnsFromAPhone(t *testing.T) { //nolint:thelper // It is a test's body.
 	tab.Shows(".turn:first-child", "Interrupted")
 	tab.Lacks("#pane .notice", "")
 	tab.Save("live-interrupted")
-	if got, want := pane.Prompts(), []string{"create the file", "ask me", "ask again", "write a poem", "and another"}; !slices.Equal(got, want) {
+	if got, want := pane.Prompts(), []string{"create the file", "ask me", "ask again", "report", "write a poem", "and another"}; !slices.Equal(got, want) {
 		t.Errorf("the agent took %q, want %q", got, want)
 	}
 }
 
-func runCommandsFromAPhone(t *testing.T) { //nolint:thelper // It is a test's body.
+func runCommandsFromAPhone(t *testing.T) {
 	pane := live.Start(t, live.Options{}, "--allow-input")
 	tab := visit(t, pane.Fleet, "light", 360, 740)
 	tab.open(pane)
@@ -151,7 +156,7 @@ func runCommandsFromAPhone(t *testing.T) { //nolint:thelper // It is a test's bo
 }
 
 // The pictures in docs are this test's live-panes and live-phone.
-func runAFleetFromADesktop(t *testing.T) { //nolint:thelper // It is a test's body.
+func runAFleetFromADesktop(t *testing.T) {
 	fleet := mixedFleet(t)
 	tab := visit(t, fleet, "light", 1280, 860)
 	start := func(name string, options live.Options, prompt string, replies ...live.Reply) *live.Pane {
