@@ -12,6 +12,7 @@ var valueSets = []valueSet{
 		value(verdict.AgentClaude, "a live Claude Code"),
 		value(verdict.AgentCodex, "a live Codex CLI"),
 		value(verdict.AgentOpenCode, "a live OpenCode"),
+		value(verdict.AgentPi, "a live pi"),
 		value(verdict.AgentUnknown, "a shell, another program, or what a dead agent left on screen"),
 	),
 	newSet("CannotSendReason", growing, "Why a prompt cannot be sent now.",

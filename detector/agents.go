@@ -9,6 +9,7 @@ import (
 	"github.com/panesense/panesense/detector/internal/codex"
 	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/opencode"
+	"github.com/panesense/panesense/detector/internal/pi"
 	"github.com/panesense/panesense/detector/verdict"
 )
 
@@ -17,6 +18,7 @@ var known = []*judge.Agent{
 	&claude.Agent,
 	&codex.Agent,
 	&opencode.Agent,
+	&pi.Agent,
 }
 
 // tables has the glyphs and phrases of each known agent, in the same order, and is the shape of a vocabulary
@@ -25,6 +27,7 @@ type tables struct {
 	claude.Table
 	Codex    codex.Table    `toml:"codex"`
 	OpenCode opencode.Table `toml:"opencode"`
+	Pi       pi.Table       `toml:"pi"`
 }
 
 // Agents is a set of agents to read. The zero value is all of them.

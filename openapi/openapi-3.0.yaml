@@ -22,6 +22,7 @@ components:
         - `claude`: a live Claude Code
         - `codex`: a live Codex CLI
         - `opencode`: a live OpenCode
+        - `pi`: a live pi
         - `unknown`: a shell, another program, or what a dead agent left on screen
       example: claude
       type: string
@@ -29,6 +30,7 @@ components:
         - claude
         - codex
         - opencode
+        - pi
         - unknown
     Answer:
       description: |-

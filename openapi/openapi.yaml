@@ -23,6 +23,7 @@ components:
         - `claude`: a live Claude Code
         - `codex`: a live Codex CLI
         - `opencode`: a live OpenCode
+        - `pi`: a live pi
         - `unknown`: a shell, another program, or what a dead agent left on screen
       examples:
         - claude
@@ -31,6 +32,7 @@ components:
         - claude
         - codex
         - opencode
+        - pi
         - unknown
     Answer:
       description: |-

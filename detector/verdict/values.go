@@ -8,6 +8,7 @@ const (
 	AgentClaude   Agent = "claude"
 	AgentCodex    Agent = "codex"
 	AgentOpenCode Agent = "opencode"
+	AgentPi       Agent = "pi"
 	AgentUnknown  Agent = "unknown"
 )
 
