@@ -4,8 +4,9 @@ FROM ${GO_IMAGE} AS build
 WORKDIR /src
 # Each package's modules are fetched as it is built, which leaves out those that only tests need.
 COPY . .
-ARG VERSION=dev
-RUN CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags "-s -w -X main.version=${VERSION}" -o /panesense ./cmd/panesense
+ARG VERSION
+RUN version=${VERSION:-$(git describe --tags --always 2>/dev/null || echo dev)} && \
+    CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags "-s -w -X main.version=$version" -o /panesense ./cmd/panesense
 
 FROM scratch
 COPY --from=build /panesense /panesense

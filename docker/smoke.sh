@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 address=127.0.0.1:${SMOKE_PORT:-17263}
 image=localhost/panesense-smoke
+version=v0.0.0-smoke
 scratch=$(mktemp -d)
 
 fail() {
@@ -13,7 +14,7 @@ fail() {
 
 # Each start_* sets size and user, defines in_container and stop, and leaves the server starting.
 start_docker() {
-  docker build --tag $image .
+  docker build --build-arg VERSION=$version --tag $image .
   size=$(docker image inspect --format '{{.Size}}' $image)
   user=$(docker image inspect --format '{{.Config.User}}' $image)
   container=$(docker run --detach --read-only --cap-drop ALL --publish "$address:7263" $image)
@@ -43,7 +44,7 @@ start_buildah() {
   trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
   go list -deps ./cmd/panesense >/dev/null # fills the module cache
   make_builder
-  buildah build --format docker --pull-never --build-arg GO_IMAGE=localhost/go-stand-in \
+  buildah build --format docker --pull-never --build-arg VERSION=$version --build-arg GO_IMAGE=localhost/go-stand-in \
     --volume "$(go env GOMODCACHE)/cache/download:/modproxy:ro" --tag $image .
   config=$(buildah inspect --type image $image | jq .Docker.config)
   [ "$(jq -c .Healthcheck.Test <<<"$config")" = '["CMD","/panesense","healthcheck"]' ] || fail "the image has no HEALTHCHECK"
@@ -67,6 +68,7 @@ if docker info >/dev/null 2>&1; then start_docker; else start_buildah; fi
 curl -fs --retry 20 --retry-all-errors --retry-delay 1 "http://$address/healthz" >/dev/null || fail "the server did not start"
 curl -fsS --data-binary @api/web/samples/suggestion.ansi "http://$address/classify" |
   jq -e '.can_send and .input.suggestion == "run the tests"' >/dev/null || fail "the verdict is wrong"
+[ "$(in_container /panesense version)" = "panesense $version" ] || fail "the image does not know its version"
 in_container /panesense healthcheck || fail "the health check fails"
 stop || fail "the server did not stop cleanly on SIGTERM"
 [ "$size" -lt 25000000 ] || fail "the image is $size bytes"

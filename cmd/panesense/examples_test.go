@@ -5,8 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 const examples = "../../docs/examples/"
@@ -50,6 +52,8 @@ func TestTheExamplesPrintOnlyAWholeSuccess(t *testing.T) {
 		}
 		for want, url := range map[string]string{
 			"some of the reply is missing": newStub(t, 200, strings.Replace(success, "false", "true", 1)).URL,
+			"someone else's prompt":        newStub(t, 200, strings.Replace(success, "{", `{"joined_prompts":[""],`, 1)).URL,
+			"off the screen":               newStub(t, 200, strings.Replace(success, "agent", "screen", 1)).URL,
 			"no answer":                    newStub(t, 200, strings.Replace(success, "{", `{"continues":true,`, 1)).URL,
 			"wait timeout, result success": newStub(t, 200, strings.Replace(success, "matched", "timeout", 1)).URL,
 			"wait matched, result failure": newStub(t, 200, strings.Replace(success, "success", "failure", 1)).URL,
@@ -62,22 +66,41 @@ func TestTheExamplesPrintOnlyAWholeSuccess(t *testing.T) {
 	})
 }
 
-func TestTheSupervisorApprovesOnlyAWholeSafeCommand(t *testing.T) {
+func TestTheTypeScriptExampleWaitsInCallsThatNodeSurvives(t *testing.T) {
+	skipWithout(t, "node")
+	if _, err := os.Stat(examples + "dist/ask.js"); err != nil {
+		t.Skip("first run npm ci && npm run build in docs/examples")
+	}
+	s := newStub(t, 200, strings.Replace(success, "matched", "timeout", 1))
+	cmd := exec.CommandContext(t.Context(), "node", examples+"dist/ask.js", "%3", "go")
+	cmd.Env = append(os.Environ(), "PANESENSE_URL="+s.URL)
+	_ = cmd.Run() // it gives up in the end
+	calls := strings.Split(s.takeCalls(), "\n")
+	wait, err := time.ParseDuration(s.lastQuery.Get("wait"))
+	if err != nil || wait >= 300*time.Second || time.Duration(len(calls))*wait != time.Hour {
+		t.Errorf("it made %d calls of %s", len(calls), wait)
+	}
+	if len(slices.Compact(calls)) != 1 || len(strings.Fields(calls[0])) != 3 {
+		t.Errorf("they do not share a key: %q", calls)
+	}
+}
+
+func TestTheSupervisorApprovesOnlyARecordedSafeCommandInTheProject(t *testing.T) {
 	skipWithout(t, "python3")
 	var sessions []string
-	for i, dialog := range []struct {
-		kind, tool, subject string
-		truncated           bool
-	}{
-		{"permission", "Bash", "git status", false},
-		{"permission", "Bash", "git status", true},
-		{"permission", "Bash", "git status\nrm -rf .", false},
-		{"permission", "Create file", "git status", false},
-		{"question", "Bash", "git status", false},
+	for i, dialog := range []struct{ kind, tool, recorded string }{
+		{"permission", "Bash", `,"input":{"command":"git status","description":"Look"},"directory":"/srv/shop"`},
+		{"permission", "Bash", ""},
+		{"permission", "Bash", `,"input":{"command":"git status"}`},
+		{"permission", "Bash", `,"input":{"cmd":"git status","workdir":"/tmp"},"directory":"/tmp"`},
+		{"permission", "Bash", `,"input":{"cmd":"git status","shell":"./mine"},"directory":"/srv/shop"`},
+		{"permission", "Bash", `,"input":{"command":"git status\nrm -rf ."},"directory":"/srv/shop"`},
+		{"permission", "Create file", `,"input":{"command":"git status"},"directory":"/srv/shop"`},
+		{"question", "Bash", `,"input":{"command":"git status"},"directory":"/srv/shop"`},
 	} {
 		sessions = append(sessions, fmt.Sprintf(
-			`{"id":"tmux:%d","dialog_id":"d%[1]d","verdict":{"dialog":{"kind":%q,"title":"","tool":%q,"subject":%q,"subject_truncated":%t}}}`,
-			i, dialog.kind, dialog.tool, dialog.subject, dialog.truncated))
+			`{"id":"tmux:%d","dialog_id":"d%[1]d","pane":{"directory":"/srv/shop"},"verdict":{"dialog":{"kind":%q,"title":"","tool":%q,"subject":"git status"%s}}}`,
+			i, dialog.kind, dialog.tool, dialog.recorded))
 	}
 	// This panesense gives the list twice, and then fails, which ends the script.
 	dir := t.TempDir()
@@ -90,13 +113,10 @@ echo >>"$0.calls"; [ $(wc -l <"$0.calls") -le 2 ] && printf %s "$LIST"`
 	cmd := exec.CommandContext(t.Context(), "python3", examples+"supervise.py")
 	cmd.Env = append(os.Environ(), "PATH="+dir+":"+os.Getenv("PATH"), `LIST={"sessions":[`+strings.Join(sessions, ",")+"]}")
 	out, _ := cmd.Output()
-	const want = `answer tmux:0 d0 allow_once
-tmux:1 needs a person: 'git status'
-tmux:2 needs a person: 'git status\nrm -rf .'
-tmux:3 needs a person: 'git status'
-tmux:4 needs a person: 'git status'
-answer tmux:0 d0 allow_once
-`
+	want := strings.Repeat("answer tmux:0 d0 allow_once\n", 2)
+	for i := 1; i < len(sessions); i++ {
+		want += fmt.Sprintf("tmux:%d needs a person: 'git status'\n", i)
+	}
 	if string(out) != want {
 		t.Errorf("got:\n%s", out)
 	}

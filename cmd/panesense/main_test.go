@@ -7,9 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/spf13/pflag"
 )
 
 const samplePath = "../../api/web/samples/suggestion.ansi"
@@ -145,6 +148,16 @@ func TestEveryFlagOfServeIsDocumented(t *testing.T) {
 			t.Errorf("docs/operations.md lacks %s", strings.Fields(line)[0])
 		}
 	}
+}
+
+func TestComposePassesOnEveryVariableOfServeThatNamesNoPath(t *testing.T) {
+	compose := readFile(t, "../../docker/compose.yaml")
+	serveCommand(nil).Flags().VisitAll(func(flag *pflag.Flag) {
+		namesPath := regexp.MustCompile("`(FILE|PATH)`").MatchString(flag.Usage) || flag.Name == "tmux" || flag.Name == "herdr"
+		if !namesPath && !strings.Contains(compose, " "+variableOf(flag.Name)) {
+			t.Errorf("it lacks %s", variableOf(flag.Name))
+		}
+	})
 }
 
 func TestTheLibrariesImportNoServer(t *testing.T) {

@@ -28,7 +28,11 @@ def ask(pane: str, prompt: str) -> str:
     if turn.get("continues"):
         sys.exit("no answer: the agent goes on by itself; look at its pane")
     if turn["response_truncated"]:
-        sys.exit("no answer: some of the reply is missing; see panesense hooks --help")
+        sys.exit("no answer: some of the reply is missing")
+    if turn.get("joined_prompts"):
+        sys.exit("no answer: the reply may be to someone else's prompt")
+    if turn.get("response_source") == "screen":
+        sys.exit("no answer: the reply was read off the screen")
     return str(turn.get("response", ""))
 
 

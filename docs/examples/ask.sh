@@ -14,5 +14,7 @@ jq -r '
   if .detail then fail(.detail)
   elif .wait != "matched" or .result != "success" then fail("no answer: wait \(.wait), result \(.result)")
   elif .continues then fail("no answer: the agent goes on by itself; look at its pane")
-  elif .response_truncated then fail("no answer: some of the reply is missing; see panesense hooks --help")
+  elif .response_truncated then fail("no answer: some of the reply is missing")
+  elif .joined_prompts then fail("no answer: the reply may be to someone else\u0027s prompt")
+  elif .response_source == "screen" then fail("no answer: the reply was read off the screen")
   else .response // "" end' <<<"$turn"

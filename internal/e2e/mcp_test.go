@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"sync"
@@ -36,13 +35,17 @@ func startCaller(t *testing.T, fleet *live.Fleet, options live.Options) *live.Pa
 	switch options.Agent {
 	case live.Claude:
 		options.Args = []string{"--allowedTools", "mcp__panesense"}
-	default:
+	case live.Codex:
 		options.Wrapper += ` sed -i '/^\[mcp_servers.panesense]/a default_tools_approval_mode = "approve"' ~/.codex/config.toml;`
+	default:
 	}
 	return fleet.Start(options)
 }
 
-func callTool(name string, arguments map[string]any) live.Reply {
+func callTool(agent live.Agent, name string, arguments map[string]any) live.Reply {
+	if agent == live.OpenCode {
+		return live.Reply{live.Tool{Name: "panesense_" + name, Input: arguments}}
+	}
 	return live.Reply{live.Tool{Name: "mcp__panesense__" + name, Input: arguments}}
 }
 
@@ -63,6 +66,10 @@ func lastResult(request live.Request) string {
 	}
 	for _, message := range sent.Messages {
 		var parts []struct{ Content blocks }
+		var joined []struct{ Content string }
+		if json.Unmarshal(message.Content, &joined) == nil && len(joined) > 0 && joined[0].Content != "" {
+			result.Content = blocks{{strings.Replace(joined[0].Content, "\n\n\n", "\n\x00", 1)}} // OpenCode puts a blank line between
+		}
 		if json.Unmarshal(message.Content, &parts) == nil && len(parts) > 0 && parts[0].Content != nil {
 			result = parts[0]
 		}
@@ -82,18 +89,18 @@ type errand struct {
 	results []string
 }
 
-func sendOnErrand(caller *live.Pane, pane, prompt string) *errand {
+func sendOnErrand(caller *live.Pane, agent live.Agent, pane, prompt string) *errand {
 	e := &errand{}
 	caller.Respond(func(request live.Request) live.Reply {
 		if !request.AfterTool {
-			return callTool("ask", map[string]any{"pane": pane, "prompt": prompt})
+			return callTool(agent, "ask", map[string]any{"pane": pane, "prompt": prompt})
 		}
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		e.results = append(e.results, lastResult(request))
 		var arguments map[string]any
 		if next := nextCall.FindStringSubmatch(lastResult(request)); next != nil && json.Unmarshal([]byte(next[2]), &arguments) == nil {
-			return callTool(next[1], arguments)
+			return callTool(agent, next[1], arguments)
 		}
 		return live.Say("I have been.")
 	})
@@ -113,8 +120,7 @@ func (e *errand) brought() (facts, text string) {
 
 func runErrand(t *testing.T, caller *live.Pane) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), caller.Fleet.Binary, "ask", caller.ID, "ask the other", "--rendered", "--timeout", "8m")
-	cmd.Env = caller.Fleet.Command("true").Env // but with no limit on its time
+	cmd := unhurried(t, caller.Fleet, caller.Fleet.Binary, "ask", caller.ID, "ask the other", "--timeout", "8m")
 	if got := caller.Fleet.Exec(cmd); got.Code != 0 || got.Stdout != "I have been.\n" {
 		t.Errorf("got %+v", got)
 	}
@@ -127,13 +133,13 @@ func TestLiveMCPBringsALongReplyByteForByte(t *testing.T) {
 		fmt.Fprintf(&reply, "%d. `pkg/__init__.py` has **\"é%d\"**,\tand  a\\b <x> | *y*\n", i+1, i)
 	}
 	reply.WriteString("The end.")
-	for from, to := range map[live.Agent]live.Agent{live.Claude: live.Codex, live.Codex: live.Claude} {
+	for from, to := range map[live.Agent]live.Agent{live.Claude: live.Codex, live.Codex: live.Claude, live.OpenCode: live.Claude} {
 		t.Run(string(from), func(t *testing.T) {
 			t.Parallel()
 			fleet := live.NewFleet(t).Serve("--allow-input")
 			caller, asked := startCaller(t, fleet, live.Options{Agent: from}), fleet.Start(live.Options{Agent: to})
 			asked.Script(live.Say(reply.String()))
-			errand := sendOnErrand(caller, asked.ID, "list the files")
+			errand := sendOnErrand(caller, from, asked.ID, "list the files")
 			runErrand(t, caller)
 			if facts, text := errand.brought(); text != reply.String() || strings.Contains(facts, "warning") {
 				t.Errorf("got %d bytes of %d, with:\n%s", len(text), reply.Len(), facts)
@@ -147,7 +153,7 @@ func TestLiveMCPWaitsThroughATurnOfTwoMinutes(t *testing.T) {
 	fleet := live.NewFleet(t).Serve("--allow-input")
 	caller, asked := startCaller(t, fleet, live.Options{Agent: live.Codex}), fleet.Start(live.Options{})
 	asked.Script(live.Reply{live.ByWord(strings.Repeat("slow ", 12), 10*time.Second), live.Text("work")})
-	errand := sendOnErrand(caller, asked.ID, "take your time")
+	errand := sendOnErrand(caller, live.Codex, asked.ID, "take your time")
 	runErrand(t, caller)
 	facts, text := errand.brought()
 	if text != strings.Repeat("slow ", 12)+"work" || strings.Count(facts, "still working") < 2 || len(asked.Prompts()) != 1 {
@@ -167,7 +173,7 @@ func TestLiveMCPTellsTwoAgentsThatAskEachOtherThatTheOtherIsBusy(t *testing.T) {
 		defer asking[i].Open()
 		defer ending[i].Open()
 		pane.Script(
-			live.Reply{asking[i], callTool("ask", map[string]any{"pane": panes[1-i].ID, "prompt": "what do you think?"})},
+			live.Reply{asking[i], callTool(live.Codex, "ask", map[string]any{"pane": panes[1-i].ID, "prompt": "what do you think?"})},
 			live.Reply{ending[i], live.Text("I have been.")})
 		running.Go(func() { runErrand(t, pane) })
 	}
@@ -189,7 +195,7 @@ func TestLiveMCPKnowsItsOwnPaneUnderCodexsDaemon(t *testing.T) {
 	t.Parallel()
 	first := startCaller(t, live.NewFleet(t).Serve("--allow-input"), live.Options{Agent: live.Codex, Daemon: true})
 	second := first.StartBeside()
-	second.Script(callTool("list_panes", map[string]any{}), live.Say("I have been."))
+	second.Script(callTool(live.Codex, "list_panes", map[string]any{}), live.Say("I have been."))
 	runErrand(t, second)
 	listed := lastResult(second.WaitRequest(live.Main, 2))
 	if own := regexp.MustCompile(`"pane":"(%\d+)".*"own":true`).FindAllStringSubmatch(listed, -1); len(own) != 1 || own[0][1] != second.ID {
