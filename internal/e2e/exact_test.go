@@ -27,6 +27,16 @@ var everyMake = map[string]live.Options{
 	"pi":                {Agent: live.Pi},
 }
 
+// startTwo runs two agents in one home and one directory.
+func startTwo(t *testing.T, options live.Options) []*live.Pane {
+	t.Helper()
+	if options.Agent == live.OpenCode2 { // its service listens on a port, which sandboxes do not share
+		options.Args = []string{"--standalone"}
+	}
+	first := live.Start(t, options, "--allow-input")
+	return []*live.Pane{first, first.StartBeside()}
+}
+
 func eachMake(t *testing.T, test func(t *testing.T, options live.Options)) {
 	t.Helper()
 	for name, options := range everyMake {
@@ -230,12 +240,11 @@ func TestLiveAgentsInOneDirectoryGetTheirOwnAnswers(t *testing.T) {
 		if options.Renderer == live.Fullscreen {
 			t.Skip("its record is the same")
 		}
-		first := live.Start(t, options, "--allow-input")
-		panes := []*live.Pane{first, first.StartBeside()}
+		panes := startTwo(t, options)
 		// Each reply is drawn as the other is, so only the record can tell them apart.
 		var mu sync.Mutex
 		count, both := 0, live.NewGate()
-		first.Respond(func(request live.Request) live.Reply {
+		panes[0].Respond(func(request live.Request) live.Reply {
 			mu.Lock()
 			defer mu.Unlock()
 			if count++; count == len(panes) {

@@ -103,6 +103,8 @@ func TestLiveAScreenThatNoAgentIsBehindGetsNoPrompt(t *testing.T) {
 			checkNothingRuns(t, pane, "a hung agent")
 
 			for _, wait := range []string{"read line", "sleep 3", "stty raw -echo; sleep 7; stty sane"} {
+				pane.Type("stty sane; clear\n")
+				pane.WaitSession("the shell", func(s service.Session) bool { return s.Verdict.Agent == "unknown" })
 				pane.Type(`printf '\033c'; cat /tmp/frame.ansi; ` + wait + "\n")
 				pane.WaitSession("the picture", func(s service.Session) bool { return s.Verdict.Agent == "claude" })
 				checkRefusal(t, askBriefly(pane, dangerous), "not_listening")

@@ -3,74 +3,148 @@
 package e2e
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
-	"os"
-	"strconv"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/panesense/panesense/internal/e2e/live"
 	"github.com/panesense/panesense/service"
 )
 
-// TestLiveSoak holds random conversations with each agent, to meet the screens that nobody has thought of. It takes
-// minutes, so it runs only when LIVE_SOAK gives it a seed.
+// TestLiveSoak holds random conversations with two of each agent in one directory, to meet the screens that nobody
+// has thought of. LIVE_ROUNDS is how many turns each pane has.
 func TestLiveSoak(t *testing.T) {
-	seed, err := strconv.ParseUint(os.Getenv("LIVE_SOAK"), 10, 64)
-	if err != nil {
-		t.Skip("LIVE_SOAK names no seed")
-	}
-	for i, agent := range live.Agents {
-		for k, size := range [][2]int{{60, 20}, {80, 24}, {120, 40}, {200, 50}} {
-			t.Run(fmt.Sprint(agent, "-", size[0]), func(t *testing.T) {
-				t.Parallel()
-				w := writer{rand.New(rand.NewPCG(seed, uint64(10*i+k)))} //nolint:gosec // Both are small.
-				options := live.Options{Agent: agent, Cols: size[0], Rows: size[1], Renderer: oneOf(w, live.Inline, live.Fullscreen), Report: w.IntN(2) == 0}
-				t.Logf("%s, with hooks: %t", options.Renderer, options.Report)
-				pane := live.Start(t, options, "--agents", "all", "--allow-input")
-				for n := range 15 {
-					soakTurn(t, pane, w, n)
+	t.Parallel()
+	var asked, answered atomic.Int64
+	t.Cleanup(func() {
+		if t.Logf("%d of %d turns got their exact answer", answered.Load(), asked.Load()); 1000*answered.Load() < 995*asked.Load() {
+			t.Error("too few")
+		}
+	})
+	names := slices.Sorted(maps.Keys(everyMake))
+	eachMake(t, func(t *testing.T, options live.Options) {
+		two := startTwo(t, options)
+		s := &soak{t: t, agent: options.Agent, plans: map[string][]live.Reply{}}
+		two[0].Respond(s.respond)
+		var panes sync.WaitGroup
+		for i, pane := range two {
+			w := writer{rand.New(rand.NewPCG(live.Seed(), uint64(2*slices.Index(names, path.Base(t.Name()))+i)))} //nolint:gosec // Both are small.
+			panes.Go(func() {
+				for n := range live.Rounds(4) {
+					if asked.Add(1); s.turn(pane, w, fmt.Sprintf("job%dx%d", i, n)) {
+						answered.Add(1)
+					}
 				}
 			})
 		}
-	}
+		panes.Wait()
+	})
 }
 
-// soakTurn asks, approves each command that the turn runs, and checks that the answer is this turn's, and whole or marked as cut.
-func soakTurn(t *testing.T, pane *live.Pane, w writer, n int) {
-	t.Helper()
-	commands := make([]string, oneOf(w, 0, 0, 1, 2))
-	for i := range commands {
-		commands[i] = fmt.Sprintf("touch f%d_%d", n, i) + strings.Repeat(oneOf(w, " && echo more words", "\necho a line"), oneOf(w, 0, 0, 3, 30))
-		pane.Script(append(oneOf(w, live.Reply{}, live.Say(w.text(plainWords))), live.Shell(commands[i])))
-	}
-	first, last := fmt.Sprintf("Start %d.", n), fmt.Sprintf("End %d.", n)
-	pane.Script(live.Say(first + "\n\n" + w.markdown() + last))
+// soak is the model of two panes. It knows a prompt by the job that it names.
+type soak struct {
+	t     *testing.T
+	agent live.Agent
+	mu    sync.Mutex
+	plans map[string][]live.Reply
+}
 
-	prompt := "Do " + w.text(oneOf(w, plainWords, oddWords))
-	got := postAsk(pane, prompt)
-	if got.Status != http.StatusOK {
-		t.Fatalf("turn %d: %q got %s", n, prompt, got)
+var jobName = regexp.MustCompile(`job\dx\d+p?`)
+
+func (s *soak) plan(job string, replies ...live.Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.plans[job] = append(s.plans[job], replies...)
+}
+
+func (s *soak) respond(request live.Request) live.Reply {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	jobs := append([]string{""}, jobName.FindAllString(request.Prompt, -1)...)
+	job := jobs[len(jobs)-1]
+	if mine := job + "p"; s.plans[mine] != nil && strings.Contains(request.Body, mine) { // some agents hand it over inside a tool's result
+		job = mine
+	}
+	plan := s.plans[job]
+	if len(plan) == 0 {
+		return live.Say("UNPLANNED")
+	}
+	s.plans[job] = plan[1:]
+	return plan[0]
+}
+
+// turn asks, and reports whether that got its exact answer. A success with any other text fails the test.
+func (s *soak) turn(pane *live.Pane, w writer, job string) bool {
+	resize := func() {
+		size := oneOf(w, [2]int{60, 20}, [2]int{80, 24}, [2]int{120, 40}, [2]int{200, 50})
+		pane.Resize(size[0], size[1])
+	}
+	if w.IntN(6) == 0 {
+		resize()
+	}
+	gate, theirs := live.NewGate(), "For the person: "+job
+	meanwhile := oneOf(w, nil, nil, nil, resize, func() {
+		s.plan(job+"p", live.Say(theirs))
+		pane.Submit("and " + job + "p?")
+	})
+	var commands []string
+	if meanwhile != nil {
+		s.plan(job, live.Reply{gate, readingTool(s.agent)})
+	} else if s.agent != live.Pi {
+		commands = make([]string, oneOf(w, 0, 0, 1, 2))
+	}
+	for i := range commands {
+		commands[i] = fmt.Sprintf("touch %s_%d", job, i) + strings.Repeat(oneOf(w, " && echo more words", "\necho a line"), oneOf(w, 0, 0, 3, 30))
+		s.plan(job, append(oneOf(w, live.Reply{}, live.Say(w.text(plainWords))), live.Shell(commands[i])))
+	}
+	want := "Start of " + job + ".\n\n" + w.markdown() + "End."
+	s.plan(job, oneOf(w, live.Say(want), live.ByLine(want, 2*time.Millisecond)))
+	prompt := "Do " + job + " " + w.text(oneOf(w, plainWords, oddWords))
+
+	done := make(chan live.Response, 1)
+	go func() {
+		done <- pane.Post("/ask?patient=true&wait="+live.Patience.String(), map[string]any{"prompt": prompt})
+	}()
+	isOver := func() bool { return len(done) > 0 }
+	if meanwhile != nil {
+		if pane.Fleet.WaitFor("the model's silence", func() bool { return gate.Reached() || isOver() }); !isOver() {
+			meanwhile()
+		}
+		gate.Open()
 	}
 	for _, command := range commands {
-		open := pane.WaitSession("the command", func(s service.Session) bool {
-			dialog := s.Verdict.Dialog
-			return dialog != nil && dialog.Subject != "" &&
-				(unspaced(dialog.Subject) == unspaced(command) || dialog.SubjectTruncated)
+		quoted, _ := json.Marshal(command[:strings.IndexAny(command+" ", "_")+2])
+		open := pane.WaitSession("the command", func(now service.Session) bool {
+			return isOver() || now.Verdict.Dialog != nil && bytes.Contains(now.Verdict.Dialog.Input, quoted[:len(quoted)-1])
 		})
-		if got := postAnswer(pane, open.DialogID, answerFields{"role": "allow_once"}); got.Status != http.StatusOK {
-			t.Fatalf("turn %d: the answer got %s", n, got)
+		if got := postAnswer(pane, open.DialogID, answerFields{"role": "allow_once"}); !isOver() && got.Status != http.StatusOK {
+			s.t.Errorf("%s: the answer got %s", job, got)
 		}
 	}
-	turn := pane.WaitTurn(got.Turn().ID)
-	if turn.Result != service.ResultSuccess || !strings.HasSuffix(turn.Response, last) || !turn.ResponseTruncated && !strings.HasPrefix(turn.Response, first) {
-		t.Fatalf("turn %d: %q got %+v", n, prompt, turn)
+	got := <-done
+	turn := got.Turn()
+	if got.Status == http.StatusOK && len(turn.JoinedPrompts) > 0 && turn.Response == theirs {
+		want = theirs
 	}
+	isClaimed := got.Status == http.StatusOK && turn.Result == service.ResultSuccess
+	if isClaimed && turn.Response != want {
+		s.t.Errorf("%s: %.80q got %.900s, want %.200q", job, prompt, got, want)
+	} else if !isClaimed {
+		s.t.Logf("%s: %.80q got no answer: %.400s\n%s", job, prompt, got, pane.Screen())
+	}
+	return isClaimed && turn.Response == want
 }
-
-func unspaced(text string) string { return strings.Join(strings.Fields(text), "") }
 
 var (
 	plainWords = strings.Fields("fix the parser and run tests")

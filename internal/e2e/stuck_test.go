@@ -81,7 +81,6 @@ func TestLiveAQuestionIsAnsweredFromWhereverThePointerIs(t *testing.T) {
 	}
 	turn = ask(true)
 	answerNext(t, pane, answerFields{"options": []int{1, 2}})
-	answerNext(t, pane, answerFields{"options": []int{1}}) // the page that reviews them
 	wantWholeReply(t, pane.WaitTurn(turn), "Noted.")
 }
 
@@ -140,7 +139,7 @@ func TestLiveAServerThatIsKilledAtAnyMomentRunsNoJobTwice(t *testing.T) {
 			// Each is a step of the ask, by what the pane shows of it.
 			steps := []func(prompt string) bool{
 				func(string) bool { return true },
-				func(string) bool { return pane.Session().Turn.State != service.TurnFinished },
+				func(string) bool { return pane.Box() == "_" },
 				func(prompt string) bool { return pane.Shows(prompt) },
 				func(prompt string) bool { return timesSent(pane, prompt) > 0 },
 				func(prompt string) bool { return pane.Shows(receiptFor(prompt)) },
@@ -148,7 +147,7 @@ func TestLiveAServerThatIsKilledAtAnyMomentRunsNoJobTwice(t *testing.T) {
 			checkReceipt(t, postAsk(pane, "hello"), "hello")
 			for i, isReached := range steps {
 				prompt := fmt.Sprint("run job ", i)
-				ask := func() live.Exit { return pane.Fleet.Run("ask", "--key", prompt, pane.ID, prompt) }
+				ask := func() live.Exit { return pane.Fleet.Run("ask", "--idempotency-key", prompt, pane.ID, prompt) }
 				var first sync.WaitGroup
 				first.Go(func() { ask() })
 				for deadline := time.Now().Add(3 * time.Second); !isReached(prompt) && time.Now().Before(deadline); {

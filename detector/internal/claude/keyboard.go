@@ -2,6 +2,7 @@ package claude
 
 import (
 	"time"
+	"unicode"
 
 	"github.com/panesense/panesense/detector/agent"
 	"github.com/panesense/panesense/detector/verdict"
@@ -14,6 +15,7 @@ var keyboard = agent.Keyboard{
 	Popups:   "/@:#",
 	Unfolded: agent.PasteSize{LineEnds: 2, Chars: 800},
 	Quits:    []string{"/exit", "/quit", "exit", "quit", ":q", ":q!", ":wq", ":wq!"},
+	Drops:    func(char rune) bool { return unicode.Is(unicode.Bidi_Control, char) },
 	TabAs:    "    ",
 
 	Interrupt:   []string{"Escape"},

@@ -25,6 +25,9 @@ func (p *Pane) Answer(ctx context.Context, choice Choice) error {
 	if err := open.waitUntilListening(ctx); err != nil {
 		return err
 	}
+	if err := open.leaveField(ctx, numbers[0]); err != nil {
+		return err
+	}
 	switch {
 	case open.option(numbers[0]).Checked != nil:
 		return open.tickAndSubmit(ctx, numbers, field, choice.Text)
@@ -95,6 +98,15 @@ func (o *opening) waitUntilListening(ctx context.Context) error {
 		}
 	}
 	return context.Cause(ctx)
+}
+
+// leaveField moves the pointer off a text field, where the keys that choose an option would be typed as text.
+func (o *opening) leaveField(ctx context.Context, wanted int) error {
+	at := o.dialog().Selected
+	if at < 2 || o.option(at).Role != verdict.RoleFreeText || len(o.option(wanted).Keys) > 0 {
+		return nil
+	}
+	return o.move(ctx, "Up")
 }
 
 // approach moves the pointer until one key would choose the option, and returns that key.

@@ -73,7 +73,7 @@ func (p *Pane) Submit(ctx context.Context, before View, prompt string) (Asked, e
 
 // pasteAlone pastes each piece and sees it alone in the box. With an error, it returns as much as it has typed.
 func (p *Pane) pasteAlone(ctx context.Context, pieces []string, before View) (ours typed, err error) {
-	for _, piece := range pieces {
+	for i, piece := range pieces {
 		err := p.paste(ctx, StepPaste, piece)
 		if sentNothing(err) {
 			return ours, err
@@ -85,6 +85,9 @@ func (p *Pane) pasteAlone(ctx context.Context, pieces []string, before View) (ou
 		}
 		time.Sleep(p.keyboard().PasteRest)
 		view, err := p.seeAlone(ctx, StepPaste, ours, before)
+		if i < len(pieces)-1 && hasReason(err, verdict.ReasonOverlay) { // a popup, which the rest may close
+			err = nil
+		}
 		if err != nil {
 			ours.wasDrawn = view.showsBox() && p.holds(ours, view)
 			return ours, err

@@ -46,7 +46,7 @@ func (p pattern) appendOptional(text string, keeps func(rune) bool) pattern {
 
 // isInk leaves out what terminals and agents add, drop or move: white space, and characters with no width.
 func isInk(char rune) bool {
-	return !unicode.IsSpace(char) && (char <= unicode.MaxASCII || !unicode.In(char, unicode.Cf, unicode.Variation_Selector))
+	return !unicode.IsSpace(char) && (char <= unicode.MaxASCII || !unicode.In(char, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point))
 }
 
 func squeeze(text string, keeps func(rune) bool) []rune {

@@ -91,7 +91,8 @@ func (s *step) recordHasEnded(e event) bool {
 		// More blocks can follow in a moment. A hook can still send the model back to work, and the screen would show that.
 		return told.Answered && rests && s.At.Sub(turn.endToldAt) >= haltLag && (turn.view.Ended && e.showsTranscript() || !turn.agentIsBusy && s.At.Sub(turn.restsSince) >= s.Settle)
 	}
-	isShown := rests && (told.Result != service.ResultFailure || turn.view.Failure != nil)
+	// A short turn can be over in the record before the screen has drawn any of it.
+	isShown := rests && (turn.view.Content != 0 || !e.showsTranscript()) && (told.Result != service.ResultFailure || turn.view.Failure != nil)
 	return isShown || s.At.Sub(turn.endToldAt) >= screenLag
 }
 
