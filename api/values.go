@@ -203,6 +203,7 @@ var valueSets = []valueSet{
 	),
 	newSet("AttentionReason", growing, "Why a pane needs a person.",
 		value(service.AttentionDialog, "a dialog waits for an answer"),
+		value(service.AttentionQuestion, "the agent has asked something, and goes on working"),
 		value(service.AttentionFailure, "the last turn ended in an error or a limit"),
 		value(service.AttentionLost, "the agent or its screen went away in the middle of a turn"),
 		value(service.AttentionDraft, "text stands in the box, and keeps prompts out"),

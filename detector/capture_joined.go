@@ -43,6 +43,9 @@ func holdsSeveralRows(row *screen.Row) bool {
 	hasOptions := strings.Contains(afterFirst, " 2. ") && row.Indent > 0
 	startsAsPrompt := strings.IndexAny(row.Text, promptGlyphs) == 0
 	hasIndents := strings.Count(row.Trimmed(), "  ") >= manyIndents
+	if hasIndents && row.Indent > 0 && strings.Contains(lex.Lower(row.Text), "esc to ") { // a dialog, with its key hints
+		return true
+	}
 	if lex.Width(row.Text) > widestLoneRow && (starts > 0 || hasIndents) {
 		return true
 	}

@@ -164,3 +164,13 @@ func TestADialogThatIsStillBeingDrawnGrantsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuestionInPlanModeKeepsItsFingerprintAsItsTabIsTicked(t *testing.T) {
+	fingerprint := func(tab, tick string) string {
+		return classify(t, []byte("❯ plan it\n\n"+rule+"\n  Planning: /home/dev/.claude/plans/\n  plan-it.md\n\n  ←  "+tab+" Checks  ☐ Database  ✔ Submit  →\n\n"+
+			"  Which checks?\n\n  ❯ 1. ["+tick+"] Lint\n    2. [ ] Type something\n\n  ↑/↓ to navigate · esc to cancel\n"), detector.Options{}).Dialog.Fingerprint
+	}
+	if fingerprint("☐", " ") != fingerprint("☒", "✔") {
+		t.Error("a tick has changed the fingerprint")
+	}
+}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/internal/corpus"
 )
 
 const (
@@ -100,8 +101,8 @@ func TestOlderTranscriptNeverChangesTheVerdict(t *testing.T) {
 			continue
 		}
 		turn := classify(t, f.capture, detector.Options{Explain: true}).Regions.LatestTurn
-		// OpenCode repaints all of its screen. A transcript above Codex's top row would prove that no prompt is pinned there.
-		if want.Agent == verdict.AgentOpenCode || want.Agent == verdict.AgentCodex && turn.First == 1 {
+		// OpenCode repaints all of its screen. Codex's release, and whether its prompt is pinned, show in the rows up to its banner.
+		if want.Agent == verdict.AgentOpenCode || want.Agent == verdict.AgentCodex && !bytes.Contains(f.capture, []byte("OpenAI Codex")) {
 			continue
 		}
 		tried++
@@ -131,7 +132,12 @@ func TestOlderTranscriptNeverChangesTheVerdict(t *testing.T) {
 func TestDamagedCapturesGiveSoundVerdicts(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	frames := loadFrames(t)
-	for range 4000 {
+	for _, c := range slices.Concat(loadSet(t, "opencode2").Cases, loadSet(t, "pi").Cases) {
+		if c.Capture != corpus.Stream {
+			frames = append(frames, frame{capture: c.Frame})
+		}
+	}
+	for range 6000 {
 		f := frames[random.IntN(len(frames))]
 		rows := bytes.Split(bytes.Clone(f.capture), []byte("\n"))
 		for range 1 + random.IntN(4) {

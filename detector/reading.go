@@ -68,7 +68,12 @@ func (r *reading) read(capture []byte) {
 	}
 	for ; ; window *= 8 {
 		r.screen.Read(capture, window)
-		r.choice = r.choose()
+		r.choice = r.choose(r.screen.Rows)
+		if r.certainty < judge.Certain {
+			if rows, found := aboveStatusBar(r.screen.Rows); found {
+				r.choice = r.choose(rows)
+			}
+		}
 		if !r.wantsMore || r.screen.Skipped == 0 || window >= lastWindow {
 			break
 		}
@@ -82,10 +87,10 @@ func (r *reading) read(capture []byte) {
 }
 
 // choose asks every reader, even one that is left out, so that no other takes its screen for its own.
-func (r *reading) choose() choice {
+func (r *reading) choose(rows []screen.Row) choice {
 	var best choice
 	for i, reader := range r.readers {
-		switch claim := r.ask(i); {
+		switch claim := reader.Find(page.Page{Rows: rows, Title: r.opts.Title}, r.opts.Vocabulary.table(i)); {
 		case claim.Certainty > best.certainty:
 			best = choice{certainty: claim.Certainty, wantsMore: claim.WantsMore}
 			if r.opts.Agents.has(i) {
@@ -97,10 +102,6 @@ func (r *reading) choose() choice {
 		}
 	}
 	return best
-}
-
-func (r *reading) ask(index int) judge.Claim {
-	return r.readers[index].Find(page.Page{Rows: r.screen.Rows, Title: r.opts.Title}, r.opts.Vocabulary.table(index))
 }
 
 func (r *reading) verdict() verdict.Verdict {

@@ -110,6 +110,7 @@ components:
         Why a pane needs a person. More values may be added.
 
         - `dialog`: a dialog waits for an answer
+        - `question`: the agent has asked something, and goes on working
         - `failure`: the last turn ended in an error or a limit
         - `lost`: the agent or its screen went away in the middle of a turn
         - `draft`: text stands in the box, and keeps prompts out
@@ -119,6 +120,7 @@ components:
       type: string
       x-extensible-enum:
         - dialog
+        - question
         - failure
         - lost
         - draft
@@ -685,7 +687,7 @@ components:
           $ref: "#/components/schemas/Activity"
           description: What a running turn is doing.
         continues:
-          description: "The agent will go on by itself: it waits for a background agent or workflow, or for a limit to reset."
+          description: "The agent will go on by itself: it pursues a goal, or waits for a background agent or workflow, or for a limit to reset."
           type: boolean
         phase:
           $ref: "#/components/schemas/Phase"
@@ -698,6 +700,11 @@ components:
         prompt_truncated:
           description: A session has left out the end of that prompt, past 64 KiB.
           type: boolean
+        question:
+          description: What the agent has asked a person while it goes on working. Only Codex does so.
+          examples:
+            - Which database?
+          type: string
         response:
           description: The turn's last reply block, unindented, without tool rows. Partial while active.
           examples:

@@ -36,6 +36,7 @@ type AttentionReason string
 // The reasons.
 const (
 	AttentionDialog      AttentionReason = "dialog"
+	AttentionQuestion    AttentionReason = "question"
 	AttentionFailure     AttentionReason = "failure"
 	AttentionLost        AttentionReason = "lost"
 	AttentionDraft       AttentionReason = "draft"

@@ -67,8 +67,8 @@ export function verdictStanding({ agent, turn, last_turn: last, dialog, input, s
   return canSend ? standing("ready", "Ready") : standing(...(obstacles[reason] ?? obstacles.uncertain));
 }
 
-const needTones = { dialog: "blocked", failure: "failed", lost: "failed", draft: "stopped", interrupted: "stopped" };
-const needLabels = { dialog: "Dialog open", failure: "Failed", lost: "Exited mid-turn", draft: "Draft not sent", interrupted: "Interrupted" };
+const needTones = { dialog: "blocked", question: "blocked", failure: "failed", lost: "failed", draft: "stopped", interrupted: "stopped" };
+const needLabels = { dialog: "Dialog open", question: "Has a question", failure: "Failed", lost: "Exited mid-turn", draft: "Draft not sent", interrupted: "Interrupted" };
 
 function closedStanding({ turn, observed_at: lastSeen }) {
   if (turn.result === "lost") {

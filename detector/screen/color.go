@@ -36,6 +36,9 @@ func (c Color) RGB() uint32 {
 	}
 }
 
+// Extended reports a colour beyond the sixteen that have codes of their own.
+func (c Color) Extended() bool { return c&isRGB != 0 || int(c&0xff) >= len(basicColors) }
+
 // Tinted reports whether the colour has a hue.
 func (c Color) Tinted() bool {
 	const tolerance = 24

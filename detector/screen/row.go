@@ -89,3 +89,12 @@ func (r *Row) LeadStyle() Style { return r.StyleAt(r.Indent) }
 
 // StyleOf is the style with which a tail of the text starts.
 func (r *Row) StyleOf(tail string) Style { return r.StyleAt(len(r.Text) - len(tail)) }
+
+// Keeping is the row with no colours, and with only these attributes.
+func (r *Row) Keeping(attrs Attr) Row {
+	bare := Row{Text: r.Text, Indent: r.Indent, runs: make([]run, len(r.runs))}
+	for i, each := range r.runs {
+		bare.runs[i] = run{each.start, Style{Attrs: each.style.Attrs & attrs}}
+	}
+	return bare
+}

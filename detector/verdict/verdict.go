@@ -32,7 +32,8 @@ type Turn struct {
 	PromptTruncated   bool     `json:"prompt_truncated,omitempty" doc:"A session has left out the end of that prompt, past 64 KiB."`
 	Response          string   `json:"response,omitempty" doc:"The turn's last reply block, unindented, without tool rows. Partial while active." example:"It is fixed."`
 	ResponseTruncated bool     `json:"response_truncated" doc:"The top of that block has scrolled off."`
-	Continues         bool     `json:"continues" doc:"The agent will go on by itself: it waits for a background agent or workflow, or for a limit to reset."`
+	Question          string   `json:"question,omitempty" doc:"What the agent has asked a person while it goes on working. Only Codex does so." example:"Which database?"`
+	Continues         bool     `json:"continues" doc:"The agent will go on by itself: it pursues a goal, or waits for a background agent or workflow, or for a limit to reset."`
 }
 
 // LastTurn is how the latest turn ended.

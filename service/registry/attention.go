@@ -38,6 +38,8 @@ func (s *session) currentNeed() need {
 		return need{}
 	case s.state.DialogID != "":
 		return need{service.AttentionDialog, s.state.DialogID}
+	case v.Turn.Question != "":
+		return need{service.AttentionQuestion, v.Turn.Question}
 	case s.tracker.NotSubmitted():
 		return need{reason: service.AttentionDraft}
 	case isRunning || s.tracker.Armed() || v.Turn.Phase == verdict.PhaseActive:

@@ -20,6 +20,8 @@ func (r *reader) noteActivity(l *judge.Layout) {
 	}
 	// These cover a streaming reply where no grey marker can be seen. Beside a turn that has ended, they are not enough.
 	open := r.turn.scrolledUp || len(r.blocks) > 0 && t.End == nil && !t.Stopped()
+	// The title also turns while a finished turn waits for its background agents, and some versions keep it still.
+	l.NoteRunning(open && !r.colored && !r.footer.idle && (lex.OpensWithBraille(r.Title) || r.glyphs.TitleSpinner.Open(r.Title)), verdict.SignalTitle, r.box.textRow)
 	l.NoteRunning(open && !l.Running() && (len(l.Queued) > 0 || !r.colored && r.boxOffersQueue()), verdict.SignalQueued, r.box.textRow)
 	// A draft hides the real hint, so beside one those words are a status line's.
 	byHint := open && r.footer.busy && !l.Running() && (r.box.firstLine() == "" || r.boxStyle().generated() || r.boxOffersQueue())

@@ -118,6 +118,7 @@ func (r *reader) resultBlock(i int, words string, parent *judge.Block) (kind jud
 	}
 	// A tool's output has no colour. Bold is how newer versions start a rejection.
 	printed := r.colored && !painted(wordStyle) && !wordStyle.Has(screen.Bold) && hasColor(glyphStyle)
+	printed = printed || !r.colored && parent.Kind == judge.Tool && r.onlyOpensAlike(i, words)
 	switch {
 	case !printed && r.phrases.Interrupt.Open(words):
 		return judge.Interrupt, true
@@ -133,6 +134,13 @@ func (r *reader) resultBlock(i int, words string, parent *judge.Block) (kind jud
 		return judge.Unknown, true
 	}
 	return judge.Notice, true
+}
+
+// onlyOpensAlike reports words such as "Interrupted by signal 2", which go on as Claude Code's own never do.
+func (r *reader) onlyOpensAlike(i int, words string) bool {
+	words = r.unwrapped(i, words)
+	size := r.phrases.InterruptWord.Size(words)
+	return size > 0 && size < len(words) && !r.phrases.InterruptRest.Open(strings.TrimSpace(words[size:]))
 }
 
 // isAlarm reports red or yellow text.

@@ -56,10 +56,20 @@ func (r *reader) titleRow() int {
 	}
 	for i := r.dialog.head.From; i < r.dialog.head.To; i++ {
 		if row := &r.Rows[i]; !row.Blank() && !r.isEdge(row) && !r.isDivider(row) {
-			return i
+			return r.underPlanFile(i)
 		}
 	}
 	return -1
+}
+
+// underPlanFile skips the path of the plan, which stands above a question's tabs in plan mode.
+func (r *reader) underPlanFile(first int) int {
+	for i := first + 1; i < r.dialog.head.To && r.phrases.PlanFile.Open(r.Rows[first].Trimmed()); i++ {
+		if text := r.Rows[i].Trimmed(); r.glyphs.QuestionTab.Open(text) || r.phrases.DialogQuestion.Open(text) {
+			return i
+		}
+	}
+	return first
 }
 
 // questionRows is the paragraph right above the options.

@@ -49,6 +49,9 @@ func (r *reader) findDialog() bool {
 	*d = dialogLayout{anchor: hints.From}
 	r.unframeDialog(rows)
 	optionRows := r.findOptions(page.Rows(floor, hints.From))
+	if len(d.options) == 0 && !hints.Empty() {
+		optionRows = r.findOptionsInASCII(page.Rows(floor, hints.From))
+	}
 	if len(d.options) == 0 {
 		optionRows = page.Rows(hints.From, hints.From)
 	}
@@ -71,6 +74,9 @@ func (r *reader) findDialog() bool {
 		r.colored = hasColor(r.Rows[i].LeadStyle())
 	}
 	r.findTurn(d.rows.From)
+	if !underTranscript && !r.dialogIsClaudes() {
+		return false
+	}
 	if r.isSubagentsRule(len(r.Rows) - 1) {
 		r.dropTurn()
 	}
@@ -140,6 +146,9 @@ func (r *reader) opensTranscriptBlock(i int) bool {
 	row := &r.Rows[i]
 	if text, found := r.glyphs.Prompt.Cut(row.Text); found {
 		return row.LeadStyle().BG != 0 || !r.isMarginPointer(i, text)
+	}
+	if r.glyphs.OldPrompt.Open(row.Text) && row.LeadStyle().BG != 0 {
+		return true
 	}
 	for _, list := range []lex.Glyphs{r.glyphs.Reply, r.glyphs.Spinner, r.glyphs.Status} {
 		// A question's own text can have "*" for bullets, and its key hints can wrap before a "·".

@@ -110,3 +110,21 @@ func (r *reader) findSignIn(rows page.Span) bool {
 	}
 	return false
 }
+
+// dialogIsClaudes is for a dialog with no transcript above it. Many programs have a pointer and such key
+// hints, so it needs Claude Code's edge, its name, or words that it is known to use.
+func (r *reader) dialogIsClaudes() bool {
+	const tallestBanner = 16
+	d, p := &r.dialog, r.phrases
+	for i := d.rows.From; i < d.rows.To; i++ {
+		if count, _ := r.glyphs.OtherEdge.Run(r.Rows[i].Trimmed()); count >= shortestRule {
+			return false
+		}
+	}
+	if d.edge >= 0 || d.cutPlan || d.signIn || d.inOneRow || r.hiddenRowsAt() >= 0 || r.asksUser("") {
+		return true
+	}
+	text := lex.Lower(r.Unwrapped(page.Rows(max(0, d.rows.From-tallestBanner), d.rows.To)))
+	return p.Name.In(text) || p.DialogPermission.In(text) && len(d.options) > 0 || p.DialogPlan.In(text) || p.DialogSetup.In(text) ||
+		p.DialogUsageLimit.In(text) || p.DialogHelp.In(text) || p.DialogOwnHint.In(text)
+}

@@ -10,10 +10,12 @@ import (
 func (r *reader) Layout(l *judge.Layout) {
 	l.Failures = &r.phrases.FailureWords
 	l.Overlay = r.footer.overlay
-	l.Doubts.Unstyled = !r.colored && r.view != viewViewer && r.view != viewLoneRow
+	l.Doubts.Unstyled = !r.colored && r.view != viewViewer && r.view != viewLoneRow && r.view != viewStale
 	l.Doubts.Excerpt = r.view == viewExcerpt || r.view == viewLoneRow
 	switch {
 	case r.view == viewViewer:
+	case r.view == viewStale:
+		l.NoteUnsettled(true, verdict.SignalOutOfView, r.footer.rows.From-1)
 	case r.view == viewDialog:
 		r.layOutDialog(l)
 	case r.view == viewLoneRow:
@@ -33,6 +35,9 @@ func (r *reader) Layout(l *judge.Layout) {
 
 func (r *reader) layOutTurn(l *judge.Layout) {
 	l.Doubts.UnfamiliarStatus = !r.turn.scrolledUp && slices.ContainsFunc(r.blocks, func(b judge.Block) bool { return b.Kind == judge.Unknown })
+	if r.footer.busy {
+		r.keepPrintedStops(r.blocks)
+	}
 	if l.Turn = r.turnOf(r.blocks); r.turn.scrolledUp { // only a spinner among older rows says anything of the present
 		l.Turn = judge.Turn{Status: l.Turn.Status}
 	}
@@ -70,6 +75,10 @@ func (r *reader) noteDoubts(l *judge.Layout) {
 	// Under a draft that is taller than the pane, the spinner and the marker are both off screen.
 	l.NoteUnsettled(r.box.topCut, verdict.SignalOutOfView, r.box.textRow)
 	l.Doubts.AmbiguousEnd = r.endIsAmbiguous(l)
+	// The versions that name the default mode also end each turn with a row, which a menu can cover.
+	if draftHidesHint(l) && r.footer.mode == verdict.ModeDefault && r.box.menu == "" {
+		l.NoteUnsettled(true, verdict.SignalOpenTurn, t.Blocks[len(t.Blocks)-1].Rows.To-1)
+	}
 	// An unfamiliar row may be a new kind of spinner, unless a coloured marker shows that nothing runs.
 	maybeSpinner := t.Unknown != nil && !t.Stopped() && (!r.colored || trailsOff(t.Unknown.Head))
 	l.Doubts.Unsure = maybeSpinner || len(l.Queued) > 0 || l.Doubts.StyleDrift && !r.footer.idle || r.footer.busy && !r.colored ||
@@ -85,9 +94,16 @@ func (r *reader) endIsAmbiguous(l *judge.Layout) bool {
 	return t.Last != nil || t.Prompt != nil && !isCommand(t.Prompt.Head)
 }
 
+// draftHidesHint reports an open turn whose only sign of running would be the footer's hint, which goes when
+// someone types. It then looks the same for as long as its stream stalls.
+func draftHidesHint(l *judge.Layout) bool {
+	kind := l.Box.Input.Kind
+	return l.Doubts.AmbiguousEnd && !l.Running() && (kind == verdict.InputDraft || kind == verdict.InputUnknown)
+}
+
 func (r *reader) Transcript(l *judge.Layout) judge.Transcript {
 	found := judge.Transcript{
-		ShowsEnd: r.view == viewBox && l.Box.Own && r.box.menu == "" && !r.turn.scrolledUp,
+		ShowsEnd: r.view == viewBox && l.Box.Own && r.box.menu == "" && !r.turn.scrolledUp && !draftHidesHint(l),
 		BoxCut:   r.view == viewBox && !r.box.marked,
 	}
 	rows, start, blocks := r.turn.rows, r.turn.start, r.blocks

@@ -148,8 +148,21 @@ func (r *reader) plainBulletKind(i int, words string, turn page.Span) judge.Kind
 	case verb != words && isOneWord(verb) && lex.IsUpper(verb[0]) && (detail == "" || strings.HasPrefix(detail, " (")) &&
 		!r.colored && !r.footer.idle:
 		return judge.Status
+	case verb != words && !r.colored && !r.footer.idle && r.standsLast(i, turn):
+		// With reduced motion the spinner has a reply's bullet, and its words can be anyone's.
+		if _, timed := lex.CutDuration(strings.TrimPrefix(detail, " (")); timed || detail == "" && r.footer.busy {
+			return judge.Status
+		} else if detail == "" {
+			return judge.Unknown
+		}
 	}
 	return judge.Reply
+}
+
+// standsLast reports a row above the box with nothing under it but what hangs from a spinner.
+func (r *reader) standsLast(i int, turn page.Span) bool {
+	next := r.TextBelow(i, turn.To)
+	return turn == r.turn.rows && (next == turn.To || r.glyphs.Result.Open(r.Rows[next].Trimmed()) && r.marginAbove(turn.To) == i)
 }
 
 // isDeclined tells "User declined to answer questions" from a reply that merely opens with such words.

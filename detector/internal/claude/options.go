@@ -33,7 +33,7 @@ func (r *reader) optionAt(i int) (optionLayout, bool) {
 	row := &r.Rows[i]
 	option := optionLayout{rows: page.Row(i)}
 	text, _ := r.glyphs.Scroll.Cut(row.Trimmed())
-	if size := r.glyphs.Prompt.Size(text); size > 0 { // a narrow pane can squeeze out the space after it
+	if size := r.pointer.Size(text); size > 0 { // a narrow pane can squeeze out the space after it
 		text = strings.TrimLeft(text[size:], " ")
 		option.pointed = true
 	}
@@ -52,7 +52,7 @@ func (r *reader) findOptions(rows page.Span) page.Span {
 		if r.findOptionsInOneRow(i) {
 			d.anchor = i
 			d.inOneRow = true
-		} else if r.glyphs.Prompt.Open(r.Rows[i].Trimmed()) {
+		} else if r.pointer.Open(r.Rows[i].Trimmed()) {
 			if pointer, _ := r.optionAt(i); pointer.pointed && (pointer.label != "" || pointer.number > 0) {
 				d.anchor = i
 				d.options = r.optionsAround(pointer, rows)
@@ -72,14 +72,14 @@ func (r *reader) findOptions(rows page.Span) page.Span {
 // findOptionsInOneRow reads "❯ Accept    Decline".
 func (r *reader) findOptionsInOneRow(i int) bool {
 	text := r.Rows[i].Trimmed()
-	first, _ := r.glyphs.Prompt.Cut(text)
+	first, _ := r.pointer.Cut(text)
 	if !r.phrases.OptionAllowOnce.Open(first) || !strings.Contains(first, "  ") {
 		return false
 	}
 	var options []optionLayout
 	for piece := range strings.SplitSeq(text, "  ") {
 		option := optionLayout{rows: page.Row(i)}
-		option.label, option.pointed = r.glyphs.Prompt.Cut(strings.TrimSpace(piece))
+		option.label, option.pointed = r.pointer.Cut(strings.TrimSpace(piece))
 		if option.label == "" {
 			continue
 		}

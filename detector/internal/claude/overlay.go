@@ -42,6 +42,7 @@ func (r *reader) footerOverlay(text lex.Lowered, mode verdict.Mode, belowFirstRo
 		return verdict.OverlaySubagent
 	case r.isPanelPointer(text):
 		return verdict.OverlayOther
+	case r.glyphs.Reply.Open(text): // an entry of the agents panel keeps its hints while the box has the keys
 	case mode == verdict.ModeUnknown && r.phrases.AgentsHint.In(text):
 		return verdict.OverlayAgents
 	case r.rebindsKey(text):

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/panesense/panesense/detector/internal/judge"
+	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/internal/page"
 	"github.com/panesense/panesense/detector/screen"
 )
@@ -22,6 +23,8 @@ type reading struct {
 	// ownsRows says that Rows is a copy of the screen's, which the other agents' readers share.
 	ownsRows bool
 	view     view
+	// pointer is the glyphs that a dialog can point with.
+	pointer lex.Glyphs
 	// colored says that Claude Code's own rows have colours, so that their absence means something.
 	colored bool
 	box     boxLayout
@@ -33,10 +36,17 @@ type reading struct {
 func (r *reader) Find(p page.Page, words any) judge.Claim {
 	table := words.(*Table)
 	r.glyphs, r.phrases = &table.Glyphs, &table.Phrases
-	r.reading = reading{Page: p}
+	if r.read(p); r.stylesAreMangled() {
+		p.Rows = withCursorOnly(p.Rows)
+		r.read(p)
+	}
+	return judge.Claim{Certainty: r.certainty(), WantsMore: r.RanOut}
+}
+
+func (r *reader) read(p page.Page) {
+	r.reading = reading{Page: p, pointer: r.glyphs.Prompt}
 	r.blocks = r.blocks[:0]
 	r.findView()
-	return judge.Claim{Certainty: r.certainty(), WantsMore: r.RanOut}
 }
 
 // replaceRow changes how a row reads, for this reader alone.

@@ -25,6 +25,8 @@ func (r *reader) turnOf(blocks []judge.Block) judge.Turn {
 		switch b := &blocks[i]; b.Kind {
 		case judge.Unknown:
 			r.readBehindGlyph(b)
+		case judge.Status:
+			r.keepPrintedStops(blocks[:i])
 		case judge.End:
 			b.Final = true
 			_, b.Stamp, _ = strings.Cut(b.Head[:durationEnd(b.Head)], " ")
@@ -41,6 +43,16 @@ func (r *reader) turnOf(blocks []judge.Block) judge.Turn {
 	}
 	t.Closing = t.Status != nil && r.phrases.Closing.In(r.Lowered(t.Status.Head, t.Status.Rows))
 	return t
+}
+
+// keepPrintedStops is for blocks after which the turn still runs. Without colour, an interrupt or a failure that
+// hangs under their last tool call can only be what the tool has printed.
+func (r *reader) keepPrintedStops(blocks []judge.Block) {
+	if n := len(blocks); n >= 2 && !r.colored && blocks[n-2].Kind == judge.Tool && r.Rows[blocks[n-1].Rows.From].Indent > 0 {
+		if last := &blocks[n-1]; last.Kind == judge.Interrupt || last.Kind == judge.Failure {
+			last.Kind = judge.Tool
+		}
+	}
 }
 
 // readBehindGlyph lets familiar words behind a new glyph say how the turn ended.

@@ -18,6 +18,7 @@ const (
 	viewBox                 // the input box
 	viewDialog              // a dialog in place of the box
 	viewViewer              // the transcript viewer, or the agents list without its box
+	viewStale               // rows that were drawn for a wider pane
 	viewExcerpt             // pasted rows with a marker and no rules
 	viewLoneRow             // nothing but a marker and generated text
 )
@@ -32,6 +33,8 @@ func (r *reader) findView() {
 	case r.findViewer():
 		r.view = viewViewer
 	case r.endsInOtherBox():
+	case r.findWrappedRule():
+		r.view = viewStale
 	case r.findAgentsList():
 		r.view = viewViewer
 	case r.findDialog():

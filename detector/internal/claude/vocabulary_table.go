@@ -34,6 +34,8 @@ type glyphTable struct {
 	Scroll        lex.Glyphs `toml:"scroll"`
 	Gutter        lex.Glyphs `toml:"gutter"`
 	OtherBox      lex.Glyphs `toml:"other_box"`
+	OtherEdge     lex.Glyphs `toml:"other_edge"`
+	TitleSpinner  lex.Glyphs `toml:"title_spinner"`
 	OtherMarker   lex.Glyphs `toml:"other_marker"`
 }
 
@@ -41,6 +43,8 @@ type phraseTable struct {
 	judge.FailureWords
 	judge.RoleWords
 	Interrupt           lex.Phrases `toml:"interrupt"`
+	InterruptWord       lex.Phrases `toml:"interrupt_word"`
+	InterruptRest       lex.Phrases `toml:"interrupt_rest"`
 	Declined            lex.Phrases `toml:"declined"`
 	Failure             lex.Phrases `toml:"failure"`
 	FailureAPIError     lex.Phrases `toml:"failure_api_error"`
@@ -107,8 +111,11 @@ type phraseTable struct {
 	BackgroundWaking    lex.Phrases `toml:"background_waking"`
 	OtherProgram        lex.Phrases `toml:"other_program"`
 	OtherFooter         lex.Phrases `toml:"other_footer"`
+	Name                lex.Phrases `toml:"name"`
+	DialogOwnHint       lex.Phrases `toml:"dialog_own_hint"`
 	DialogHint          lex.Phrases `toml:"dialog_hint"`
 	DialogQuestion      lex.Phrases `toml:"dialog_question"`
+	PlanFile            lex.Phrases `toml:"plan_file"`
 	DialogPlan          lex.Phrases `toml:"dialog_plan"`
 	DialogUsageLimit    lex.Phrases `toml:"dialog_usage_limit"`
 	DialogSetup         lex.Phrases `toml:"dialog_setup"`

@@ -14,6 +14,8 @@ import (
 type aboveBox struct {
 	// popup covers the end of the transcript.
 	popup judge.Overlay
+	// banner takes digits, and covers nothing.
+	banner judge.Overlay
 	// scrolledUp says that the rows above are not the end of the transcript.
 	scrolledUp bool
 	pillRow    int
@@ -41,7 +43,7 @@ func (r *reader) readAboveBox() (end int) {
 	for row := r.textAbove(end); row >= 0 && r.noteFloating(row); row = r.textAbove(end) {
 		end = row
 	}
-	return end
+	return r.aboveNumberedBanner(end)
 }
 
 func (r *reader) noteFloating(at int) bool {

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func (r *reader) readDialog(behind *turn) *verdict.Dialog {
 	case verdict.DialogPlanApproval:
 		r.readPlan(dialog, behind.Reply)
 	case verdict.DialogQuestion, verdict.DialogForm:
-		dialog.Question = r.Unwrapped(body)
+		dialog.Question = cmp.Or(r.Unwrapped(body), dialog.Question)
 	default:
 		dialog.Detail = r.body(body)
 		if dialog.Question == "" {
@@ -62,7 +63,8 @@ func (r *reader) dialogKind(dialog *verdict.Dialog, body page.Span) verdict.Dial
 		return slices.ContainsFunc(dialog.Options, func(option verdict.Option) bool { return r.roleOf(option.Label, kind, true) == role })
 	}
 	switch p, title := r.phrases, dialog.Title; {
-	case countsParts(p.DialogQuestion, title), r.Rows[r.dialog.anchor].Indent > 0 && offers(verdict.RoleFreeText, verdict.DialogQuestion):
+	case countsParts(p.DialogQuestion, title), r.Rows[r.dialog.anchor].Indent > 0 && offers(verdict.RoleFreeText, verdict.DialogQuestion),
+		r.hasHint(page.Rows(r.dialog.options.To, r.dialog.rows.To), p.QuestionHint) && !r.dialog.options.Empty():
 		return verdict.DialogQuestion
 	case p.DialogPermission.Open(title), countsParts(p.DialogForm, title) && p.DialogTool.In(lex.Lower(r.Unwrapped(body))):
 		return verdict.DialogPermission

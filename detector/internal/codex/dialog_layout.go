@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"strings"
+
 	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/lex"
 	"github.com/panesense/panesense/detector/internal/page"
@@ -132,7 +134,9 @@ func (r *reader) provesDialog(hinted bool, bottom page.Span) bool {
 	label := row.StyleOf(option.text)
 	highlighted := label.Has(screen.Bold|screen.Reverse) && !row.LeadStyle().Has(screen.Faint)
 	known := d.titled && r.isKnownTitle(r.Rows[d.head.From].Trimmed())
-	return d.options.To-d.options.From > 1 && (highlighted && d.titled || known && d.options.To == bottom.To)
+	// A footer never ends in a full stop.
+	overProse := d.firstNumber == 1 && d.options.To < bottom.To && strings.HasSuffix(r.Rows[bottom.To-1].Text, ".") && r.underTranscript(r.marginAbove(d.head.From)+1)
+	return d.options.To-d.options.From > 1 && ((highlighted || overProse) && d.titled || known && d.options.To == bottom.To)
 }
 
 func (r *reader) anyStyle(rows page.Span) bool {

@@ -27,7 +27,7 @@ func (r *reader) isEndRow(at int, turn page.Span) bool {
 		return false
 	}
 	next := r.textFrom(page.Rows(at+1, turn.To))
-	return (next == turn.To || r.Rows[next].AtMargin()) && r.mayEnd(row.Text, turn)
+	return (next == turn.To || r.Rows[next].AtMargin() || r.isRecap(next)) && r.mayEnd(row.Text, turn)
 }
 
 // isEndText is false for a sentence that only starts alike, such as "Done 3 of 4".

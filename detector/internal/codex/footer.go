@@ -28,6 +28,8 @@ type footer struct {
 	// armed says that the next key may quit, or edit an earlier prompt.
 	armed      bool
 	scrolledUp bool
+	// side says that the box is another thread's, and pursuesGoal that one turn will follow another.
+	side, pursuesGoal bool
 
 	shellMode, planMode  bool
 	vimNormal, vimInsert bool
@@ -78,8 +80,12 @@ func (r *reader) noteHint(hint string, row int, trailing bool) bool {
 		open(verdict.OverlayFileMenu)
 	case p.ScrolledUp.In(hint):
 		f.scrolledUp = true
+	case p.HintSide.Open(hint):
+		f.side = true
 	case !trailing:
 		return false
+	case p.HintGoal.Open(hint):
+		f.pursuesGoal = true
 	case p.HintShell.Equal(hint):
 		f.shellMode = true
 	case p.HintVimNormal.Equal(hint):

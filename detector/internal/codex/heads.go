@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,7 +11,7 @@ import (
 	"github.com/panesense/panesense/detector/screen"
 )
 
-// opensTurn reports a submitted prompt, a command of shell mode, or the banner.
+// opensTurn reports a submitted prompt, a command of shell mode, a goal, or the banner.
 func (r *reader) opensTurn(at int) bool {
 	row := &r.Rows[at]
 	if r.box.bar {
@@ -20,7 +21,7 @@ func (r *reader) opensTurn(at int) bool {
 	if !row.AtMargin() {
 		return r.isBanner(at)
 	}
-	return r.isPrompt(row) || r.isBanner(at) || r.shellCommand(at) != ""
+	return r.isPrompt(row) || r.isBanner(at) || r.shellCommand(at) != "" || r.opensGoal(row)
 }
 
 // isPrompt is false for a box that a tall draft has pushed into the scrollback, whose marker is not faint.
@@ -114,7 +115,7 @@ func (r *reader) indentedHead(at int, turn page.Span) blockKind {
 	text := row.Trimmed()
 	hanging, hangs := r.glyphs.Hanger.Cut(text)
 	switch {
-	case hangs && r.phrases.Tip.Open(hanging) && r.looksOwn(row):
+	case hangs && r.phrases.Tip.Open(hanging) && r.looksOwn(row), r.isRecap(at):
 		return blockAside
 	case row.Indent > bodyIndent && r.glyphs.Fold.Open(text) && r.looksOwn(row):
 		return blockTool
@@ -128,8 +129,11 @@ func (r *reader) indentedHead(at int, turn page.Span) blockKind {
 func (r *reader) bulletHead(at int, text string) (blockKind, string) {
 	row := &r.Rows[at]
 	words := row.StyleOf(text)
-	if status, found := r.statusWords(row, text); found {
+	if status, found := r.statusWords(at, text); found {
 		return blockStatus, status
+	}
+	if kind := r.hookKind(at, text); kind != blockNone {
+		return kind, text
 	}
 	switch command := r.shellCommand(at); {
 	case command != "":
@@ -140,14 +144,24 @@ func (r *reader) bulletHead(at int, text string) (blockKind, string) {
 		return blockTool, text
 	case words.Has(screen.Italic) && words.Muted():
 		return blockThought, text
-	case r.phrases.Notice.Open(text):
+	case r.opensGoal(row):
+		return blockGoal, text
+	case r.isNotice(row, text):
 		return blockNotice, text
+	case r.styled && !isReplyBullet(row) && row.LeadStyle() != screen.Style{}:
+		return blockUnfamiliar, text
 	}
 	return blockReply, text
 }
 
 // spinnerHead reads a row whose bullet blinks: the status row, or a tool that runs.
 func (r *reader) spinnerHead(at int, text string) (blockKind, string) {
+	if status, found := r.statusWords(at, text); found {
+		return blockStatus, status
+	}
+	if r.hookKind(at, text) != blockNone {
+		return blockAside, text
+	}
 	if status, _, timed := cutTimer(text); timed || !r.isTool(at, text) && !r.phrases.Tool.OpenAsWords(text) {
 		return blockStatus, status
 	}
@@ -189,10 +203,13 @@ func (r *reader) bareHead(at int, open *block) (blockKind, string) {
 	row := &r.Rows[at]
 	wraps := open != nil && open.rows.To == at
 	if text, found := r.glyphs.Work.Cut(row.Text); found && !wraps {
-		return blockTool, text
+		return cmp.Or(r.hookKind(at, text), blockTool), text
 	}
-	if status, _, timed := cutTimer(row.Text); timed && !wraps { // with animations off, it has no bullet
+	if status, timer, timed := cutTimer(row.Text); (timed || timer != "") && !wraps { // with animations off, it has no bullet
 		return blockStatus, status
+	}
+	if _, words, _ := strings.Cut(row.Text, " "); r.phrases.Withheld.Open(words) && !wraps {
+		return blockFailure, words
 	}
 	switch glyph, _ := utf8.DecodeRuneInString(row.Text); {
 	case r.glyphs.Rule.Open(row.Text) && (!wraps || open.kind != blockRule):

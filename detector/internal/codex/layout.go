@@ -13,13 +13,20 @@ import (
 func (r *reader) Layout(l *judge.Layout) {
 	l.Failures = &r.phrases.FailureWords
 	l.Doubts.Unstyled = !r.styled && r.view != viewViewer
-	t := turnOf(r.settled[:0], r.blocks)
+	t := r.turnOf(r.settled[:0], r.blocks)
 	r.settled, l.Turn = t.Blocks, t.Turn
 	switch r.view {
 	case viewDialog:
 		l.Dialog = judge.Dialog{Asks: r.readDialog(&t), Rows: r.dialog.rows, Anchor: r.dialog.anchor}
 		l.Dialog.Unfinished = r.dialog.titled && awaitsRequest(l.Dialog.Asks)
 	case viewBox:
+		if r.isSideConversation() {
+			r.layOutBox(l)
+			l.Turn, l.Box.Own = judge.Turn{}, false
+			l.Overlay = judge.Overlay{Kind: verdict.OverlaySubagent, Row: r.box.text.From}
+			return
+		}
+		l.Turn.Continues = r.footer.pursuesGoal
 		if r.above.scrolledUp { // of the rows above, only the status row says anything of the present
 			t = turn{Turn: judge.Turn{Status: t.Status}}
 			l.Turn = t.Turn
@@ -30,6 +37,11 @@ func (r *reader) Layout(l *judge.Layout) {
 	default:
 		l.Overlay = r.footer.overlay
 	}
+}
+
+// isSideConversation reports a box that belongs to another thread, as after /side. A narrow pane cuts the footer's hint off.
+func (r *reader) isSideConversation() bool {
+	return r.footer.side || (r.box.faint || !r.styled) && r.phrases.PlaceholderSide.Open(r.box.first)
 }
 
 func (r *reader) layOutBox(l *judge.Layout) {
@@ -43,9 +55,9 @@ func (r *reader) layOutBox(l *judge.Layout) {
 		l.NoteHint(true, verdict.SignalMode, r.footer.hintRow)
 	}
 	l.Doubts.Unsure = box.unproven
-	l.Queued = r.queued()
+	l.Queued, l.Question = r.queued(), r.waitingQuestion()
 	l.Background = r.background(l.Turn.Status)
-	l.Overlay = cmp.Or(r.above.popup, r.footer.overlay)
+	l.Overlay = cmp.Or(r.above.popup, r.footer.overlay, r.above.banner)
 	if l.Overlay.Kind == "" && r.above.scrolledUp {
 		l.Overlay = judge.Overlay{Kind: verdict.OverlayOther, Row: r.above.pillRow}
 	} else if l.Overlay.Kind == "" {
@@ -84,7 +96,7 @@ func (r *reader) endsLikeEndRow(t *turn) bool {
 
 func (r *reader) Transcript(l *judge.Layout) judge.Transcript {
 	found := judge.Transcript{
-		ShowsEnd: r.view == viewBox && !r.isCovered() && !r.above.scrolledUp && !r.footer.rows.Empty(),
+		ShowsEnd: l.Box.Own && !r.isCovered() && !r.above.scrolledUp && !r.footer.rows.Empty(),
 		BoxCut:   l.Box.Input.Draft+l.Box.Input.Unattributed != "" && r.boxIsCut(),
 	}
 	if r.view == viewDialog {
@@ -94,7 +106,7 @@ func (r *reader) Transcript(l *judge.Layout) judge.Transcript {
 	}
 	closes := r.closesTurns()
 	for rows, blocks := r.turn, r.blocks; len(found.Turns) < judge.MostTurns; {
-		t := turnOf(nil, blocks)
+		t := r.turnOf(nil, blocks)
 		if below := len(found.Turns) - 1; below >= 0 {
 			found.Turns[below].Joined = r.goesOn(&t, closes)
 		}

@@ -27,6 +27,9 @@ func (r *reader) findPanel(margin int, bottom page.Span) judge.Certainty {
 		}
 	}
 	r.openDialog(bottom.To)
+	if r.hasHint(bottom, r.phrases.PanelHint) {
+		return judge.Certain
+	}
 	return r.panelCertainty(margin, bottom.From)
 }
 

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/panesense/panesense/detector/internal/judge"
@@ -16,8 +17,12 @@ import (
 //   - Working out which of the two parsers is at fault (3s…
 //
 // A reply can say the same, but in plain text behind a faint bullet.
-func (r *reader) statusWords(row *screen.Row, text string) (words string, found bool) {
+func (r *reader) statusWords(at int, text string) (words string, found bool) {
+	row := &r.Rows[at]
 	words, timer, timed := cutTimer(text)
+	if timer != "" && !timed { // "(3s)" can end a reply or a command too
+		return words, r.styled && row.StyleOf(timer).Has(screen.Faint) && !r.hasHanger(at) || !r.styled && r.phrases.Working.Equal(words)
+	}
 	if !timed && !strings.HasSuffix(text, lex.Ellipsis) {
 		return "", false
 	}
@@ -30,7 +35,8 @@ func (r *reader) statusWords(row *screen.Row, text string) (words string, found 
 	return words, !row.LeadStyle().Muted() && !r.phrases.Tool.OpenAsWords(text)
 }
 
-// cutTimer parts the status row's words from the bracket that counts its seconds.
+// cutTimer parts the status row's words from the bracket that counts its seconds. With no key to interrupt, the
+// bracket holds only those: it is returned, but found is false.
 func cutTimer(text string) (words, timer string, found bool) {
 	for at := 0; ; at++ {
 		next := strings.Index(text[at:], " (")
@@ -42,6 +48,9 @@ func cutTimer(text string) (words, timer string, found bool) {
 		rest = strings.TrimPrefix(rest, " ")
 		if timed && (strings.HasPrefix(rest, "•") || rest == lex.Ellipsis) {
 			return text[:at], text[at+1:], true
+		}
+		if timed && (rest == ")" || strings.HasPrefix(rest, ") · ")) {
+			return text[:at], text[at+1:], false
 		}
 	}
 }
@@ -97,4 +106,30 @@ func (r *reader) queued() []string {
 		}
 	}
 	return messages
+}
+
+// waitingQuestion is what the model has asked without stopping, or the count of those if their rows have scrolled off.
+//
+//	? Which database?
+//	  • SQLite
+//
+//	• Queued follow-up inputs
+//	  ? 1 question
+func (r *reader) waitingQuestion() string {
+	asked := ""
+	for _, b := range r.blocks {
+		if b.kind == blockTool && r.glyphs.Question.Open(r.Rows[b.rows.From].Text) {
+			rows := page.Row(b.rows.From)
+			for rows.To < b.rows.To && !r.glyphs.Bullet.Open(r.Rows[rows.To].Trimmed()) {
+				rows.To++
+			}
+			asked = r.Sentence(b.text, rows)
+		}
+		for i := b.rows.From; b.kind == blockPending && i < b.rows.To; i++ {
+			if count, found := r.glyphs.Question.Cut(r.Rows[i].Trimmed()); found && r.Rows[i].Indent == bodyIndent {
+				return cmp.Or(asked, lex.Copy(count))
+			}
+		}
+	}
+	return ""
 }

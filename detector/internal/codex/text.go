@@ -96,7 +96,7 @@ func hints(row *screen.Row) iter.Seq2[string, int] {
 	}
 }
 
-// hintEnd finds the next gap: two spaces, a dot or a bar between spaces, or the end of a cut status line.
+// hintEnd finds the next gap: two spaces, a dot or a bar between spaces, a semicolon, or the end of a cut status line.
 func hintEnd(text string, from int) (end, next int) {
 	for at := from; at < len(text)-1; at++ {
 		if text[at] != ' ' {
@@ -107,6 +107,8 @@ func hintEnd(text string, from int) (end, next int) {
 			return at, at + len("  ")
 		case text[at-1] == lex.Ellipsis[len(lex.Ellipsis)-1] && strings.HasSuffix(text[:at], lex.Ellipsis):
 			return at, at + len(" ")
+		case text[at-1] == ';':
+			return at - 1, at + len(" ")
 		case rest[0] == '|' && strings.HasPrefix(rest, "| "):
 			return at, at + len(" | ")
 		case rest[0] == "·"[0] && strings.HasPrefix(rest, "· "):

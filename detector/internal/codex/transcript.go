@@ -26,6 +26,8 @@ const (
 	blockCutPrompt                   // the same, in a prompt's band
 	blockStub                        // a top row with no glyph: a pinned prompt in some releases, or the end of a wrapped row
 	blockTool                        // • Ran make
+	blockBlocked                     // • Blocked by hook
+	blockGoal                        // • Goal active Objective: tidy up
 	blockThought                     // the model's reasoning
 	blockFolded                      // ▸ Worked for 5s, above the last reply of a finished turn
 	blockRule                        // between work and a reply, or after that reply

@@ -5,6 +5,7 @@ import (
 
 	"github.com/panesense/panesense/detector/internal/judge"
 	"github.com/panesense/panesense/detector/internal/page"
+	"github.com/panesense/panesense/detector/verdict"
 )
 
 // turn is what a turn's blocks add up to, with what only Codex's own rules ask about.
@@ -27,12 +28,16 @@ type progress struct {
 }
 
 // turnOf settles what each block is by those before it, and appends it to a buffer.
-func turnOf(settled []judge.Block, blocks []block) turn {
+func (r *reader) turnOf(settled []judge.Block, blocks []block) turn {
 	var t turn
 	for i := range blocks {
 		settled = t.settle(settled, blocks[i:])
 	}
 	t.Turn = judge.TurnOf(settled)
+	if t.EndsIn(judge.Failure) && (t.last == blockBlocked || r.phrases.Withheld.Open(t.Last.Head)) {
+		t.Cause = verdict.FailureOther
+	}
+	t.Woken = len(blocks) > 0 && blocks[0].kind == blockGoal
 	t.Pinned = t.Prompt != nil && t.Prompt.Rows.From == 0
 	return t
 }
@@ -47,7 +52,12 @@ func (t *progress) settle(settled []judge.Block, blocks []block) []judge.Block {
 	case blockShell:
 		as.Rows, as.Head = page.Row(b.rows.From), "!"+b.text
 		t.advance(b.kind)
-	case blockPrompt:
+	case blockPrompt, blockGoal:
+		t.advance(b.kind)
+	case blockBlocked:
+		if t.last == blockPrompt { // the prompt itself is refused, unless work follows
+			as.Kind = judge.Failure
+		}
 		t.advance(b.kind)
 	case blockReply, blockCutReply:
 		if t.isNotice(blocks) {
@@ -93,7 +103,7 @@ var kinds = [...]judge.Kind{
 	blockReply: judge.Reply, blockCutReply: judge.Reply, blockTool: judge.Tool, blockFolded: judge.Tool, blockThought: judge.Thought,
 	blockEnd: judge.End, blockInterrupt: judge.Interrupt, blockFailure: judge.Failure, blockStatus: judge.Status, blockPending: judge.Queued,
 	blockStub: judge.Notice, blockRule: judge.Notice, blockNotice: judge.Notice, blockEcho: judge.Notice, blockAside: judge.Notice,
-	blockUnfamiliar: judge.Unknown,
+	blockBlocked: judge.Tool, blockGoal: judge.Notice, blockUnfamiliar: judge.Unknown,
 }
 
 func (t *progress) advance(kind blockKind) { *t = progress{last: kind, folded: t.folded} }
@@ -101,7 +111,7 @@ func (t *progress) advance(kind blockKind) { *t = progress{last: kind, folded: t
 // isNotice reports a bullet outside any turn, which is Codex's own whatever its words. A turn that the agent
 // begins by itself shows a status row or work, or is closed in its turn.
 func (t *progress) isNotice(rest []block) bool {
-	return (t.fresh || t.end == blockEnd && !t.lateWork) &&
+	return (t.fresh || (t.end == blockEnd || t.end == blockFailure || t.end == blockInterrupt) && !t.lateWork) &&
 		!slices.ContainsFunc(rest, func(b block) bool { return b.kind == blockEnd || b.kind == blockStatus || b.kind == blockTool })
 }
 

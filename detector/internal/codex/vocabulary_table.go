@@ -25,6 +25,7 @@ type glyphTable struct {
 	Hanger       lex.Glyphs `toml:"hanger"`
 	Work         lex.Glyphs `toml:"work"`
 	Queued       lex.Glyphs `toml:"queued"`
+	Question     lex.Glyphs `toml:"question"`
 	Rule         lex.Glyphs `toml:"rule"`
 	Frame        lex.Glyphs `toml:"frame"`
 	Scroll       lex.Glyphs `toml:"scroll"`
@@ -37,10 +38,17 @@ type phraseTable struct {
 	End               lex.Phrases `toml:"end"`
 	Interrupt         lex.Phrases `toml:"interrupt"`
 	Refusal           lex.Phrases `toml:"refusal"`
+	Withheld          lex.Phrases `toml:"withheld"`
 	FailureWarning    lex.Phrases `toml:"failure_warning"`
 	Retrying          lex.Phrases `toml:"retrying"`
+	Working           lex.Phrases `toml:"working"`
 	Compacting        lex.Phrases `toml:"compacting"`
 	Notice            lex.Phrases `toml:"notice"`
+	Goal              lex.Phrases `toml:"goal"`
+	Hook              lex.Phrases `toml:"hook"`
+	HookBlocked       lex.Phrases `toml:"hook_blocked"`
+	Recap             lex.Phrases `toml:"recap"`
+	BannerHint        lex.Phrases `toml:"banner_hint"`
 	Pending           lex.Phrases `toml:"pending"`
 	PendingHint       lex.Phrases `toml:"pending_hint"`
 	Tip               lex.Phrases `toml:"tip"`
@@ -55,6 +63,7 @@ type phraseTable struct {
 	ScrolledUp        lex.Phrases `toml:"scrolled_up"`
 	Placeholder       lex.Phrases `toml:"placeholder"`
 	PlaceholderHinted lex.Phrases `toml:"placeholder_hinted"`
+	PlaceholderSide   lex.Phrases `toml:"placeholder_side"`
 	InputDisabled     lex.Phrases `toml:"input_disabled"`
 	HintEmpty         lex.Phrases `toml:"hint_empty"`
 	HintFullScreen    lex.Phrases `toml:"hint_full_screen"`
@@ -68,6 +77,8 @@ type phraseTable struct {
 	HintVimNormal     lex.Phrases `toml:"hint_vim_normal"`
 	HintVimInsert     lex.Phrases `toml:"hint_vim_insert"`
 	HintBar           lex.Phrases `toml:"hint_bar"`
+	HintSide          lex.Phrases `toml:"hint_side"`
+	HintGoal          lex.Phrases `toml:"hint_goal"`
 	ModePlan          lex.Phrases `toml:"mode_plan"`
 	ContextLeft       lex.Phrases `toml:"context_left"`
 	Viewer            lex.Phrases `toml:"viewer"`
@@ -75,6 +86,7 @@ type phraseTable struct {
 	SessionList       lex.Phrases `toml:"session_list"`
 	DialogHint        lex.Phrases `toml:"dialog_hint"`
 	QuestionHint      lex.Phrases `toml:"question_hint"`
+	PanelHint         lex.Phrases `toml:"panel_hint"`
 	DialogPermission  lex.Phrases `toml:"dialog_permission"`
 	DialogQuestion    lex.Phrases `toml:"dialog_question"`
 	DialogForm        lex.Phrases `toml:"dialog_form"`

@@ -16,10 +16,10 @@ type Layout struct {
 	Dialog Dialog
 	// Overlay is what takes keys away from the box.
 	Overlay Overlay
-	// Activity and StatusText describe the turn, if it runs.
-	Activity   verdict.Activity
-	StatusText string
-	Background verdict.Background
+	// Activity, StatusText and Question describe the turn, if it runs.
+	Activity             verdict.Activity
+	StatusText, Question string
+	Background           verdict.Background
 	// Failures is the agent's words for each kind of failure.
 	Failures *FailureWords
 	Doubts   Doubts

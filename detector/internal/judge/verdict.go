@@ -57,7 +57,7 @@ func (l *Layout) isOver() bool {
 func (l *Layout) turn(r Reader) verdict.Turn {
 	turn := verdict.Turn{Phase: l.phase(), Activity: verdict.ActivityNone, Continues: l.Turn.Continues && l.isOver()}
 	if turn.Phase == verdict.PhaseActive {
-		turn.Activity, turn.StatusText = l.Activity, l.StatusText
+		turn.Activity, turn.StatusText, turn.Question = l.Activity, l.StatusText, l.Question
 	}
 	if l.Turn.Prompt != nil {
 		turn.Prompt = r.Text(l.Turn.Prompt)
