@@ -160,3 +160,19 @@ func TestAMisspeltParameterIsRefusedByName(t *testing.T) {
 	c.do("GET /sessions/a?until=dialog;wait=1s", "", token).has(422, "join its parameters with &")
 	c.do("GET /sessions", "", token).has(200, `"sessions":[]`) // the frame was not observed
 }
+
+func TestAPromptOrADraftThatIsCutSaysSo(t *testing.T) {
+	c, long := newClient(t, api.Config{}), strings.Repeat("\n  "+strings.Repeat("x", 38), 2000)
+	c.do("POST /sessions/a/frames", strings.Replace(busy, "❯ go", "❯ go"+long, 1)).has(200, `"prompt_truncated":true`)
+	c.do("POST /sessions/b/frames", strings.Replace(idle, "❯", "❯ a"+long, 1)).has(200, `"truncated":true`)
+}
+
+func TestAHookMakesOnlyTheLastBlockExact(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := newClient(t, api.Config{})
+		c.show(2, busy)
+		c.do("POST /sessions/a/reports", `{"hook_event_name": "Stop", "last_assistant_message": "A **secret**."}`).has(204)
+		c.show(8, strings.Replace(done, "● A secret.", "● I will look.\n\n● Bash(ls)\n  ⎿  a\n\n● A secret.", 1))
+		c.do("GET /sessions/a/turns", "").has(200, `"response_source":"agent"`, `"full_response_rendered":true`)
+	})
+}

@@ -1292,6 +1292,9 @@ components:
 
               All 12 tests pass.
           type: string
+        full_response_rendered:
+          description: Only the last of those blocks is the agent's own text, from a hook. The others were read off the screen.
+          type: boolean
         full_response_truncated:
           description: Some of those blocks, or of their rows, may be missing.
           type: boolean
@@ -1403,6 +1406,9 @@ components:
 
               All 12 tests pass.
           type: string
+        full_response_rendered:
+          description: Only the last of those blocks is the agent's own text, from a hook. The others were read off the screen.
+          type: boolean
         full_response_truncated:
           description: Some of those blocks, or of their rows, may be missing.
           type: boolean

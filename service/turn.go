@@ -20,6 +20,7 @@ type Turn struct {
 	ResponseSource        ResponseSource   `json:"response_source,omitempty" doc:"Where the response comes from. Only with a response."`
 	FullResponse          string           `json:"full_response,omitempty" doc:"Every reply block of the turn, in order, with a blank line between, up to 1 MiB." example:"I will run them.\n\nAll 12 tests pass."`
 	FullResponseTruncated bool             `json:"full_response_truncated" doc:"Some of those blocks, or of their rows, may be missing."`
+	FullResponseRendered  bool             `json:"full_response_rendered,omitempty" doc:"Only the last of those blocks is the agent's own text, from a hook. The others were read off the screen."`
 	Continues             bool             `json:"continues" doc:"When it finished, the screen said that the agent would go on by itself."`
 	Follows               string           `json:"follows,omitempty" doc:"On a turn that the agent began by itself, the id of the turn that it carries on." example:"k3xq7rmw2b5ndy4h-1"`
 	Failure               *verdict.Failure `json:"failure,omitempty" doc:"Only when the result is failure."`

@@ -57,8 +57,10 @@ func TestReplyGivesTheLastFinishedTurnOrANamedOne(t *testing.T) {
 func TestReplyCanGiveEveryBlock(t *testing.T) {
 	blocks := strings.Replace(success, "{", `{"full_response":"I will.\n\nDone.","full_response_truncated":false,`, 1)
 	expect(t, "reply %3 --full --turn t-1 --url "+newStub(t, 200, blocks).URL, "", 0, "I will.\n\nDone.\n")
-	if got := runLine(t, "reply %3 --full --turn t-1 --url "+newStub(t, 200, strings.Replace(blocks, "false", "true", 1)).URL, ""); got.code != exitInexact {
-		t.Errorf("got %+v", got)
+	for _, flaw := range []string{"true", `false,"full_response_rendered":true`} {
+		if got := runLine(t, "reply %3 --full --turn t-1 --url "+newStub(t, 200, strings.Replace(blocks, "false", flaw, 1)).URL, ""); got.code != exitInexact {
+			t.Errorf("got %+v", got)
+		}
 	}
 }
 

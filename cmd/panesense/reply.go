@@ -47,11 +47,11 @@ func (r *replier) reply(ctx context.Context, pane, turnID string, full bool) (er
 	if err != nil {
 		return err
 	}
-	if full && !r.asJSON {
-		turn.Response = turn.FullResponse
-	}
 	if full {
-		turn.ResponseTruncated = turn.FullResponseTruncated
+		turn.Response, turn.ResponseTruncated = turn.FullResponse, turn.FullResponseTruncated
+		if turn.FullResponseRendered {
+			turn.ResponseSource = service.ResponseFromScreen
+		}
 	}
 	return r.report(ctx, id, &turn)
 }

@@ -69,6 +69,7 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 		defer remove()
 	}
 
+	settings.logStart(logger, listener.Addr())
 	sessions := registry.NewRegistry(settings.sessions)
 	settings.api.Log = logger
 	settings.api.Version = buildVersion()
@@ -76,7 +77,6 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 	watcher := watch.New(sessions)
 	settings.api.Watcher = watcher
 	handler := api.New(sessions, settings.api)
-	settings.logStart(logger, listener.Addr())
 	defer watcher.Wait()
 	defer sessions.Close()
 	for _, source := range sources {
@@ -113,7 +113,7 @@ func (s *serveSettings) openJournal(getenv func(string) string, logger zerolog.L
 	}
 	dir, err := findStateDir(s.stateDir, getenv)
 	if err != nil {
-		s.warnings = append(s.warnings, fmt.Sprintf("cannot keep a journal (%v), so an ask that is repeated after a restart would run again", err))
+		logger.Warn().Msgf("cannot keep a journal (%v), so an ask that is repeated after a restart would run again", err)
 		return nil
 	}
 	return journal.Open(dir, logger)

@@ -148,3 +148,19 @@ func TestServeRefusesToStart(t *testing.T) {
 	expect(t, serve+"--log-level loud", "", 2, "debug, info")
 	expect(t, "serve --listen 7263", "", 1, "HOST:PORT")
 }
+
+func TestServeNamesItsPageAndGoesOnWithoutItsJournal(t *testing.T) {
+	damaged := t.TempDir()
+	if err := os.WriteFile(damaged+"/journal.jsonl", []byte("{oops\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for dir, warning := range map[string]string{damaged: "journal is damaged", writeFile(t, ""): "journal cannot be written", "": "cannot keep a journal"} {
+		s := start(t, "PANESENSE_TOKEN=sesame PANESENSE_STATE_DIR="+dir+" serve --allow-input --listen 127.0.0.1:0", nil)
+		s.stderr.await(t, 1, warning)
+		var first struct{ Address, Page string }
+		if err := json.NewDecoder(strings.NewReader(s.stderr.String())).Decode(&first); err != nil || first.Page != "http://"+first.Address+"/" {
+			t.Fatalf("the log is %s", &s.stderr)
+		}
+		expect(t, "PANESENSE_TOKEN=sesame ls --url "+first.Page, "", 0, "PANE")
+	}
+}

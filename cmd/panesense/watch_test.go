@@ -12,6 +12,7 @@ import (
 
 	"github.com/panesense/panesense/api/client"
 	"github.com/panesense/panesense/detector/verdict"
+	"github.com/panesense/panesense/internal/herdrtest"
 	"github.com/panesense/panesense/internal/panetest"
 	"github.com/panesense/panesense/service"
 )
@@ -110,4 +111,22 @@ func TestTheLookoutCatchesUpOnTurnsThatFinishedWhileItWasAway(t *testing.T) {
 	if told.await(t, 1, "live"); told.String() != "missed;live;" {
 		t.Errorf("it told of %s", &told)
 	}
+}
+
+func TestWatchFindsTheNewTokenOfARestartedServer(t *testing.T) {
+	t.Parallel()
+	d, at := startHerdr(t), "HOME="+t.TempDir()+" PANESENSE_LISTEN=unix:"+shortDir(t)+"/s "
+	serve := func() *running {
+		s := start(t, at+"serve --allow-input --herdr-socket "+d.Socket, nil)
+		s.stderr.await(t, 1, "listening")
+		return s
+	}
+	first := serve()
+	w := start(t, at+"watch", nil)
+	w.stdout.await(t, 1, "herdr:w1:p2 dialog")
+	first.interrupt()
+	first.end()
+	d.Set(herdrtest.Pane{ID: "w1:p3", Terminal: "c", Screen: readFile(t, "../../api/web/samples/permission.ansi")})
+	serve()
+	w.stdout.await(t, 1, "herdr:w1:p3 dialog")
 }

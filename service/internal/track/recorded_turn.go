@@ -159,6 +159,7 @@ func (t *RecordedTurn) finish(turn service.Turn, at time.Time) service.Turn {
 	if len(t.Blocks) > 0 && turn.Result != service.ResultUnknown {
 		turn.Response, turn.ResponseTruncated, turn.ResponseSource = t.Blocks[len(t.Blocks)-1], t.Cut, service.ResponseFromAgent
 		turn.FullResponse, turn.FullResponseTruncated = strings.Join(t.Blocks, "\n\n"), t.Cut || t.Gaps
+		turn.FullResponseRendered = false
 		boundReplies(&turn)
 	}
 	return turn

@@ -35,6 +35,7 @@ func (s *step) addText(record *service.Turn) {
 		record.ResponseSource = service.ResponseFromAgent
 	}
 	record.FullResponse, record.FullResponseTruncated = turn.reply.full(exact)
+	record.FullResponseRendered = exact != "" && record.FullResponse != exact
 	if record.FullResponseTruncated {
 		s.wantsHistory = true
 	}
