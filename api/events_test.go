@@ -50,11 +50,13 @@ func eventSchemas(t *testing.T, request *http.Request, contentType string) (sche
 func TestEveryEventOfARealStreamFitsTheDocuments(t *testing.T) {
 	s := newServed(t)
 	s.do("POST /sessions/a/frames?settle=0s", idle).has(200)
-	reply, err := http.ReadResponse(bufio.NewReader(s.dial("GET /events", "")), nil)
+	conn := s.dial("GET /events", "")
+	reply, err := http.ReadResponse(bufio.NewReader(conn), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer reply.Body.Close()
+	defer conn.Close() // first, as closing the body reads it to its end
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, "/events", http.NoBody)
 	schemas, lines := eventSchemas(t, request, reply.Header.Get("Content-Type")), bufio.NewScanner(reply.Body)
 	seen := map[any]bool{}
@@ -75,7 +77,7 @@ func TestEveryEventOfARealStreamFitsTheDocuments(t *testing.T) {
 	}
 	s.do("DELETE /sessions/a", "").has(204)
 	readUntil("session_closed")
-	for range 1200 { // while nothing is read
+	for range 2400 { // while nothing is read: more than the batch that is being sent and a full queue
 		s.post("b", idle)
 		_ = s.sessions.Delete("b")
 	}

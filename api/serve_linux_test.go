@@ -17,7 +17,7 @@ import (
 )
 
 // serveAt serves for real, and returns the address that it got.
-func serveAt(t *testing.T, address string, config api.Config) (client, net.Addr) {
+func serveAt(t *testing.T, address string, config api.Config) net.Addr {
 	t.Helper()
 	listener, err := api.Listen(t.Context(), address)
 	if err != nil && strings.HasPrefix(address, "[::1]") {
@@ -32,7 +32,7 @@ func serveAt(t *testing.T, address string, config api.Config) (client, net.Addr)
 			t.Error(err)
 		}
 	})
-	return c, listener.Addr()
+	return listener.Addr()
 }
 
 // exchange sends one request on a connection of its own.
@@ -59,7 +59,7 @@ func exchange(t *testing.T, dial func() (net.Conn, error), line string, headers 
 func TestSessionsBelongToTheServersUser(t *testing.T) {
 	for name, route := range map[string][2]string{"IPv4": {"127.0.0.1:0", "127.0.0.1"}, "IPv6": {"[::1]:0", "::1"}, "mapped": {":0", "127.0.0.1"}} {
 		t.Run(name, func(t *testing.T) {
-			_, address := serveAt(t, route[0], api.Config{MadeToken: "sesame"})
+			address := serveAt(t, route[0], api.Config{MadeToken: "sesame"})
 			_, port, _ := net.SplitHostPort(address.String())
 			own := func() (net.Conn, error) { return net.Dial("tcp", net.JoinHostPort(route[1], port)) }
 			exchange(t, own, "POST /sessions/id/frames").has(200)
@@ -83,7 +83,7 @@ func TestSessionsBelongToTheServersUser(t *testing.T) {
 
 func TestAServerWithNoTokenAtAllNamesTheVariable(t *testing.T) {
 	peertest.SkipUnlessRoot(t)
-	_, address := serveAt(t, "127.0.0.1:0", api.Config{})
+	address := serveAt(t, "127.0.0.1:0", api.Config{})
 	own := func() (net.Conn, error) { return net.Dial("tcp", address.String()) }
 	stranger := func() (net.Conn, error) { return peertest.AsStranger(own) }
 	exchange(t, own, "GET /sessions").has(200)
@@ -92,7 +92,7 @@ func TestAServerWithNoTokenAtAllNamesTheVariable(t *testing.T) {
 }
 
 func TestTheUnixSocketNeedsNoToken(t *testing.T) {
-	_, address := serveAt(t, api.UnixPrefix+filepath.Join(t.TempDir(), "s"), api.Config{MadeToken: "sesame"})
+	address := serveAt(t, api.UnixPrefix+filepath.Join(t.TempDir(), "s"), api.Config{MadeToken: "sesame"})
 	exchange(t, func() (net.Conn, error) { return net.Dial("unix", address.String()) }, "GET /sessions").has(200)
 }
 

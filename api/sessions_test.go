@@ -56,7 +56,7 @@ func TestLongPollsOnASession(t *testing.T) {
 func TestAnExplanationIsNotKept(t *testing.T) {
 	c := newClient(t, api.Config{})
 	c.do("POST /sessions/a/frames?explain=true", done).has(200, `"screen":{`)
-	if kept := c.do("GET /sessions/a", "").has(200).Body.String(); strings.Contains(kept, `"screen"`) || strings.Contains(kept, `"wait"`) {
+	if kept := c.do("GET /sessions/a", "").has(200).Body.String(); strings.Contains(kept, `"screen":`) || strings.Contains(kept, `"wait"`) {
 		t.Errorf("got %s", kept)
 	}
 }
@@ -171,8 +171,8 @@ func TestAHookMakesOnlyTheLastBlockExact(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := newClient(t, api.Config{})
 		c.show(2, busy)
-		c.do("POST /sessions/a/reports", `{"hook_event_name": "Stop", "last_assistant_message": "A **secret**."}`).has(204)
+		c.do("POST /sessions/tmux:3/reports", `{"hook_event_name": "Stop", "last_assistant_message": "A **secret**."}`).has(204)
 		c.show(8, strings.Replace(done, "● A secret.", "● I will look.\n\n● Bash(ls)\n  ⎿  a\n\n● A secret.", 1))
-		c.do("GET /sessions/a/turns", "").has(200, `"response_source":"agent"`, `"full_response_rendered":true`)
+		c.do("GET /sessions/tmux:3/turns", "").has(200, `"response_source":"agent"`, `"full_response_rendered":true`)
 	})
 }

@@ -45,7 +45,7 @@ func classifyCommand(p *process) *cobra.Command {
 func classify(p *process, files []string, maxBody int64, opts detector.Options) error {
 	input := p.stdin
 	if len(files) == 1 && files[0] != "-" {
-		file, err := os.Open(files[0]) //nolint:gosec // The user names the file.
+		file, err := os.Open(files[0])
 		if err != nil {
 			return err
 		}

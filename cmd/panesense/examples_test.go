@@ -113,11 +113,11 @@ echo >>"$0.calls"; [ $(wc -l <"$0.calls") -le 2 ] && printf %s "$LIST"`
 	cmd := exec.CommandContext(t.Context(), "python3", examples+"supervise.py")
 	cmd.Env = append(os.Environ(), "PATH="+dir+":"+os.Getenv("PATH"), `LIST={"sessions":[`+strings.Join(sessions, ",")+"]}")
 	out, _ := cmd.Output()
-	want := strings.Repeat("answer tmux:0 d0 allow_once\n", 2)
+	want := slices.Repeat([]string{"answer tmux:0 d0 allow_once\n"}, 2)
 	for i := 1; i < len(sessions); i++ {
-		want += fmt.Sprintf("tmux:%d needs a person: 'git status'\n", i)
+		want = append(want, fmt.Sprintf("tmux:%d needs a person: 'git status'\n", i))
 	}
-	if string(out) != want {
+	if string(out) != strings.Join(want, "") {
 		t.Errorf("got:\n%s", out)
 	}
 }

@@ -76,13 +76,25 @@ func rootCommand(p *process) *cobra.Command {
 		Example: `  tmux capture-pane -e -p -t %3 | panesense classify
   panesense serve --tmux --allow-input &
   panesense ask %3 'run the tests'`,
-		Version:       buildVersion(),
 		SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readVariables(cmd, p.getenv) },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if !cmd.HasParent() { // PANESENSE_VERSION is no setting
+				return nil
+			}
+			return readVariables(cmd, p.getenv)
+		},
 	}
 	root.SetOut(p.stdout)
 	root.SetErr(p.stderr)
-	root.SetVersionTemplate("panesense {{.Version}}\n")
+	// Cobra's own flag needs a template for this wording, and a template keeps the linker from dropping unused methods.
+	wantsVersion := root.Flags().BoolP("version", "v", false, "print the version")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *wantsVersion {
+			printVersion(p.stdout)
+			return nil
+		}
+		return cmd.Help()
+	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return misuse("%w; put -- before an argument that starts with a dash, or see \"%s --help\"", err, cmd.CommandPath())
 	})

@@ -47,8 +47,8 @@ list_panes, ask, wait, read and interrupt. The server needs --allow-input for as
 		defer stop()
 		t.seat = findSeat(p.getenv, os.Getppid())
 		err := t.newServer().Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(p.stdin), Writer: unclosed{p.stdout}})
-		if ctx.Err() != nil {
-			return nil //nolint:nilerr // A signal is how a client ends it.
+		if ctx.Err() != nil { // a signal is how a client ends it
+			return nil
 		}
 		return err
 	}

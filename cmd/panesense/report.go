@@ -26,20 +26,23 @@ it runs. It must never hold up the agent, so it prints nothing, and exits with 0
 	var server remote
 	server.addFlags(cmd)
 	verbose := cmd.Flags().Bool("verbose", false, "say on standard error why a report was not taken")
-	forgive := func(_ *cobra.Command, err error) error {
+	forgive := func(err error) {
 		if *verbose && err != nil {
 			fmt.Fprintln(p.stderr, "panesense report:", inert(err.Error()))
 		}
-		return nil
 	}
-	cmd.SetFlagErrorFunc(forgive)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := readVariables(cmd, p.getenv); err != nil {
-			return forgive(cmd, err)
-		}
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		forgive(err)
+		return nil
+	})
+	cmd.Run = func(cmd *cobra.Command, args []string) {
 		ctx, cancel := context.WithTimeoutCause(cmd.Context(), reportLimit, fmt.Errorf("gave up after %s", reportLimit))
 		defer cancel()
-		return forgive(cmd, postReport(ctx, &server, args, p))
+		err := readVariables(cmd, p.getenv)
+		if err == nil {
+			err = postReport(ctx, &server, args, p)
+		}
+		forgive(err)
 	}
 	return cmd
 }

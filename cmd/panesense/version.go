@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -13,9 +14,11 @@ var version string
 func versionCommand(p *process) *cobra.Command {
 	return &cobra.Command{
 		Use: "version", Args: takes(0, 0), Short: "Print the version",
-		Run: func(*cobra.Command, []string) { fmt.Fprintln(p.stdout, "panesense", buildVersion()) },
+		Run: func(*cobra.Command, []string) { printVersion(p.stdout) },
 	}
 }
+
+func printVersion(out io.Writer) { fmt.Fprintln(out, "panesense", buildVersion()) }
 
 func buildVersion() string {
 	if version != "" {
