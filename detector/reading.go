@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/panesense/panesense/detector/internal/judge"
@@ -86,10 +87,11 @@ func (r *reading) read(capture []byte) {
 	r.winner.Layout(&r.layout)
 }
 
-// choose asks every reader, even one that is left out, so that no other takes its screen for its own.
+// choose asks every reader, even one that is left out, so that no other takes its screen for its own. Claude
+// Code's search is the longest, so it comes last.
 func (r *reading) choose(rows []screen.Row) choice {
 	var best choice
-	for i, reader := range r.readers {
+	for i, reader := range slices.Backward(r.readers) {
 		switch claim := reader.Find(page.Page{Rows: rows, Title: r.opts.Title}, r.opts.Vocabulary.table(i)); {
 		case claim.Certainty > best.certainty:
 			best = choice{certainty: claim.Certainty, wantsMore: claim.WantsMore}
@@ -99,6 +101,9 @@ func (r *reading) choose(rows []screen.Row) choice {
 		case claim.Certainty == best.certainty:
 			best.winner = nil
 			best.wantsMore = best.wantsMore || claim.WantsMore
+		}
+		if best.certainty == judge.Unmistakable {
+			break
 		}
 	}
 	return best

@@ -5,13 +5,13 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/panesense/panesense/detector"
-	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/corpus"
 )
 
@@ -55,12 +55,8 @@ func againstStrip(b *testing.B, captures [][]byte) {
 
 // BenchmarkFrames reads each agent's frames, with every reader on.
 func BenchmarkFrames(b *testing.B) {
-	for _, agent := range detector.AllAgents().List() {
-		set := string(agent)
-		if agent == verdict.AgentClaude {
-			set = "recorded"
-		}
-		b.Run(string(agent), func(b *testing.B) { againstStrip(b, styledFrames(b, set)) })
+	for _, set := range []string{"recorded", "codex", "opencode", "opencode2", "pi"} {
+		b.Run(strings.Replace(set, "recorded", "claude", 1), func(b *testing.B) { againstStrip(b, styledFrames(b, set)) })
 	}
 }
 

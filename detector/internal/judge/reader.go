@@ -47,9 +47,10 @@ type Certainty uint8
 
 // The certainties.
 const (
-	NotShown Certainty = iota
-	Likely             // a viewer, a panel or an excerpt
-	Certain            // a live box, or a dialog with options
+	NotShown     Certainty = iota
+	Likely                 // a viewer, a panel or an excerpt
+	Certain                // a live box, or a dialog with options
+	Unmistakable           // the same, over last rows that no other agent draws, so that no other reader need be asked
 )
 
 // MostTurns bounds how far up a transcript goes.

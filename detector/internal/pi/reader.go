@@ -50,7 +50,7 @@ func (r *reader) Find(p page.Page, words any) judge.Claim {
 	if !r.topCut {
 		r.cutMessages(r.aboveQueue(r.body.From-1), false)
 	}
-	return judge.Claim{Certainty: judge.Certain, WantsMore: r.RanOut}
+	return judge.Claim{Certainty: judge.Unmistakable, WantsMore: r.RanOut}
 }
 
 // findLowerRule is the rule above the footer, or -1. Only the first dialog of a start has no footer.

@@ -14,7 +14,11 @@ const esc = 0x1b
 // Encoding returns the data as UTF-8 with no byte order mark, and with nothing left of a character or
 // an escape that was cut at either end.
 func Encoding(data []byte) (clean []byte, repaired bool) {
-	clean, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+	const lowestMarkByte = 0xef
+	// The transform copies all of the data, so it is kept for data that may open with a mark.
+	if clean = data; len(data) > 0 && data[0] >= lowestMarkByte {
+		clean, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+	}
 	clean = trimCutEnd(trimCutStart(clean))
 	return clean, !bytes.Equal(clean, data)
 }
