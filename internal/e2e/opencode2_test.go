@@ -18,6 +18,7 @@ func TestLiveOpenCode2(t *testing.T) {
 	t.Parallel()
 	s := startOpenCode2(t, live.Options{Cols: 140, Rows: 40})
 	s.awkwardPrompts()
+	s.exactReplies()
 	s.approve("")
 	s.fail()
 	s.interrupt()

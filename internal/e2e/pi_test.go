@@ -26,6 +26,7 @@ func TestLivePi(t *testing.T) {
 	t.Parallel()
 	s := startPi(t, live.Options{})
 	s.awkwardPrompts()
+	s.exactReplies()
 	s.fail()
 	s.approve("")
 	s.deny()

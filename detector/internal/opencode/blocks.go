@@ -139,6 +139,7 @@ func (r *reader) atHome() bool {
 			return false
 		}
 	}
-	// In a narrow pane its box is where a session's is, but not at the foot of the screen.
-	return r.footer.state != footerBusy && !r.trimBlank(page.Rows(r.footer.rows.To, len(r.lines))).Empty()
+	// In a narrow pane its box is where a session's is, but under the logo, or not at the foot of the screen.
+	underLogo := len(r.blocks) > 0 && r.glyphs.Scrollbar.Open(r.lines[r.blocks[0].text.From].words())
+	return r.footer.state != footerBusy && (underLogo || !r.trimBlank(page.Rows(r.footer.rows.To, len(r.lines))).Empty())
 }

@@ -37,6 +37,10 @@ func (r *reader) findEdges(lowest int) {
 		r.edges.right = r.margin + floor
 		if r.margin <= sessionMargin {
 			r.edges.sidebar = r.edges.right + sessionMargin // in case its foot reads otherwise
+			// Laid over the session, it cuts the box short, and leaves no margin before its own indent.
+			last := r.Rows[len(r.Rows)-1].Text
+			at := offsetOf(last, r.edges.right+sidebarIndent)
+			r.edges.covers = r.version2 && at < len(last) && last[at] != ' ' && strings.HasSuffix(last[:at], "  ")
 		}
 		return
 	}

@@ -51,12 +51,12 @@ func (r *reader) readFooter(rows page.Span) footer {
 	switch size := r.spinnerSize(first); {
 	case size > 0:
 		f.state = footerBusy
-		if words := first[size+spaces(first[size:]):]; words != "" && !r.phrases.Busy.OpenAsWords(words) {
+		if words := first[size+spaces(first[size:]):]; words != "" && !r.version2 && !r.phrases.Busy.OpenAsWords(words) {
 			f.retry = r.retryMessage(rows, size)
 		}
 	case r.phrases.BusyHint.In(lex.Lower(first)):
 		f.state = footerBusy
-	case lead >= utf8.RuneSelf && !unicode.IsLetter(lead):
+	case lead >= utf8.RuneSelf && !unicode.IsLetter(lead) && !strings.HasPrefix(first, lex.Ellipsis+"/"): // which opens a shortened path
 		f.state = footerStrange
 	default:
 		f.state = footerIdle

@@ -7,7 +7,7 @@ import (
 	"github.com/panesense/panesense/detector/verdict"
 )
 
-// keyboard was tried on 1.17.11 and 1.19.5. It has no Ctrl-C, which quits when the box is empty, and no
+// keyboard was tried on 1.17.11, 1.19.5 and 2.2.5. It has no Ctrl-C, which quits when the box is empty, and no
 // guard, since the box cannot put back a line that it has cut.
 var keyboard = agent.Keyboard{
 	Submit:    "Enter",

@@ -47,6 +47,7 @@ var kinds = [...]judge.Kind{
 func (r *reader) turnOf(settled []judge.Block, blocks []block, over bool) turn {
 	t := turn{blocks: blocks}
 	var reply *block
+	resumed := false // version 2 has the model go on, under an end row, with a reply that has run out of tokens
 	for i := range blocks {
 		b := &blocks[i]
 		settled = append(settled, r.settle(b))
@@ -56,7 +57,7 @@ func (r *reader) turnOf(settled []judge.Block, blocks []block, over bool) turn {
 		case blockPrompt, blockQueued, blockAside, blockRetry:
 		default:
 			if b.kind == blockReply {
-				reply = b
+				reply, resumed = b, r.version2 && t.end != nil && t.end.ending.timed
 			} else if t.end != nil || b.kind == blockCompaction {
 				reply = nil // what follows an end is not of the same answer
 			}
@@ -67,7 +68,7 @@ func (r *reader) turnOf(settled []judge.Block, blocks []block, over bool) turn {
 	if t.NeedsEnd = true; reply == nil {
 		t.Reply = nil
 	} else {
-		t.ReplyHidden = r.edges.covers || r.awaitsDrawing(&t) || r.anyHidden(r.withGaps(reply.rows))
+		t.ReplyHidden = resumed || r.edges.covers || r.awaitsDrawing(&t) || r.anyHidden(r.withGaps(reply.rows))
 	}
 	// The footer can go idle, and the time come, a moment before the reply or the error. So only those end a
 	// turn at once, and anything else has to stand still first.

@@ -26,7 +26,7 @@ func eachRecording(t *testing.T, test func(t *testing.T, frames []track.Frame, e
 		t.Fatal(err)
 	}
 	timelines := own.Timelines
-	for _, name := range []string{"recorded", "edges", "codex", "opencode"} {
+	for _, name := range []string{"recorded", "edges", "codex", "opencode", "opencode2"} {
 		set, err := corpus.Load(name)
 		if err != nil || len(set.Timelines) == 0 {
 			t.Fatalf("%s has no timelines: %v", name, err)
