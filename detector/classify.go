@@ -8,8 +8,8 @@
 // It has no clock and keeps nothing between calls, so it never says that a turn has succeeded: one
 // frame cannot. [Observe] adds what a tracker needs to decide that over time.
 //
-// This package only decodes the capture and says which agent it shows. Each agent has a reader of its own,
-// under internal, and the fields of the types that they answer in are documented in internal/verdict.
+// This package only decodes the capture and says which agent it shows. Under internal, each agent has a reader,
+// and one judge draws the conclusions from what they see. Package verdict documents the fields.
 package detector
 
 import "github.com/panesense/panesense/detector/verdict"

@@ -79,8 +79,7 @@ type TurnEnd struct {
 // HookLag is how much later than the screen the recorder can hear of a turn's end.
 const HookLag = 500 * time.Millisecond
 
-// Load reads a set from its archive: "recorded", "edges", "examples", "codex" or "opencode". A folder of
-// one can be named too, such as "recorded/2.1.358".
+// Load reads a set from its archive, such as "edges". A folder of one can be named too, such as "recorded/2.1.358".
 func Load(name string) (*Set, error) {
 	files, err := unpack(name)
 	if err != nil {
