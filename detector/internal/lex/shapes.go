@@ -18,7 +18,7 @@ func CutDuration(text string) (rest string, found bool) {
 		if strings.HasPrefix(unit, "ms") {
 			size = len("ms")
 		}
-		if !counted || unit == "" || !strings.Contains("dhms", unit[:1]) || len(unit) > size && IsLetter(unit[size]) {
+		if !counted || unit == "" || !strings.ContainsAny(unit[:1], "dhms") || len(unit) > size && IsLetter(unit[size]) {
 			return rest, found
 		}
 		rest, found = unit[size:], true
