@@ -102,7 +102,9 @@ func TestOlderTranscriptNeverChangesTheVerdict(t *testing.T) {
 		}
 		turn := classify(t, f.capture, detector.Options{Explain: true}).Regions.LatestTurn
 		// OpenCode repaints all of its screen. Codex's release, and whether its prompt is pinned, show in the rows up to its banner.
-		if want.Agent == verdict.AgentOpenCode || want.Agent == verdict.AgentCodex && !bytes.Contains(f.capture, []byte("OpenAI Codex")) {
+		// The gaps above a prompt of pi's are what shows it to be one.
+		if want.Agent == verdict.AgentOpenCode || want.Agent == verdict.AgentPi ||
+			want.Agent == verdict.AgentCodex && !bytes.Contains(f.capture, []byte("OpenAI Codex")) {
 			continue
 		}
 		tried++

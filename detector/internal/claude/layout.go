@@ -15,6 +15,7 @@ func (r *reader) Layout(l *judge.Layout) {
 	switch {
 	case r.view == viewViewer:
 	case r.view == viewStale:
+		l.Overlay = judge.Overlay{}
 		l.NoteUnsettled(true, verdict.SignalOutOfView, r.footer.rows.From-1)
 	case r.view == viewDialog:
 		r.layOutDialog(l)

@@ -40,7 +40,7 @@ func withCursorOnly(rows []screen.Row) []screen.Row {
 // terminal has wrapped its lowest rule, and whatever else was as wide.
 func (r *reader) findWrappedRule() bool {
 	const tallestEnd = 60
-	for i := len(r.Rows) - 1; i >= max(1, len(r.Rows)-tallestEnd); i-- {
+	for i := len(r.Rows) - 1; i >= max(1, len(r.Rows)-tallestEnd) && !r.opensTranscriptBlock(i); i-- {
 		if count, rest := r.glyphs.Rule.Run(r.Rows[i].Text); count > 0 {
 			above, label := r.glyphs.Rule.Run(r.Rows[i-1].Text)
 			if above < max(count, shortestRule) || rest+label != "" {

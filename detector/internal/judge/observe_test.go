@@ -29,6 +29,7 @@ func TestWhatATrackerSeesOfATurn(t *testing.T) {
 		"cutReply":                   "[/ blocks:1 marks:0]",
 		"reply thought unknown tool": "[/ blocks:4 marks:1]",
 		"interrupt":                  "[/ blocks:0 marks:1]",
+		"reply end notice":           "[/ blocks:1 marks:2 ended]",
 		"reply end status":           "[/ blocks:1 marks:2]",
 	} {
 		var got []string
@@ -45,6 +46,16 @@ func TestWhatATrackerSeesOfATurn(t *testing.T) {
 		if fmt.Sprint(got) != want {
 			t.Errorf("%s: got %s, want %s", blocks, got, want)
 		}
+	}
+}
+
+func TestABlockThatIsCutHasAMarkOnlyIfEnoughIsLeft(t *testing.T) {
+	turn := TurnOf([]Block{
+		{Kind: Prompt, Head: "go", Cut: true}, {Kind: Reply, Head: strings.Repeat("four", 16), Cut: true},
+		{Kind: Failure, Head: "its end", Cut: true}, {Kind: Interrupt},
+	})
+	if got := turn.appendSeen(nil, scripted{}, new(FailureWords))[0]; len(got.Marks) != 1 || got.Prompt != "" || got.PromptEnd != "go" {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -100,15 +111,23 @@ func TestAMarkSurvivesWrappingSpinnersAndTheLossOfItsTop(t *testing.T) {
 	if got, whole := markEnd(end[1:]); got == want || whole {
 		t.Error("a shorter text has a whole mark")
 	}
+	if got, _ := markEnd(end + "字"); got == want {
+		t.Error("a character past the borders is left out")
+	}
 }
 
 func TestAPlaceIgnoresWhatBlinksOrCounts(t *testing.T) {
 	place := func(tool string) uint64 {
-		turn := TurnOf([]Block{{Kind: Tool, Head: tool}, {Kind: Status, Head: tool}})
+		turn := TurnOf([]Block{{Kind: Tool, Head: tool}, {Kind: Status, Head: "at " + fmt.Sprint(len(tool))}})
 		return Place(scripted{}, &turn)
 	}
 	if want := place("⠋ make a 1 (3s)"); place("→ make a 1 (1m 4s)") != want || place("make b 1") == want || place("make a 2") == want {
 		t.Error("a place must follow the words, and only those")
+	}
+	for _, kind := range []Kind{Prompt, Reply, Tool} {
+		if turn := TurnOf([]Block{{Kind: kind, Head: "(x)"}}); Place(scripted{}, &turn) == place("") {
+			t.Errorf("a block of kind %d has no part in a place", kind)
+		}
 	}
 }
 

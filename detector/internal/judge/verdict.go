@@ -80,7 +80,7 @@ func (l *Layout) result() verdict.Result {
 }
 
 func (l *Layout) overlay() Overlay {
-	if survey := l.Turn.Survey; l.Overlay.Kind == "" && survey != nil && l.Box.Own {
+	if survey := l.Turn.Survey; l.Overlay.Kind == "" && survey != nil && l.Dialog.Asks == nil {
 		return Overlay{verdict.OverlaySurvey, survey.Rows.From}
 	}
 	return Overlay{cmp.Or(l.Overlay.Kind, verdict.OverlayNone), l.Overlay.Row}

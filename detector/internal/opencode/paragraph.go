@@ -92,7 +92,7 @@ func (r *reader) isToolRow(row int) bool {
 		return !r.colors.isText(glyph) || r.isSetApart(row) || r.turnIsOpen()
 	}
 	words, found := r.glyphs.Tool.Cut(first)
-	if !found || words == "" {
+	if !found || words == "" || r.styleOf(row, words).Has(screen.Italic) { // as a quotation is
 		return false
 	}
 	// A subagent's row can open with the bar of a quotation.

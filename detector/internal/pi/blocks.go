@@ -14,8 +14,8 @@ import (
 func (r *reader) appendBlocks(blocks []judge.Block) []judge.Block {
 	for i, m := range r.messages {
 		b := r.blockOf(judge.Unknown, m.rows)
-		// With no message above it, and no room under the transcript, its top may have scrolled off.
-		b.Cut = i == 0 && r.TextAbove(m.rows.From) < 0 && m.rows.From < 2
+		// With no text above it, its top may have scrolled off.
+		b.Cut = i == 0 && r.TextAbove(m.rows.From) < 0
 		switch m.form {
 		case formBanner:
 			b.Kind = judge.Banner
@@ -26,7 +26,7 @@ func (r *reader) appendBlocks(blocks []judge.Block) []judge.Block {
 			blocks = r.appendParagraphs(blocks, m.rows, b.Cut, i == 1 && r.messages[0].form == formBanner)
 			continue
 		case formPadded:
-			if b.Kind = r.kindOfPadded(m.rows); b.Kind == judge.Prompt && b.Cut && !r.showsPadding(m.rows.From) {
+			if b.Kind = r.kindOfPadded(m.rows); b.Kind == judge.Prompt && b.Cut && !r.showsTopOfPrompt(m.rows.From) {
 				b.Kind = judge.PromptEnd
 			}
 			b.Cut = b.Cut && b.Kind == judge.Tool
@@ -42,9 +42,9 @@ func (r *reader) blockOf(kind judge.Kind, rows page.Span) judge.Block {
 	return judge.Block{Kind: kind, Rows: rows, Head: row.Text[min(textIndent, row.Indent):]}
 }
 
-// showsPadding reports a prompt that starts the transcript of a quiet start, which leaves room under it.
-func (r *reader) showsPadding(first int) bool {
-	return first == 1 && r.messages[len(r.messages)-1].gap > 2
+// showsTopOfPrompt reports more blank rows above it than part its paragraphs, or room left under the transcript.
+func (r *reader) showsTopOfPrompt(first int) bool {
+	return first > 1 || r.messages[len(r.messages)-1].gap > 2
 }
 
 func (r *reader) kindOfPadded(rows page.Span) judge.Kind {
@@ -66,7 +66,7 @@ func (r *reader) opensToolCall(i int) bool {
 		return name == "$" || r.phrases.Tool.Open(text) && !strings.Contains(rest, " ") && strings.ContainsAny(rest, "./")
 	}
 	// Markdown can open in bold too, but hardly with a lone word in lower case.
-	isName := lex.IsLetter(name[0]) && lex.Lower(name) == name && !strings.HasSuffix(name, ":")
+	isName := lex.Lower(name) == name && !strings.HasSuffix(name, ":")
 	if !style.Has(screen.Bold) || style.FG.Tinted() {
 		return false
 	}
@@ -170,7 +170,7 @@ func (r *reader) kindOfParagraph(rows page.Span, afterBanner bool) judge.Kind {
 		return judge.Interrupt
 	case red && r.phrases.Failure.Open(text):
 		return judge.Failure
-	case r.phrases.Notice.Open(text) && (!r.styled && rows.Size() == 1 || style.Muted()), r.phrases.Warning.Open(text) && (r.styled || afterBanner):
+	case r.phrases.Warning.Open(text) && (r.styled || afterBanner):
 		return judge.Notice
 	case !r.styled || row.StyleAt(len(row.Text)-1) != style:
 		return judge.Reply
@@ -184,7 +184,7 @@ func (r *reader) kindOfParagraph(rows page.Span, afterBanner bool) judge.Kind {
 
 func (r *reader) isThought(rows page.Span) bool {
 	style := r.Rows[rows.From].LeadStyle()
-	return style.Has(screen.Italic) && style.Muted()
+	return style.Has(screen.Italic) && (style.Muted() || style.FG.Tinted()) && !style.Has(screen.Bold)
 }
 
 func isRed(style screen.Style) bool {

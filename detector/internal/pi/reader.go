@@ -157,7 +157,7 @@ func (r *reader) aboveQueue(upper int) int {
 			last = r.TextAbove(end)
 		}
 	}
-	if last >= 0 && strings.Contains(r.Rows[last].Text, "↓") && r.phrases.ScrolledUp.In(lex.Lower(r.Rows[last].Text)) {
+	if last >= 0 && r.phrases.ScrolledUp.In(lex.Lower(r.Rows[last].Text)) {
 		r.scrollNotice = last
 	}
 	if last >= 0 && r.hasScrollbar(last) {

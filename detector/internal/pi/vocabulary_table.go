@@ -33,7 +33,6 @@ type phraseTable struct {
 	QueueHint      lex.Phrases `toml:"queue_hint"`
 	Tool           lex.Phrases `toml:"tool"`
 	ToolTime       lex.Phrases `toml:"tool_time"`
-	Notice         lex.Phrases `toml:"notice"`
 	Warning        lex.Phrases `toml:"warning"`
 	Report         lex.Phrases `toml:"report"`
 	Interrupt      lex.Phrases `toml:"interrupt"`
