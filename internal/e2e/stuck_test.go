@@ -48,10 +48,10 @@ func TestLiveNoOrdinaryActLeavesAPaneStuck(t *testing.T) {
 				wantExit(t, pane.Fleet.Run("dismiss", pane.ID), 0, "")
 				checkReceipt(t, postAsk(pane, "after "+command[1:]), "after "+command[1:])
 			}
-			if agent == live.Claude {
+			if agent != live.OpenCode { // whose picker has no options but by a search
 				pane.Post("/ask?command=true&wait=3s", "/model")
-				answerNext(t, pane, answerFields{"options": []int{1}})
-				pane.WaitCanSend()
+				answerNext(t, pane, answerFields{"options": []int{2}})
+				wantExit(t, pane.Fleet.Run("dismiss", pane.ID), 0, "") // Codex goes on to another menu
 			}
 			if exit := pane.Fleet.Run("ask", "--command", "--timeout", "8s", pane.ID, "/exit"); exit.Code != 0 {
 				t.Errorf("/exit gave %+v", exit)

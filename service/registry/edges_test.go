@@ -286,6 +286,10 @@ func TestTurnsThatLookAlike(t *testing.T) {
 		"rows that were taken for the armed turn give way to its prompt": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+ended+idle), show(2, old+exchange("go", "Gone.")+idle)}, "armed success: go → Gone.",
 		},
+		"and so do rows that turn out to be under another": {
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+busy), show(2, prompt("before")+tallReply(text)+ended+prompt("go")+reply("Looking.")+prompt("more")+spinner+busy)},
+			"running: go",
+		},
 		"unless that was sent again": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+busy), show(1, indented(text)+ended+drafting("go")), show(2, exchange("go", "Again.")+idle)},
 			"armed success: go → …" + text + "; success: go → Again.",

@@ -112,7 +112,7 @@ func (o *opening) leaveField(ctx context.Context, wanted int) error {
 // approach moves the pointer until one key would choose the option, and returns that key.
 func (o *opening) approach(ctx context.Context, number int) (string, error) {
 	for range len(o.dialog().Options) + 1 {
-		keys := o.option(number).Keys
+		keys := o.keysFor(number)
 		switch len(keys) {
 		case 0:
 			return "", keysUnknown(StepChoose, "choose that option from where the pointer is")
@@ -124,6 +124,20 @@ func (o *opening) approach(ctx context.Context, number int) (string, error) {
 		}
 	}
 	return "", failure(StepChoose, ReasonPaneChanged, "someone else is moving the pointer")
+}
+
+// keysFor needs none from the reader for a menu. Arrows are harmless there, and each is seen to work before the next.
+func (o *opening) keysFor(number int) []string {
+	dialog := o.dialog()
+	switch keys := o.option(number).Keys; {
+	case len(keys) > 0, dialog.Selected == 0, dialog.Kind != verdict.DialogMenu && dialog.Kind != verdict.DialogSetup:
+		return keys
+	case number < dialog.Selected:
+		return []string{"Up", "Enter"}
+	case number > dialog.Selected:
+		return []string{"Down", "Enter"}
+	}
+	return []string{"Enter"}
 }
 
 func (o *opening) move(ctx context.Context, key string) error {

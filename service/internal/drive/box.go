@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/panesense/panesense/detector/agent"
+	"github.com/panesense/panesense/service/internal/shown"
 )
 
 // typed is what has been put into a box: a paste, and the keys that followed it.
@@ -43,7 +44,7 @@ func (p *Pane) isAlone(ours typed, view View) bool {
 // isDrawnWithHoles allows for characters that the terminal may not know. It draws nothing for one, and the two
 // cells that the agent has left for it can keep what stood there before.
 func isDrawnWithHoles(text, boxInk string) bool {
-	known := strings.Join(strings.FieldsFunc(text, isNewToTerminals), "")
+	known := strings.Join(strings.FieldsFunc(text, shown.IsNewToTerminals), "")
 	holes := utf8.RuneCountInString(text) - utf8.RuneCountInString(known)
 	if holes == 0 {
 		return false

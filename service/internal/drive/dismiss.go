@@ -56,7 +56,7 @@ func (v View) isCovered() bool {
 // uncover closes whatever lies on top.
 func (p *Pane) uncover(ctx context.Context, view View) error {
 	if view.Verdict.Dialog != nil {
-		return p.cancel(ctx, StepDismiss, view)
+		return p.stepOutOfMenu(ctx, view)
 	}
 	overlay := view.Verdict.Surface.Overlay
 	hasClosed := func(v View) bool { return v.isDrawn() && v.Verdict.Surface.Overlay != overlay }
@@ -79,6 +79,22 @@ func (p *Pane) uncover(ctx context.Context, view View) error {
 	}
 	_, err := p.await(ctx, StepDismiss, "that it has closed", hasClosed)
 	return err
+}
+
+// stepOutOfMenu need not close it. In one with a search field, the first Cancel only leaves that.
+func (p *Pane) stepOutOfMenu(ctx context.Context, view View) error {
+	if p.keyboard().Cancel == "" {
+		return keysUnknown(StepDismiss, "close this menu")
+	}
+	open := opening{Pane: p, id: view.DialogID, view: view}
+	if err := open.waitUntilListening(ctx); err != nil {
+		return err
+	}
+	if err := open.press(ctx, StepDismiss, p.keyboard().Cancel); err != nil {
+		return err
+	}
+	_, _, err := p.watch(ctx, 2*repaint, func(v View) bool { return v.isDrawn() && !open.isIn(v) })
+	return sourceFailure(StepDismiss, err)
 }
 
 func (p *Pane) scrollToEnd(ctx context.Context, view View) (View, error) {

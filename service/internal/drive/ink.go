@@ -34,11 +34,3 @@ func ink(text string) string {
 		return char
 	}, norm.NFD.String(text))
 }
-
-// isNewToTerminals reports a character that an older C library gives no width: the emoji since Unicode 12, and
-// whatever is newer than Go's own tables.
-func isNewToTerminals(char rune) bool {
-	const firstEmoji, lastEmoji, firstSign, lastSign = '\U0001fa70', '\U0001faff', '\U0001f6d5', '\U0001f6df'
-	return char >= firstEmoji && char <= lastEmoji || char >= firstSign && char <= lastSign ||
-		char > unicode.MaxLatin1 && !unicode.IsGraphic(char) && !unicode.In(char, unicode.Cf, unicode.Co)
-}

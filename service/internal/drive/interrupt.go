@@ -26,7 +26,7 @@ func (p *Pane) Interrupt(ctx context.Context, asked Asked) error {
 	case !before.runs():
 		return refusal(ReasonNotRunning, "no turn is running")
 	case before.Verdict.Dialog != nil:
-		return p.cancel(ctx, StepInterrupt, before)
+		return p.cancel(ctx, before)
 	case before.Verdict.Surface.Overlay != verdict.OverlayNone:
 		return refusal(verdict.ReasonOverlay, "a menu or a viewer is open, and would take the key")
 	case len(p.keyboard().Interrupt) == 0, before.VimInsert && p.keyboard().VimInsert == "":
@@ -107,7 +107,7 @@ func (p *Pane) returnToInsert(ctx context.Context) {
 }
 
 // cancel closes a dialog with no answer.
-func (p *Pane) cancel(ctx context.Context, step Step, before View) error {
+func (p *Pane) cancel(ctx context.Context, before View) error {
 	if p.keyboard().Cancel == "" {
 		return keysUnknown(StepWait, "close this dialog")
 	}
@@ -115,7 +115,7 @@ func (p *Pane) cancel(ctx context.Context, step Step, before View) error {
 	if err := open.waitUntilListening(ctx); err != nil {
 		return err
 	}
-	return open.decide(ctx, step, p.keyboard().Cancel)
+	return open.decide(ctx, StepInterrupt, p.keyboard().Cancel)
 }
 
 // clearPutBack takes the prompt out of the box, if the interrupt has put it there.

@@ -16,7 +16,11 @@ func (p *Pane) pastesOf(prompt string, isGuarded bool) (pastes []string) {
 		prompt = strings.Join(strings.FieldsFunc(prompt, drops), "")
 	}
 	parts := apartAtImages(prompt)
-	parts[len(parts)-1] = p.padded(parts[len(parts)-1])
+	// A space keeps the end from taking Submit for itself: a backslash makes that a newline, and a popup makes it a
+	// choice. Agents trim the space again.
+	if last := len(parts) - 1; !p.folds(parts[last]) && (strings.HasSuffix(prompt, `\`) || p.opensPopup(prompt)) {
+		parts[last] += " "
+	}
 	for _, part := range parts {
 		if isGuarded && !p.folds(part) {
 			pastes = append(pastes, p.pieces(part)...)
@@ -42,15 +46,6 @@ func apartAtImages(text string) (parts []string) {
 		end := len(strings.TrimSuffix(text[:at[1]], "/"))
 		parts, text = append(parts, text[:at[0]], text[at[0]:at[2]], text[at[2]:end]), text[end:]
 	}
-}
-
-// padded adds a space to a text whose end would take Submit for itself: a backslash makes it a newline, and
-// a popup makes it a choice. Agents trim the space again.
-func (p *Pane) padded(text string) string {
-	if !p.folds(text) && (strings.HasSuffix(text, `\`) || p.opensPopup(text)) {
-		return text + " "
-	}
-	return text
 }
 
 func (p *Pane) folds(paste string) bool {

@@ -31,7 +31,9 @@ func (p pattern) appendText(text string, keeps func(rune) bool, isOptional func(
 	const joiner, firstSkinTone, lastSkinTone = '\u200d', '\U0001f3fb', '\U0001f3ff'
 	before := rune(0)
 	for at, char := range text {
-		if keeps(char) {
+		if keeps(char) && IsNewToTerminals(char) { // its two cells can keep what stood there before
+			p = append(p, token{slack: 2})
+		} else if keeps(char) {
 			isPart := before == joiner || char >= firstSkinTone && char <= lastSkinTone
 			p = append(p, token{char: char, optional: isPart || isOptional(at)})
 		}
@@ -120,4 +122,12 @@ func only(text string, keeps func(rune) bool) string {
 		}
 		return -1
 	}, text)
+}
+
+// IsNewToTerminals reports a character that an older C library gives no width: the emoji since Unicode 12, and
+// whatever is newer than Go's own tables.
+func IsNewToTerminals(char rune) bool {
+	const firstEmoji, lastEmoji, firstSign, lastSign = '\U0001fa70', '\U0001faff', '\U0001f6d5', '\U0001f6df'
+	return char >= firstEmoji && char <= lastEmoji || char >= firstSign && char <= lastSign ||
+		char > unicode.MaxLatin1 && !unicode.IsGraphic(char) && !unicode.In(char, unicode.Cf, unicode.Co)
 }

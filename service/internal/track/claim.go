@@ -92,7 +92,12 @@ func (s *step) whoseBehindDialog() owner {
 // report of that, then the box.
 func (s *step) whose(seen *verdict.SeenTurn) owner {
 	switch {
-	case !s.Armed() || s.contradicts(s.claim.wanted, s.box.sent, seen):
+	case !s.Armed():
+		return theirs
+	case s.contradicts(s.claim.wanted, s.box.sent, seen):
+		if s.recordMayClaim(seen) {
+			return undecided
+		}
 		return theirs
 	case seen.Prompt != "", s.reports.onlyPromptIs(s.claim.wanted, s.habits):
 		return mine
@@ -103,6 +108,12 @@ func (s *step) whose(seen *verdict.SeenTurn) owner {
 		return theirs
 	}
 	return mine
+}
+
+// recordMayClaim reports that the record is about to say whose a turn is, which beats however its prompt is drawn.
+func (s *step) recordMayClaim(seen *verdict.SeenTurn) bool {
+	isNew := s.turn.owner != undecided || s.At.Sub(s.turn.StartedAt) < firstWordLag
+	return s.ties.isExpected() && isNew && !seen.Woken && !s.claimIsWaiting() && !s.isCommand(seen.Prompt) && !s.isAccountedFor(seen)
 }
 
 // contradicts reports a turn that is shown not to be the wanted prompt's. sent is what has left the box.

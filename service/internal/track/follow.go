@@ -19,6 +19,8 @@ func (s *step) follow(c change) {
 		s.turn.reply = reply{}
 		s.state = unplaced
 		c = c.asUnrelated(1)
+	} else if s.isUnderAnotherPrompt(c) {
+		s.turn.reply, s.turn.view, s.state, c.grown = reply{}, verdict.SeenTurn{}, unplaced, nil
 	} else if s.isPlaced() && c.lastIsAtTop {
 		sharesRows := s.turn.isStill(c.last) || s.turn.reply.overlaps(c.last)
 		s.wantsHistory = !sharesRows && !showsStart(c.last) && c.last.Response != ""
@@ -71,6 +73,12 @@ func (s *step) isDrawnAnew(c change) bool {
 		return shown.Prompt(s.turn.wanted, prompt, cut, s.habits)
 	}
 	return prompt == s.turn.drawn && c.lastHasNoOwnEnd
+}
+
+// isUnderAnotherPrompt reports that the rows which were taken for the armed turn, with no prompt in view, now show one
+// that is not its own.
+func (s *step) isUnderAnotherPrompt(c change) bool {
+	return s.isPlaced() && s.turn.drawn == "" && c.last != nil && c.last.Prompt != "" && !c.last.Joined && s.contradicts(s.turn.wanted, s.turn.sent, c.last)
 }
 
 // mayBeALaterTurn reports rows at the top of the screen that nothing ties to the open turn, when another

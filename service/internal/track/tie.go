@@ -210,6 +210,12 @@ func (t *RecordedTurn) promptsFor(wanted string) (own string, others []string) {
 // tell by itself.
 func (s *step) isAccountedFor(seen *verdict.SeenTurn) bool {
 	drawn, cut := promptOf(seen)
-	return s.ties.isExpected() && s.ties.conversation != "" &&
-		len(s.box.departed()) == 0 && (drawn == "" || s.hasPromptDrawnAs(s.ties.last, drawn, cut))
+	if s.Record == nil || s.ties.isSilent {
+		return false
+	}
+	return slices.ContainsFunc(s.Record.Conversations, func(talk Conversation) bool {
+		return talk.ID == s.ties.conversation && (drawn == "" || slices.ContainsFunc(talk.Turns, func(turn RecordedTurn) bool {
+			return !turn.StartedAt.After(s.ties.last.StartedAt) && s.hasPromptDrawnAs(&turn, drawn, cut)
+		}))
+	})
 }
