@@ -1,7 +1,6 @@
 package api_test
 
 import (
-	"fmt"
 	"io"
 	"net/http"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/panesense/panesense/api"
-	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/internal/browser"
 )
 
@@ -149,9 +147,7 @@ func TestAMenuOrAViewerIsShownAndClosed(t *testing.T) {
 	s, pane := openStage(t, model, map[string]string{"Escape": idle})
 	s.Shows("#terminal", "Select model", "/model")
 	s.Shows("#dialog", "Sonnet")
-	session, _ := s.sessions.Get("tmux:1")
-	hasKeys := slices.ContainsFunc(session.Verdict.Dialog.Options, func(option verdict.Option) bool { return len(option.Keys) > 0 })
-	s.Expect(fmt.Sprint(`Boolean($("button.choice")) === `, hasKeys)) // no button is offered that can only fail
+	s.Expect(`Boolean($("button.choice"))`)
 	s.fitsEveryScreen("menu")
 	s.Click(".way-out", "Close")
 	s.Shows("#pane-standing", "Ready")

@@ -14,6 +14,7 @@ import (
 type reportRequest struct {
 	Exchange
 	SessionPath
+	TmuxServer string `query:"tmux_server" doc:"The pid of the tmux server in which the hook ran, as $TMUX has it. A watched pane of another server takes no such report." example:"4321"`
 }
 
 func (s *Server) addReports() {
@@ -22,7 +23,7 @@ func (s *Server) addReports() {
 		OperationID: "postReport", Method: http.MethodPost, Path: "/sessions/{id}/reports", Tags: []string{tagSessions},
 		Summary: "Report an agent's own text",
 		Description: "Takes the JSON of an agent's hook as it is; `panesense report` posts it. It supplies a turn's exact prompt " +
-			"and response, and a dialog's input, where they agree with the screen. It never starts or ends a turn.",
+			"and response, and a dialog's input, where they are tied to it. It never starts or ends a turn.",
 		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
 			"application/json": {Schema: &huma.Schema{Type: huma.TypeObject, AdditionalProperties: true}, Example: example},
 		}},
@@ -34,7 +35,7 @@ func (s *Server) addReports() {
 }
 
 func (s *Server) postReport(_ context.Context, in *reportRequest) (*struct{}, error) {
-	err := s.bodies.use(in.Request(), 0, func(sent []byte) error { return s.sessions.Report(in.ID, bytes.Clone(sent)) })
+	err := s.bodies.use(in.Request(), 0, func(sent []byte) error { return s.sessions.Report(in.ID, in.TmuxServer, bytes.Clone(sent)) })
 	if errors.Is(err, registry.ErrNotAReport) {
 		err = newProblem(http.StatusBadRequest, "%s; post it unchanged, as the hooks that \"panesense hooks AGENT\" prints do", err)
 	}

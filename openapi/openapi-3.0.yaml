@@ -2806,7 +2806,7 @@ paths:
         - Turns
   /sessions/{id}/reports:
     post:
-      description: Takes the JSON of an agent's hook as it is; `panesense report` posts it. It supplies a turn's exact prompt and response, and a dialog's input, where they agree with the screen. It never starts or ends a turn.
+      description: Takes the JSON of an agent's hook as it is; `panesense report` posts it. It supplies a turn's exact prompt and response, and a dialog's input, where they are tied to it. It never starts or ends a turn.
       operationId: postReport
       parameters:
         - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
@@ -2816,6 +2816,14 @@ paths:
           schema:
             description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
             example: tmux:3
+            type: string
+        - description: The pid of the tmux server in which the hook ran, as $TMUX has it. A watched pane of another server takes no such report.
+          explode: false
+          in: query
+          name: tmux_server
+          schema:
+            description: The pid of the tmux server in which the hook ran, as $TMUX has it. A watched pane of another server takes no such report.
+            example: "4321"
             type: string
       requestBody:
         content:

@@ -54,6 +54,8 @@ type Pane struct {
 	ID string
 	// Instance tells apart the panes that have had the same ID.
 	Instance string
+	// Server is the pid of tmux's, by which a hook's report is known to be from this pane.
+	Server string
 	// Terminal, if set, is what a pane keeps when a move gives it another ID. Its session moves with it.
 	Terminal string
 	Location Location

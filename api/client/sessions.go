@@ -133,3 +133,8 @@ func (c *Client) WaitTurn(ctx context.Context, id, turnID string, wait time.Dura
 func (c *Client) Report(ctx context.Context, id string, sent []byte) error {
 	return c.call(ctx, request{method: http.MethodPost, path: sessionPath(id) + "/reports", body: sent}, nil)
 }
+
+// ReportFromTmux is Report from a pane of the tmux server with this pid. Every server numbers its panes from 0.
+func (c *Client) ReportFromTmux(ctx context.Context, id, serverPID string, sent []byte) error {
+	return c.call(ctx, request{method: http.MethodPost, path: sessionPath(id) + "/reports", query: url.Values{"tmux_server": {serverPID}}, body: sent}, nil)
+}

@@ -23,8 +23,9 @@ let shown; // the Controls on show
 let inSight; // the id of the dialog that was last brought into sight
 let previous; // { controls, closedAt } of the last dialog in this pane
 
-// A turn's own dialog may lack its keys for a moment, as while the pointer is in a text field.
-const canChoose = ({ kind, options }) => options.some(({ keys }) => keys.length > 0 || waysOut[kind] === decline);
+// The server finds its own way in a turn's dialog, and in any menu that shows its pointer.
+const canChoose = ({ kind, options, selected }) =>
+  options.some(({ keys }) => keys.length > 0 || waysOut[kind] === decline || (selected > 0 && ["menu", "setup"].includes(kind)));
 
 const numberTag = (i) => element("span.key", String(i + 1));
 

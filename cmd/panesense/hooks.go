@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service/record"
 )
@@ -27,11 +26,14 @@ line. Their variables are read when the hook runs, from the agent's environment.
 	}
 	var server remote
 	server.addFlags(cmd)
-	cmd.RunE = func(_ *cobra.Command, names []string) error { return printHooks(p, server, names) }
+	asJSON := cmd.Flags().Bool("json", false, "for codex, print a hooks.json in place of a notify line")
+	cmd.RunE = func(_ *cobra.Command, names []string) error {
+		return printHooks(p, server, strings.Join(names, ""), *asJSON)
+	}
 	return cmd
 }
 
-func printHooks(p *process, server remote, names []string) error {
+func printHooks(p *process, server remote, agent string, asJSON bool) error {
 	// The hook runs in the agent's directory, and with its PATH.
 	program, err := os.Executable()
 	if err != nil {
@@ -44,9 +46,15 @@ func printHooks(p *process, server remote, names []string) error {
 	if _, err := server.clientWith(server.address(p.getenv), ""); err != nil {
 		return err // the hook itself would never say
 	}
-	settings, ok := record.Hooks(verdict.Agent(strings.Join(names, "")), append([]string{program, "report"}, server.flags()...))
-	if !ok {
-		return misuse("name the agent: one of %s", detector.AllAgents())
+	command := append([]string{program, "report"}, server.flags()...)
+	settings, ok := record.Hooks(verdict.Agent(agent), command)
+	switch {
+	case !ok:
+		return misuse("name the agent: one of %s", strings.Join(record.AgentsWithHooks(), ", "))
+	case asJSON && verdict.Agent(agent) != verdict.AgentCodex:
+		return misuse("--json is only for codex")
+	case asJSON:
+		settings = record.CodexHooksJSON(command)
 	}
 	_, err = io.WriteString(p.stdout, settings)
 	return err

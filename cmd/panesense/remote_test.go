@@ -77,7 +77,7 @@ func TestHooksRunThisProgramFromAnywhere(t *testing.T) {
 	expect(t, "PANESENSE_URL=unix:s hooks claude", "", 0, ` report"`)
 	expect(t, "hooks codex", "", 0, program)
 	expect(t, "hooks opencode", "", 0, program)
-	expect(t, "hooks vim", "", exitUsage, "claude,codex,opencode")
+	expect(t, "hooks vim", "", exitUsage, "claude, codex, opencode")
 	expect(t, "hooks claude --url nowhere", "", exitUsage, "http://HOST:PORT")
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -65,7 +66,14 @@ func postReport(ctx context.Context, to *remote, args []string, p *process) (err
 	}
 	posted := make(chan error, len(ids))
 	for _, id := range ids {
-		go func() { posted <- server.Report(ctx, id, sent) }()
+		go func() {
+			// TMUX is the socket, the server's pid and the session's number.
+			if fields := strings.Split(p.getenv("TMUX"), ","); len(fields) >= 3 && strings.HasPrefix(id, "tmux:") {
+				posted <- server.ReportFromTmux(ctx, id, fields[len(fields)-2], sent)
+			} else {
+				posted <- server.Report(ctx, id, sent)
+			}
+		}()
 	}
 	for range ids {
 		err = errors.Join(err, <-posted)

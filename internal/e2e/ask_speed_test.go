@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/panesense/panesense/internal/e2e/live"
+	"github.com/panesense/panesense/service"
 )
 
 // typingLoop is how a caller asks when it types by itself.
@@ -71,4 +74,24 @@ func serveRelease(tb testing.TB, fleet *live.Fleet, program string, flags ...str
 	tb.Cleanup(func() { _ = errors.Join(server.Process.Kill(), server.Wait()) })
 	fleet.WaitFor("that program to listen", func() bool { return fleet.Exec(fleet.Command("curl", "-s", address+"/healthz")).Code == 0 })
 	return "http://" + address
+}
+
+// BenchmarkLiveRecordToReply is the median time from Claude Code's last write of a turn to the wait's reply.
+func BenchmarkLiveRecordToReply(b *testing.B) {
+	pane := live.Start(b, live.Options{}, "--allow-input")
+	var delays []time.Duration
+	for b.Loop() {
+		pane.Script(live.Reply{live.Pause(300*time.Millisecond + time.Duration(len(delays)*37%250)*time.Millisecond), live.Text("Done.")})
+		turn := postAsk(pane, fmt.Sprint("question ", len(delays))).Turn()
+		repliedAt := time.Now()
+		files, _ := filepath.Glob(pane.Path(live.Home + "/.claude/projects/*/*.jsonl"))
+		info, err := os.Stat(files[0])
+		if err != nil || turn.ResponseSource != service.ResponseFromAgent {
+			b.Fatalf("got %+v, %v", turn, err)
+		}
+		delays = append(delays, repliedAt.Sub(info.ModTime()))
+	}
+	slices.Sort(delays)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(delays[len(delays)/2].Milliseconds()), "median-ms")
 }

@@ -25,7 +25,7 @@ var formats = []format{
 	{verdict.AgentClaude, readClaude, claudeHooks, claudeReport, claudeBindings},
 	{verdict.AgentCodex, readCodex, codexHooks, codexReport, codexBindings},
 	{verdict.AgentOpenCode, readOpenCode, opencodeHooks, opencodeReport, nil},
-	{"pi", readPi, nil, nil, nil},
+	{verdict.AgentPi, readPi, nil, nil, nil},
 }
 
 // Hooks is the file that makes an agent run a command, given as its arguments, with each report.
@@ -37,6 +37,16 @@ func Hooks(agent verdict.Agent, command []string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// AgentsWithHooks names those for which [Hooks] has a file.
+func AgentsWithHooks() (names []string) {
+	for _, each := range formats {
+		if each.hooks != nil {
+			names = append(names, string(each.agent))
+		}
+	}
+	return names
 }
 
 // Bindings reads what the settings of a running agent say of its keys.

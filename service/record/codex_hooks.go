@@ -25,6 +25,10 @@ func codexHooks(command []string) string {
 	return "notify = [" + strings.Join(quoted, ", ") + "]\n"
 }
 
+// CodexHooksJSON is Codex's hooks.json, which has the form of Claude Code's settings. Unlike notify it also reports
+// prompts and calls, and has no limit of size, but Codex asks once whether to trust it.
+func CodexHooksJSON(command []string) string { return claudeHooks(command) }
+
 func codexReport(sent []byte) (track.Report, bool) {
 	if hook, report := readHook(sent); hook.Event != "" {
 		return report, true

@@ -12,7 +12,7 @@ function run(report) {
   });
 }
 
-export const Panesense = async ({ client }) => {
+const server = async ({ client }) => {
   const prompts = new Map(); // a session's latest prompts, by their ids
   const messages = new Map(); // the parts of each reply that is being written
   const calls = new Map(); // the tool and arguments of each call that has not ended
@@ -74,3 +74,6 @@ export const Panesense = async ({ client }) => {
     },
   };
 };
+
+// Version 2 calls setup, in a service that all panes share. It cannot say which pane a report is from, so it sends none.
+export default { id: "panesense", server, setup() {} };

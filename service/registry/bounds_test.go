@@ -10,13 +10,14 @@ import (
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/internal/draw"
 	"github.com/panesense/panesense/service/registry"
 )
 
 // finishedWith is a frame of one finished turn. It skips the detector, which these tests would mostly wait for.
 func finishedWith(t *testing.T, asked, answered string) *verdict.Observation {
 	t.Helper()
-	seen := observe(t, exchange(asked, "x")+idle)
+	seen := draw.Observe(t, draw.Exchange(asked, "x")+draw.Idle)
 	seen.Verdict.Turn.Response = answered
 	seen.Transcript[0].Response = answered
 	seen.Transcript[0].Blocks[0].Text = answered
@@ -35,7 +36,7 @@ func post(t *testing.T, sessions *registry.Registry, id string, frames ...*verdi
 
 func TestAllSessionsTogetherKeepABoundedHistory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		sessions, large, empty := newRegistry(t, registry.Config{}), strings.Repeat("x", 1<<20), observe(t, banner+idle)
+		sessions, large, empty := newRegistry(t, registry.Config{}), strings.Repeat("x", 1<<20), draw.Observe(t, draw.Banner+draw.Idle)
 		done := finishedWith(t, "go", large)
 		post(t, sessions, "caller", empty)
 		unfetched, _ := sessions.Arm(t.Context(), "caller", "go", 0)
@@ -68,7 +69,7 @@ func TestAllSessionsTogetherKeepABoundedHistory(t *testing.T) {
 
 func TestRunningTurnsOnWhichNobodyWaitsGiveWayToo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		registry, empty := newRegistry(t, registry.Config{}), observe(t, banner+idle)
+		registry, empty := newRegistry(t, registry.Config{}), draw.Observe(t, draw.Banner+draw.Idle)
 		settling := finishedWith(t, "go", strings.Repeat("x", 1<<20))
 		cut := finishedWith(t, "go", "xxxx")
 		cut.Transcript[0].Prompt = ""
@@ -93,11 +94,11 @@ func TestRunningTurnsOnWhichNobodyWaitsGiveWayToo(t *testing.T) {
 
 func TestAStateIsBoundedAndSaysSo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, long := newPane(t), numbered("a", 1, 5000)
-		if v := p.show(1, prompt("go")+tallReply(long)+busy).Verdict.Turn; len(v.Response) > 64<<10 || !v.ResponseTruncated {
+		p, long := newPane(t), draw.Numbered("a", 1, 5000)
+		if v := p.show(1, draw.Prompt("go")+draw.TallReply(long)+draw.Busy).Verdict.Turn; len(v.Response) > 64<<10 || !v.ResponseTruncated {
 			t.Errorf("the reply has %d bytes, cut: %v", len(v.Response), v.ResponseTruncated)
 		}
-		tall := strings.Replace(permission, "make", strings.ReplaceAll(long, "\n", "\n   "), 1)
+		tall := strings.Replace(draw.Permission, "make", strings.ReplaceAll(long, "\n", "\n   "), 1)
 		if d := p.show(1, tall).Verdict.Dialog; len(d.Subject) > 64<<10 || !d.SubjectTruncated {
 			t.Errorf("the subject has %d bytes, cut: %v", len(d.Subject), d.SubjectTruncated)
 		}
@@ -110,7 +111,7 @@ func TestAStalledSubscriberHoldsFewBytes(t *testing.T) {
 		subscription, _ := registry.Subscribe("")
 		defer subscription.Close()
 		_, _ = subscription.Next(t.Context())
-		post(t, registry, id, observe(t, banner+idle))
+		post(t, registry, id, draw.Observe(t, draw.Banner+draw.Idle))
 		for n := range 10 {
 			done := finishedWith(t, fmt.Sprint("turn ", n), strings.Repeat("x", 1<<20))
 			post(t, registry, id, done, done)
@@ -124,12 +125,12 @@ func TestAStalledSubscriberHoldsFewBytes(t *testing.T) {
 func TestACrowdOfRunningTurnsCostsNoFinishedReply(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		sessions := newRegistry(t, registry.Config{})
-		running := observe(t, prompt("go")+tallReply(numbered("a", 1, 800))+busy)
+		running := draw.Observe(t, draw.Prompt("go")+draw.TallReply(draw.Numbered("a", 1, 800))+draw.Busy)
 		for n := range 2500 {
 			_, _ = sessions.Observe(fmt.Sprint(n), registry.Frame{Seen: running})
 		}
-		done := observe(t, banner+exchange("go", "Gone.")+idle)
-		post(t, sessions, id, observe(t, banner+idle), done, done, done)
+		done := draw.Observe(t, draw.Banner+draw.Exchange("go", "Gone.")+draw.Idle)
+		post(t, sessions, id, draw.Observe(t, draw.Banner+draw.Idle), done, done, done)
 		if turns, _ := sessions.Turns(id); len(turns) != 1 || turns[0].Response != "Gone." {
 			t.Errorf("got %+v", turns)
 		}
@@ -138,16 +139,16 @@ func TestACrowdOfRunningTurnsCostsNoFinishedReply(t *testing.T) {
 
 func TestAnArmedTurnIsKeptUntilItIsFetched(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, previous, n := newPane(t), banner, 0
+		p, previous, n := newPane(t), draw.Banner, 0
 		converse := func(turns int) {
 			for range turns {
-				turn := exchange(fmt.Sprint("turn ", n), fmt.Sprint("Answer ", n))
-				p.show(3, previous+turn+idle)
+				turn := draw.Exchange(fmt.Sprint("turn ", n), fmt.Sprint("Answer ", n))
+				p.show(3, previous+turn+draw.Idle)
 				previous = turn
 				n++
 			}
 		}
-		p.show(1, banner+idle)
+		p.show(1, draw.Banner+draw.Idle)
 		armed := p.arm("turn 0")
 		converse(60)
 		if turn, _, err := p.WaitTurn(t.Context(), id, armed.ID, 0); turn.Response != "Answer 0" {

@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/internal/draw"
 	"github.com/panesense/panesense/service/registry"
 )
 
@@ -36,12 +37,12 @@ func expectEvents(t *testing.T, subscription *registry.Subscription, want string
 func TestEventsComeInOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPane(t)
-		p.show(1, idle)
+		p.show(1, draw.Idle)
 		all, other := p.subscribe(""), p.subscribe("other")
 		expectEvents(t, all, "state")
 		expectEvents(t, other, "")
-		p.show(4, prompt("go")+spinner+busy)
-		p.show(4, exchange("go", "Gone.")+idle)
+		p.show(4, draw.Prompt("go")+draw.Spinner+draw.Busy)
+		p.show(4, draw.Exchange("go", "Gone.")+draw.Idle)
 		_ = p.Delete(id)
 		expectEvents(t, all, "turn_started state state turn_finished state session_closed")
 		p.Close()
@@ -58,13 +59,13 @@ func TestASlowSubscriberIsToldAndGetsTheCurrentState(t *testing.T) {
 		expectEvents(t, slow, "")
 		var last service.Session
 		for range 600 {
-			p.show(1, idle)
-			last = p.show(1, drafting("a"))
+			p.show(1, draw.Idle)
+			last = p.show(1, draw.Drafting("a"))
 		}
 		if events := expectEvents(t, slow, "lagged state"); events[1].Session.Seq != last.Seq {
 			t.Errorf("got seq %d, want %d", events[1].Session.Seq, last.Seq)
 		}
-		p.show(1, idle)
+		p.show(1, draw.Idle)
 		expectEvents(t, slow, "state")
 	})
 }

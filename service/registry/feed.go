@@ -38,8 +38,10 @@ const (
 type Capture struct {
 	track.Frame
 	// Began is when the source started to take it.
-	Began        time.Time
-	Location     service.Location
+	Began    time.Time
+	Location service.Location
+	// Server is the pane's.
+	Server       string
 	KeysDiverted bool
 	// NotListening says that the pane's processes show that no agent would get a key.
 	NotListening bool

@@ -15,15 +15,16 @@ import (
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/internal/draw"
 	"github.com/panesense/panesense/service/registry"
 )
 
 func TestSessionsExpireAndAreNeverEvicted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := pane{newRegistry(t, registry.Config{MaxSessions: 1, SessionTTL: time.Minute}), t}
-		p.show(1, idle)
+		p.show(1, draw.Idle)
 		time.Sleep(59 * time.Second)
-		if _, err := p.Observe("other", registry.Frame{Seen: observe(t, idle)}); !errors.Is(err, registry.ErrFull) {
+		if _, err := p.Observe("other", registry.Frame{Seen: draw.Observe(t, draw.Idle)}); !errors.Is(err, registry.ErrFull) {
 			t.Errorf("past the limit: %v", err)
 		}
 		if state, err := p.Get(id); err != nil || !state.Stale || state.Verdict.CannotSendReason != verdict.ReasonStale {
@@ -33,7 +34,7 @@ func TestSessionsExpireAndAreNeverEvicted(t *testing.T) {
 		if _, err := p.Get(id); !errors.Is(err, registry.ErrNoSession) {
 			t.Errorf("after its time: %v", err)
 		}
-		if _, err := p.Observe("other", registry.Frame{Seen: observe(t, idle)}); err != nil {
+		if _, err := p.Observe("other", registry.Frame{Seen: draw.Observe(t, draw.Idle)}); err != nil {
 			t.Errorf("with room again: %v", err)
 		}
 	})
@@ -41,11 +42,11 @@ func TestSessionsExpireAndAreNeverEvicted(t *testing.T) {
 
 func TestHistoryIsBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, previous := newPane(t), banner
-		p.show(1, previous+idle)
+		p, previous := newPane(t), draw.Banner
+		p.show(1, previous+draw.Idle)
 		for i := range 60 {
-			turn := exchange(fmt.Sprint("turn ", i), strings.Repeat("é", 40_000)+fmt.Sprint(i))
-			p.show(2, previous+turn+idle)
+			turn := draw.Exchange(fmt.Sprint("turn ", i), strings.Repeat("é", 40_000)+fmt.Sprint(i))
+			p.show(2, previous+turn+draw.Idle)
 			previous = turn
 		}
 		turns, _ := p.Turns(id)
@@ -62,9 +63,9 @@ func TestHistoryIsBounded(t *testing.T) {
 func TestATurnFromBeforeARestartMatchesNoNewOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		before, after := newPane(t), newPane(t)
-		before.show(1, idle)
+		before.show(1, draw.Idle)
 		old := before.arm("")
-		after.show(1, idle)
+		after.show(1, draw.Idle)
 		after.arm("")
 		if _, _, err := after.WaitTurn(t.Context(), id, old.ID, 0); !errors.Is(err, registry.ErrNoTurn) {
 			t.Errorf("got %v", err)
@@ -76,9 +77,9 @@ func TestExactlyOneClientArms(t *testing.T) {
 	for _, wait := range []time.Duration{0, 5 * time.Second} {
 		synctest.Test(t, func(t *testing.T) {
 			p := newPane(t)
-			p.show(1, exchange("go", "Gone.")+idle)
+			p.show(1, draw.Exchange("go", "Gone.")+draw.Idle)
 			if wait == 0 { // otherwise they wait together for it to settle
-				p.show(1, exchange("go", "Gone.")+idle)
+				p.show(1, draw.Exchange("go", "Gone.")+draw.Idle)
 			}
 			var clients sync.WaitGroup
 			var won, refused atomic.Int32
@@ -91,7 +92,7 @@ func TestExactlyOneClientArms(t *testing.T) {
 					}
 				})
 			}
-			p.show(24, exchange("go", "Gone.")+idle)
+			p.show(24, draw.Exchange("go", "Gone.")+draw.Idle)
 			if clients.Wait(); won.Load() != 1 || refused.Load() != 31 {
 				t.Errorf("with a wait of %s, %d won and %d were refused", wait, won.Load(), refused.Load())
 			}
@@ -105,8 +106,8 @@ func TestEverythingAtOnceLeavesNothingBehind(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		registry := newRegistry(t, registry.Config{SessionTTL: 300 * time.Millisecond, Settle: 100 * time.Millisecond, MaxSessions: 3})
 		screens := []*verdict.Observation{
-			observe(t, idle), observe(t, prompt("go")+spinner+busy), observe(t, exchange("go", "Gone.")+idle),
-			observe(t, prompt("go")+permission), observe(t, shell), observe(t, drafting("go")),
+			draw.Observe(t, draw.Idle), draw.Observe(t, draw.Prompt("go")+draw.Spinner+draw.Busy), draw.Observe(t, draw.Exchange("go", "Gone.")+draw.Idle),
+			draw.Observe(t, draw.Prompt("go")+draw.Permission), draw.Observe(t, draw.Shell), draw.Observe(t, draw.Drafting("go")),
 		}
 		var clients sync.WaitGroup
 		for seed := range uint64(12) {

@@ -12,8 +12,9 @@ import (
 var ErrNotAReport = errors.New("this is not the JSON that an agent's hook sends")
 
 // Report takes in the JSON that a hook of the session's agent has sent. It can supply a turn's exact prompt
-// and reply, and a dialog's input, where those are tied to it. It never starts or ends a turn.
-func (r *Registry) Report(id string, sent []byte) error {
+// and reply, and a dialog's input, where those are tied to it. It never starts or ends a turn. If it names
+// the server of its pane, a pane of another ignores it.
+func (r *Registry) Report(id, server string, sent []byte) error {
 	agent, told := record.ReadReport(sent)
 	if agent == verdict.AgentUnknown {
 		return ErrNotAReport
@@ -23,6 +24,9 @@ func (r *Registry) Report(id string, sent []byte) error {
 		return err
 	}
 	defer s.mu.Unlock()
+	if server != "" && s.server != "" && server != s.server {
+		return nil
+	}
 	s.tracker = s.tracker.Report(agent, told, s.verdict.Dialog)
 	s.publish(nil, false)
 	return nil

@@ -42,6 +42,8 @@ type session struct {
 	feed      *Feed
 	feedState FeedState
 	formerID  string
+	// server tells the pane's multiplexer from others that number their panes alike.
+	server string
 	// capturedAt is when the last frame's capture began, or for a posted one when it came.
 	capturedAt time.Time
 	// armedAt starts the armed turn's time, and dialogSince is when the open dialog was first seen.
@@ -105,7 +107,7 @@ func (s *session) observe(capture Capture) (outcome track.Outcome) {
 	}
 	isFirst, couldSend, wasStale := s.state.Seq == 0, s.state.Verdict.CanSend, s.state.Stale
 	s.capturedAt = capture.Began
-	s.feedState = feedOK
+	s.feedState, s.server = feedOK, capture.Server
 	if s.tracker.MayHaveStarted() {
 		s.armedAt = time.Now()
 	}

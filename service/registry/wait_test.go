@@ -10,6 +10,7 @@ import (
 
 	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
+	"github.com/panesense/panesense/service/internal/draw"
 	"github.com/panesense/panesense/service/registry"
 )
 
@@ -41,11 +42,11 @@ func TestWaitForATurn(t *testing.T) {
 		act  func(p pane, turnID string)
 		want ending
 	}{
-		"it settles":          {func(p pane, _ string) { p.show(9, exchange("go", "Gone.")+idle) }, ending{service.WaitMatched, 2 * interval}},
-		"it goes on":          {func(p pane, _ string) { p.show(99, prompt("go")+spinner+busy) }, ending{service.WaitTimeout, 20 * time.Second}},
-		"a dialog opens":      {func(p pane, _ string) { p.show(9, prompt("go")+permission) }, ending{service.WaitDialog, interval}},
-		"Enter was lost":      {func(p pane, _ string) { p.show(20, drafting("go")) }, ending{service.WaitNotSubmitted, 3*time.Second + interval}},
-		"the sender is quiet": {func(p pane, _ string) { p.show(1, exchange("go", "Gone.")+idle) }, ending{service.WaitStale, 10*time.Second + interval}},
+		"it settles":          {func(p pane, _ string) { p.show(9, draw.Exchange("go", "Gone.")+draw.Idle) }, ending{service.WaitMatched, 2 * interval}},
+		"it goes on":          {func(p pane, _ string) { p.show(99, draw.Prompt("go")+draw.Spinner+draw.Busy) }, ending{service.WaitTimeout, 20 * time.Second}},
+		"a dialog opens":      {func(p pane, _ string) { p.show(9, draw.Prompt("go")+draw.Permission) }, ending{service.WaitDialog, interval}},
+		"Enter was lost":      {func(p pane, _ string) { p.show(20, draw.Drafting("go")) }, ending{service.WaitNotSubmitted, 3*time.Second + interval}},
+		"the sender is quiet": {func(p pane, _ string) { p.show(1, draw.Exchange("go", "Gone.")+draw.Idle) }, ending{service.WaitStale, 10*time.Second + interval}},
 		"it is deleted":       {func(p pane, _ string) { _ = p.Delete(id) }, ending{service.WaitClosed, 0}},
 		"it is disarmed":      {func(p pane, turnID string) { _ = p.Disarm(id, turnID) }, ending{service.WaitClosed, 0}},
 		"the server stops":    {func(p pane, _ string) { p.Close() }, ending{service.WaitShutdown, 0}},
@@ -53,7 +54,7 @@ func TestWaitForATurn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				p := newPane(t)
-				p.show(1, idle)
+				p.show(1, draw.Idle)
 				turn := p.arm("")
 				got := waitDuring(t, func() { test.act(p, turn.ID) }, func() (service.WaitEnd, error) {
 					_, end, err := p.WaitTurn(t.Context(), id, turn.ID, 20*time.Second)
@@ -68,22 +69,22 @@ func TestWaitForATurn(t *testing.T) {
 }
 
 func TestWaitForASession(t *testing.T) {
-	running, blocked := prompt("go")+spinner+busy, prompt("go")+permission
+	running, blocked := draw.Prompt("go")+draw.Spinner+draw.Busy, draw.Prompt("go")+draw.Permission
 	for name, test := range map[string]struct {
 		from, to string
 		until    service.Condition
 		after    *uint64
 		want     ending
 	}{
-		"it already holds":         {idle, idle, service.UntilCanSend, nil, ending{service.WaitMatched, 0}},
-		"but not in a later state": {idle, idle, service.UntilCanSend, new(uint64(1)), ending{service.WaitTimeout, time.Second}},
-		"can_send once settled":    {running, exchange("go", "Gone.") + idle, service.UntilCanSend, nil, ending{service.WaitMatched, 2 * interval}},
+		"it already holds":         {draw.Idle, draw.Idle, service.UntilCanSend, nil, ending{service.WaitMatched, 0}},
+		"but not in a later state": {draw.Idle, draw.Idle, service.UntilCanSend, new(uint64(1)), ending{service.WaitTimeout, time.Second}},
+		"can_send once settled":    {running, draw.Exchange("go", "Gone.") + draw.Idle, service.UntilCanSend, nil, ending{service.WaitMatched, 2 * interval}},
 		"a dialog is in the way":   {running, blocked, service.UntilCanSend, nil, ending{service.WaitDialog, interval}},
 		"a dialog":                 {running, blocked, service.UntilDialog, nil, ending{service.WaitMatched, interval}},
 		"no dialog":                {blocked, running, service.UntilNoDialog, nil, ending{service.WaitMatched, interval}},
 		"a repaint is not that":    {blocked, "", service.UntilNoDialog, nil, ending{service.WaitMatched, 3 * interval}},
-		"a change":                 {idle, running, service.UntilChange, nil, ending{service.WaitMatched, interval}},
-		"a change that was missed": {idle, idle, service.UntilChange, new(uint64(0)), ending{service.WaitMatched, 0}},
+		"a change":                 {draw.Idle, running, service.UntilChange, nil, ending{service.WaitMatched, interval}},
+		"a change that was missed": {draw.Idle, draw.Idle, service.UntilChange, new(uint64(0)), ending{service.WaitMatched, 0}},
 		"no change":                {running, running, service.UntilChange, nil, ending{service.WaitTimeout, time.Second}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -118,17 +119,17 @@ func TestArmingNeedsAFreshFrameThatCanSend(t *testing.T) {
 				t.Errorf("got %v, want %s", err, want)
 			}
 		}
-		p.show(1, drafting("half a"))
+		p.show(1, draw.Drafting("half a"))
 		expect(verdict.ReasonDraft)
-		p.show(1, exchange("go", "Gone.")+idle)
+		p.show(1, draw.Exchange("go", "Gone.")+draw.Idle)
 		expect(verdict.ReasonSettling)
-		p.show(1, exchange("go", "Gone.")+idle)
+		p.show(1, draw.Exchange("go", "Gone.")+draw.Idle)
 		time.Sleep(2 * time.Second)
 		expect(verdict.ReasonStale)
-		p.show(1, exchange("go", "Gone.")+idle)
+		p.show(1, draw.Exchange("go", "Gone.")+draw.Idle)
 		turn := p.arm("")
 		expect(verdict.ReasonArmed)
-		p.show(1, exchange("go", "Gone.")+prompt("again")+spinner+busy)
+		p.show(1, draw.Exchange("go", "Gone.")+draw.Prompt("again")+draw.Spinner+draw.Busy)
 		expect(verdict.ReasonActive)
 		if err := p.Disarm(id, turn.ID); !errors.Is(err, registry.ErrNotArmed) {
 			t.Errorf("disarming a running turn: %v", err)
@@ -138,16 +139,16 @@ func TestArmingNeedsAFreshFrameThatCanSend(t *testing.T) {
 
 func TestArmingWaitsForTheSessionAndForThePreviousTurnToSettle(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p, first := newPane(t), exchange("go", "First.")
+		p, first := newPane(t), draw.Exchange("go", "First.")
 		got := waitDuring(t, func() {
-			p.show(1, prompt("go")+spinner+busy)
-			p.show(8, first+idle)
+			p.show(1, draw.Prompt("go")+draw.Spinner+draw.Busy)
+			p.show(8, first+draw.Idle)
 		}, func() (service.WaitEnd, error) {
 			_, err := p.Arm(t.Context(), id, "", time.Minute)
 			return "", err
 		})
-		p.show(2, first+exchange("go", "Second.")+idle)
-		if want := "success: go → First.; armed success: go → Second."; p.history() != want || got.after != 3*interval {
+		p.show(2, first+draw.Exchange("go", "Second.")+draw.Idle)
+		if want := "success: go → First.; success: go → Second."; p.history() != want || got.after != 3*interval {
 			t.Errorf("armed after %s, with %q", got.after, p.history())
 		}
 	})
@@ -156,11 +157,11 @@ func TestArmingWaitsForTheSessionAndForThePreviousTurnToSettle(t *testing.T) {
 func TestAVanishedCallerArmsNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPane(t)
-		p.show(1, drafting("half a"))
+		p.show(1, draw.Drafting("half a"))
 		ctx, leave := context.WithTimeout(t.Context(), time.Second)
 		defer leave()
 		_, err := p.Arm(ctx, id, "", time.Minute)
-		if p.show(1, idle); !errors.Is(err, context.DeadlineExceeded) || p.history() != "" || p.Stats().Waiters != 0 {
+		if p.show(1, draw.Idle); !errors.Is(err, context.DeadlineExceeded) || p.history() != "" || p.Stats().Waiters != 0 {
 			t.Errorf("got %v, %q and %+v", err, p.history(), p.Stats())
 		}
 	})
@@ -169,7 +170,7 @@ func TestAVanishedCallerArmsNothing(t *testing.T) {
 func TestAGoAheadLastsTwoSeconds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPane(t)
-		fresh := p.show(1, idle)
+		fresh := p.show(1, draw.Idle)
 		aged, end, _ := p.WaitSession(t.Context(), id, service.UntilChange, nil, time.Minute)
 		if end != service.WaitMatched || time.Since(fresh.ObservedAt) != 2*time.Second || aged.Verdict.CannotSendReason != verdict.ReasonStale || aged.Stale {
 			t.Errorf("after %s: %+v", time.Since(fresh.ObservedAt), aged)
@@ -181,7 +182,7 @@ func TestAGoAheadLastsTwoSeconds(t *testing.T) {
 }
 
 func TestWaitForAnySession(t *testing.T) {
-	running, blocked := prompt("go")+spinner+busy, prompt("go")+permission
+	running, blocked := draw.Prompt("go")+draw.Spinner+draw.Busy, draw.Prompt("go")+draw.Permission
 	for name, test := range map[string]struct {
 		ids   []string
 		until service.Condition
@@ -198,8 +199,9 @@ func TestWaitForAnySession(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				p := newPane(t).play(show(1, running))
-				_, _ = p.Observe("other", registry.Frame{Seen: observe(t, idle)})
+				p := newPane(t)
+				p.show(1, running)
+				_, _ = p.Observe("other", registry.Frame{Seen: draw.Observe(t, draw.Idle)})
 				var matched []service.Session
 				got := []string{string(waitDuring(t, func() { test.act(p) }, func() (end service.WaitEnd, err error) {
 					matched, end, err = p.WaitAny(t.Context(), test.ids, test.until, time.Second)

@@ -56,6 +56,7 @@ func cutMarked(out, mark string, count int) (fields []string, rest string, found
 // describe fills in a pane from its fields, and reports whether its program still runs.
 func describe(pane *service.Pane, fields []string) (alive bool) {
 	pane.Instance = fields[fieldInstance]
+	pane.Server, _, _ = strings.Cut(pane.Instance, "-")
 	pane.KeysDiverted = fields[fieldDiverted] == "1"
 	pane.PID, _ = strconv.Atoi(fields[fieldPID]) // a pane with no process has none
 	pane.TTY = fields[fieldTTY]

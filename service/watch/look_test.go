@@ -308,3 +308,76 @@ func TestACaptureInTheMiddleOfARepaintIsNoFrame(t *testing.T) {
 		}
 	})
 }
+
+func TestATornHistoryEndsNoTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		old := draw.Exchange("status", "All good.")
+		m := watchMultiplexer(t, showing("1", old+draw.Idle))
+		m.arm(t)
+		m.showing(time.Second, showing("1", old+draw.Prompt("go")+draw.Spinner+draw.Busy))
+		m.then(time.Second, func() {
+			whole := []service.Pane{{ID: "1", Screen: []byte(draw.Indented(draw.Numbered("a", 5, 9)) + draw.Busy), HasHistory: true}}
+			m.panes = whole
+			m.beforeHistory = func() {
+				m.panes = []service.Pane{showing("1", draw.Prompt("go")+draw.Reply("Looking.")+old+draw.Busy)}
+				m.beforeHistory = nil
+				time.AfterFunc(time.Millisecond, func() {
+					m.mu.Lock()
+					defer m.mu.Unlock()
+					m.panes = whole
+				})
+			}
+		})
+		m.showing(2*time.Second, showing("1", draw.Prompt("go")+draw.TallReply(draw.Numbered("a", 1, 9))+draw.Tool+draw.Reply("Gone.")+draw.Ended+draw.Idle))
+		if turns, _ := m.Turns("herdr:1"); len(turns) != 1 || turns[0].Response != "Gone." {
+			t.Errorf("got %+v", turns)
+		}
+	})
+}
+
+func TestAWaiterCostsATurnNoneOfItsBlocks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := watchMultiplexer(t, showing("1", draw.Banner+draw.Idle))
+		turn := m.arm(t)
+		m.showing(time.Second, showing("1", draw.Prompt("go")+draw.Spinner+draw.Busy))
+		time.AfterFunc(time.Second, func() {
+			m.mu.Lock()
+			defer m.mu.Unlock()
+			m.above = draw.Banner + draw.Prompt("go") + draw.Reply("Looking.")
+			m.panes = []service.Pane{{ID: "1", Screen: []byte(draw.Tool + draw.Tool + draw.Reply("Done.") + draw.Ended + draw.Idle), HasHistory: true}}
+		})
+		if turn, _, _ = m.WaitTurn(t.Context(), "herdr:1", turn.ID, time.Minute); turn.FullResponse != "Looking.\n\nDone." || turn.FullResponseTruncated {
+			t.Errorf("got %+v", turn)
+		}
+	})
+}
+
+func TestAReportFromAnotherServersPaneIsIgnored(t *testing.T) {
+	for server, want := range map[string]string{"7": "**85%**", "8": "85%"} {
+		synctest.Test(t, func(t *testing.T) {
+			pane := func(screen string) service.Pane { return service.Pane{ID: "1", Server: "7", Screen: []byte(screen)} }
+			m := watchMultiplexer(t, pane(draw.Prompt("go")+draw.Spinner+draw.Busy))
+			if err := m.Report("herdr:1", server, []byte(`{"hook_event_name": "Stop", "last_assistant_message": "**85%**"}`)); err != nil {
+				t.Fatal(err)
+			}
+			m.showing(2*time.Second, pane(draw.Exchange("go", "85%")+draw.Idle))
+			if turns, _ := m.Turns("herdr:1"); turns[0].Response != want {
+				t.Errorf("from the server %s: got %q", server, turns[0].Response)
+			}
+		})
+	}
+}
+
+func TestADialogIsAnnouncedOnceItIsDrawn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := watchMultiplexer(t, showing("1", draw.Prompt("go")+draw.Spinner+draw.Busy))
+		m.showing(time.Second, showing("1", draw.Prompt("go")+strings.Replace(draw.Permission, "make", "…", 1)))
+		if state, _ := m.Get("herdr:1"); state.DialogID != "" || state.Verdict.Dialog != nil || state.Verdict.CanSend {
+			t.Errorf("half of it gives %+v", state)
+		}
+		m.showing(time.Second, showing("1", draw.Prompt("go")+draw.Permission))
+		if state, _ := m.Get("herdr:1"); !strings.HasSuffix(state.DialogID, "-d1") || state.Verdict.Dialog.Subject != "make" {
+			t.Errorf("all of it gives %+v", state)
+		}
+	})
+}

@@ -187,7 +187,7 @@ func (p *Pane) show(capture *service.Pane, began time.Time, frame track.Frame) t
 	}
 	_, frame.Watched = p.Source().(service.PaneReader)
 	wish, err := p.feed.Observe(registry.Capture{
-		Frame: frame, Began: capturedAt(capture, began), KeysDiverted: capture.KeysDiverted, NotListening: !p.hearing.TakesKeys(),
+		Frame: frame, Server: strings.Clone(capture.Server), Began: capturedAt(capture, began), KeysDiverted: capture.KeysDiverted, NotListening: !p.hearing.TakesKeys(),
 		Location: service.Location{Name: printable(capture.Location.Name), Directory: printable(capture.Location.Directory)},
 	})
 	if errors.Is(err, registry.ErrFull) {

@@ -94,13 +94,14 @@ func TestAnAnswerThatDoesNotFitSendsNoKey(t *testing.T) {
 	})
 }
 
-func TestNoKeyIsSentWhileSomeoneIsInATextField(t *testing.T) {
+func TestAnAnswerFirstLeavesATextField(t *testing.T) {
 	run(t, func(r rig) {
 		typing := question(false)
 		typing.pointer = 3
-		_, err := r.choose(r.open(typing), input.Choice{Options: []int{1}})
-		r.expectStop(err, input.ReasonKeysUnknown)
-		r.expectInputs()
+		if _, err := r.choose(r.open(typing), input.Choice{Options: []int{1}}); err != nil {
+			t.Error(err)
+		}
+		r.expectInputs("Up", "1")
 	})
 }
 

@@ -12,8 +12,8 @@ import (
 
 // cell is what the cursor passes in one step, and the white space before it.
 type cell struct {
-	ink string
-	gap gap
+	visible string
+	gap     gap
 }
 
 // gap is a run of white space.
@@ -25,12 +25,12 @@ type gap struct {
 	trails int
 }
 
-// cells parts a text. The last cell has no ink, and holds the white space at the end.
+// cells parts a text. The last cell has nothing visible, and holds the white space at the end.
 func (p *Pane) cells(text string) []cell {
 	var found []cell
 	var space gap
 	add := func(piece string) {
-		if drawn := ink(piece); drawn != "" {
+		if drawn := visible(piece); drawn != "" {
 			found = append(found, cell{drawn, space})
 			space = gap{}
 		} else if strings.TrimSpace(piece) == "" {
@@ -85,7 +85,7 @@ func (p *Pane) ownCells(ours typed, box string) []cell {
 	return own
 }
 
-// locate says where in the box each of our cells with ink is. It is false unless all of them are there, in
+// locate says where in the box each of our cells with something visible is. It is false unless all of them are there, in
 // order. A paste arrives in one piece, so the longest runs are tried first.
 func locate(own, box []cell) (places []int, found bool) {
 	own, box = own[:len(own)-1], box[:len(box)-1]
@@ -109,7 +109,7 @@ func locate(own, box []cell) (places []int, found bool) {
 
 func commonRun(a, b []cell) int {
 	run := 0
-	for run < len(a) && run < len(b) && a[run].ink == b[run].ink {
+	for run < len(a) && run < len(b) && a[run].visible == b[run].visible {
 		run++
 	}
 	return run
@@ -117,7 +117,7 @@ func commonRun(a, b []cell) int {
 
 func holdsInOrder(own, box []cell) bool {
 	for _, each := range box {
-		if len(own) > 0 && own[0].ink == each.ink {
+		if len(own) > 0 && own[0].visible == each.visible {
 			own = own[1:]
 		}
 	}

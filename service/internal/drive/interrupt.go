@@ -126,7 +126,7 @@ func (p *Pane) clearPutBack(ctx context.Context, ours typed, before View) error 
 		return v.Verdict.LastTurn.Result == verdict.ResultInterrupted && v.Verdict.Turn.Prompt == before.Verdict.Turn.Prompt
 	}
 	view, _, _ := p.watch(ctx, putBackWithin, func(v View) bool { return v.BoxText != "" || stays(v) && !v.Running })
-	if !view.editsBox() || !p.isAlone(ours, view) && (stays(view) || !strings.HasPrefix(ink(view.BoxText), ours.ink)) {
+	if !view.editsBox() || !p.isAlone(ours, view) && (stays(view) || !strings.HasPrefix(visible(view.BoxText), ours.visible)) {
 		return nil
 	}
 	if !p.takeBack(ctx, ours) {

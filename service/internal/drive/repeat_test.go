@@ -39,7 +39,7 @@ func TestAKeyOutlivesARestart(t *testing.T) {
 		if again, err := r.askWithKey("deploy"); again.ID != first.ID || again.Result != service.ResultUnknown {
 			t.Errorf("the repeat of %s gave %+v, %v", first.ID, again, err)
 		}
-		if fetched, _, err := r.Typist.WaitTurn(t.Context(), id, first.ID, 0); fetched.Result != service.ResultUnknown {
+		if fetched, _, err := r.Typist.WaitTurn(r.t.Context(), id, first.ID, 0); fetched.Result != service.ResultUnknown {
 			t.Errorf("its id gave %+v, %v", fetched, err)
 		}
 		if _, err := r.askWithKey("destroy"); !errors.Is(err, input.ErrInvalid) {

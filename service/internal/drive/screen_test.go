@@ -142,6 +142,8 @@ func (m *model) dialogKey(key string) {
 	switch {
 	case key == "Down":
 		d.pointer++
+	case key == "Up":
+		d.pointer--
 	case key == "Tab":
 		d.pointer = len(d.labels)
 	case time.Since(d.openedAt) < deafFor:

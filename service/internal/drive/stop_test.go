@@ -99,3 +99,16 @@ func TestHalfARepaintIsNoOtherTurn(t *testing.T) {
 		r.mustAsk("run the tests")
 	})
 }
+
+func TestAShutdownDoesNotWaitForAPaneThatIsDeaf(t *testing.T) {
+	for _, deafFrom := range []string{"_", "paste", "Enter"} {
+		run(t, func(r rig) {
+			r.justBefore(deafFrom, func() { r.with(func() { r.isPicture = true }) })
+			time.AfterFunc(time.Second, r.Close)
+			began := time.Now()
+			if _, _ = r.ask("hello", time.Minute); time.Since(began) > time.Second+2*time.Second {
+				r.t.Errorf("deaf from %q on, it took %s", deafFrom, time.Since(began))
+			}
+		})
+	}
+}

@@ -79,7 +79,7 @@ func (p *Pane) pasteAlone(ctx context.Context, pieces []string, before View) (ou
 			return ours, err
 		}
 		ours.paste += piece
-		ours.ink, ours.wasDrawn = ink(ours.paste), false
+		ours.visible, ours.wasDrawn = visible(ours.paste), false
 		if err != nil {
 			return ours, err
 		}

@@ -35,9 +35,9 @@ func (p *Pane) takeBack(ctx context.Context, ours typed) bool {
 	if !found || p.clear(ctx, keys) != nil {
 		return false
 	}
-	before := ink(view.BoxText)
+	before := visible(view.BoxText)
 	_, held, _ = p.watch(ctx, patience, func(v View) bool {
-		now := ink(v.BoxText)
+		now := visible(v.BoxText)
 		hasGone := len(now) < len(before) || !p.holds(ours, v) // a person can add more than we took
 		return v.showsBox() && strings.HasPrefix(now, theirs) && hasGone && len(now) <= len(theirs)+unseenKeys
 	})
@@ -55,7 +55,7 @@ func (p *Pane) clear(ctx context.Context, keys []string) error {
 	return p.press(ctx, StepClear, append(keys, "End")...)
 }
 
-// keysToErase gives the keys that remove what was typed from a box, and the ink that they will leave.
+// keysToErase gives the keys that remove what was typed from a box, and the visible text that they will leave.
 func (p *Pane) keysToErase(ours typed, boxText string) (keys []string, theirs string, found bool) {
 	own, box := p.ownCells(ours, boxText), p.boxCells(boxText)
 	if length(own) > mostErased {
@@ -66,7 +66,7 @@ func (p *Pane) keysToErase(ours typed, boxText string) (keys []string, theirs st
 		return nil, "", false
 	}
 	edit, theirs := erase(own, box, places)
-	return slices.Concat(toStart(len(edit), strings.Count(boxText, "\n")), edit, []string{"C-e"}), ink(theirs), true
+	return slices.Concat(toStart(len(edit), strings.Count(boxText, "\n")), edit, []string{"C-e"}), visible(theirs), true
 }
 
 // takeBackTall is takeBack for a box that has scrolled. What was seen alone there is known to stand at its
@@ -79,7 +79,7 @@ func (p *Pane) takeBackTall(ctx context.Context, ours typed, view View) bool {
 	rest.after = ours.after
 	size := length(p.ownCells(typed{paste: ours.paste[:ours.seen]}, ""))
 	behind := length(p.ownCells(rest, "")) + length(p.cells(view.BoxText))
-	isLast := rest.ink+ink(rest.after) == ""
+	isLast := rest.visible+visible(rest.after) == ""
 	if isLast {
 		size += length(p.ownCells(rest, ""))
 	}
@@ -116,7 +116,7 @@ func stillFor(span time.Duration) func(View) bool {
 }
 
 // erase gives the keys that walk the box from its start, deleting our cells and passing all others, and the
-// ink that will be left. Our own white space is known. Theirs is whatever more the screen shows.
+// visible text that will be left. Our own white space is known. Theirs is whatever more the screen shows.
 func erase(own, box []cell, places []int) (keys []string, theirs string) {
 	next := 0 // our next cell
 	for at, each := range box {
@@ -133,7 +133,7 @@ func erase(own, box []cell, places []int) (keys []string, theirs string) {
 		switch {
 		case isOurs && followsOurs && each.gap.breaks && !own[next].gap.breaks: // a wrap
 			theirSpace = 0
-		case each.ink != "" && !each.gap.breaks && each.gap.size < ourSpace: // they typed just after a space of ours
+		case each.visible != "" && !each.gap.breaks && each.gap.size < ourSpace: // they typed just after a space of ours
 			ourSpace = each.gap.size
 		}
 		// Spaces of theirs at a row's end are not drawn. Some agents leave the row if C-e is pressed at its end.
@@ -145,8 +145,8 @@ func erase(own, box []cell, places []int) (keys []string, theirs string) {
 			next++
 			continue
 		}
-		keys = slices.Concat(keys, repeat("DC", ourSpace), repeat("Right", theirSpace+min(len(each.ink), 1)))
-		theirs += each.ink
+		keys = slices.Concat(keys, repeat("DC", ourSpace), repeat("Right", theirSpace+min(len(each.visible), 1)))
+		theirs += each.visible
 	}
 	return keys, theirs
 }
@@ -155,7 +155,7 @@ func erase(own, box []cell, places []int) (keys []string, theirs string) {
 func length(cells []cell) int {
 	steps := 0
 	for _, each := range cells {
-		steps += each.gap.size + min(len(each.ink), 1)
+		steps += each.gap.size + min(len(each.visible), 1)
 	}
 	return steps
 }

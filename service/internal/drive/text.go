@@ -14,7 +14,7 @@ import (
 // CleanPrompt returns a prompt as it will be typed. It refuses one that would not stay text in any agent.
 func CleanPrompt(prompt string, command bool) (string, error) {
 	prompt, err := cleanText("the prompt", prompt)
-	if err == nil && !command && agent.CommandByMark(trimToInk(prompt)) != agent.NoCommand {
+	if err == nil && !command && agent.CommandByMark(trimToVisible(prompt)) != agent.NoCommand {
 		err = invalid("the prompt", "its first line starts with /name or !, which makes it a command, and command is not true")
 	}
 	return prompt, err
@@ -41,7 +41,7 @@ func cleanText(subject, text string) (string, error) {
 			return "", invalid(subject, fmt.Sprintf("line %d has the control character %U", number, char))
 		}
 	}
-	if !strings.ContainsFunc(text, isInk) {
+	if !strings.ContainsFunc(text, isVisible) {
 		return "", invalid(subject, "it is blank")
 	}
 	return text, nil
@@ -49,6 +49,6 @@ func cleanText(subject, text string) (string, error) {
 
 // isCommand reports whether the agent might run a prompt itself. It looks past whatever an agent might trim.
 func (p *Pane) isCommand(prompt string) bool {
-	prompt = trimToInk(prompt)
+	prompt = trimToVisible(prompt)
 	return p.habits.Command(prompt) != agent.NoCommand || slices.Contains(p.keyboard().Quits, prompt)
 }

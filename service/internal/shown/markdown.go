@@ -20,8 +20,8 @@ const (
 	ruleMarks  = "─━—"
 )
 
-// renderedInk is what counts when a text is compared with its rendering.
-func renderedInk(text string) func(rune) bool {
+// visibleWhenRendered is what counts when a text is compared with its rendering.
+func visibleWhenRendered(text string) func(rune) bool {
 	var ignored string
 	for line := range strings.Lines(text) {
 		if strings.HasPrefix(strings.TrimLeft(line, " \t-*+.)0123456789"), ">") && !strings.Contains(ignored, quoteMarks) {
@@ -31,7 +31,7 @@ func renderedInk(text string) func(rune) bool {
 			ignored += ruleMarks
 		}
 	}
-	return func(char rune) bool { return isInk(char) && !strings.ContainsRune(ignored, char) }
+	return func(char rune) bool { return isVisible(char) && !strings.ContainsRune(ignored, char) }
 }
 
 // isBareMarks reports a line that may be all structure: a rule, a heading's underline, or an empty item or heading.

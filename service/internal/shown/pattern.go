@@ -22,7 +22,7 @@ type pattern []token
 
 // literal is a text that is drawn as it is.
 func literal(text string) pattern {
-	return pattern{}.appendText(norm.NFC.String(text), isInk, func(int) bool { return false })
+	return pattern{}.appendText(norm.NFC.String(text), isVisible, func(int) bool { return false })
 }
 
 // appendText also lets the later parts of an emoji go. Where a terminal and an agent disagree on its width,
@@ -46,8 +46,8 @@ func (p pattern) appendOptional(text string, keeps func(rune) bool) pattern {
 	return p.appendText(text, keeps, func(int) bool { return true })
 }
 
-// isInk leaves out what terminals and agents add, drop or move: white space, and characters with no width.
-func isInk(char rune) bool {
+// isVisible leaves out what terminals and agents add, drop or move: white space, and characters with no width.
+func isVisible(char rune) bool {
 	return !unicode.IsSpace(char) && (char <= unicode.MaxASCII || !unicode.In(char, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point))
 }
 
@@ -113,7 +113,7 @@ func reversed[S ~[]E, E any](list S) S {
 }
 
 // Squeeze is a text without its white space, which follows the pane's width.
-func Squeeze(text string) string { return only(text, isInk) }
+func Squeeze(text string) string { return only(text, isVisible) }
 
 func only(text string, keeps func(rune) bool) string {
 	return strings.Map(func(char rune) rune {

@@ -19,7 +19,7 @@ import (
 // Typed reports whether an input box holds a text and nothing else. A box draws no Markdown. If cut is set,
 // the top of the text may have scrolled out of it. A chip counts if the size that it states is right.
 func Typed(text, box string, cut bool, habits *agent.Habits) bool {
-	return matches(literal(text), isInk, text, box, cut, habits)
+	return matches(literal(text), isVisible, text, box, cut, habits)
 }
 
 // Prompt reports whether a prompt in the transcript is the given text. If cut is set, it is only the end.
@@ -27,7 +27,7 @@ func Prompt(text, drawn string, cut bool, habits *agent.Habits) bool {
 	if Typed(text, drawn, cut, habits) {
 		return true
 	}
-	keeps := renderedInk(text)
+	keeps := visibleWhenRendered(text)
 	return matches(rendered(norm.NFC.String(text), keeps), keeps, text, drawn, cut, habits)
 }
 
@@ -52,8 +52,8 @@ func Resembles(text, drawn string, habits *agent.Habits) bool {
 const mostWordsCompared = 200
 
 func matches(p pattern, keeps func(rune) bool, text, drawn string, cut bool, habits *agent.Habits) bool {
-	ink := squeeze(drawn, keeps)
-	if len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink)) {
+	visible := squeeze(drawn, keeps)
+	if len(visible) > 0 && (p.is(visible) || cut && p.endsWith(visible)) {
 		return true
 	}
 	folds := habits.Folds(drawn)
@@ -110,22 +110,22 @@ func isAbout(stated int, text, beside string, count func(string) int) bool {
 func Reply(text, drawn string, cut bool) bool {
 	keeps := isWord
 	if !strings.ContainsFunc(drawn, isWord) {
-		keeps = renderedInk(text)
+		keeps = visibleWhenRendered(text)
 	}
-	p, ink := rendered(norm.NFC.String(text), keeps), squeeze(drawn, keeps)
-	return len(ink) > 0 && (p.is(ink) || cut && p.endsWith(ink)) && hasItsRuns(text, ink)
+	p, visible := rendered(norm.NFC.String(text), keeps), squeeze(drawn, keeps)
+	return len(visible) > 0 && (p.is(visible) || cut && p.endsWith(visible)) && hasItsRuns(text, visible)
 }
 
 // ReplyExactly is [Reply] where punctuation counts too: "8.5%" is not "85%".
 func ReplyExactly(text, drawn string, cut bool) bool {
-	keeps := renderedInk(text)
-	p, ink := rendered(norm.NFC.String(text), keeps), squeeze(drawn, keeps)
-	return Reply(text, drawn, cut) && (p.is(ink) || cut && p.endsWith(ink))
+	keeps := visibleWhenRendered(text)
+	p, visible := rendered(norm.NFC.String(text), keeps), squeeze(drawn, keeps)
+	return Reply(text, drawn, cut) && (p.is(visible) || cut && p.endsWith(visible))
 }
 
 // hasItsRuns stands in for order in a table, whose wrapped cells are drawn side by side: most runs of three
 // drawn characters must be in the text too.
-func hasItsRuns(text string, ink []rune) bool {
+func hasItsRuns(text string, visible []rune) bool {
 	if !strings.Contains(text, "|") {
 		return true
 	}
@@ -135,12 +135,12 @@ func hasItsRuns(text string, ink []rune) bool {
 		runs[[run]rune(words[at:])] = true
 	}
 	found := 0
-	for at := 0; at+run <= len(ink); at++ {
-		if runs[[run]rune(ink[at:])] {
+	for at := 0; at+run <= len(visible); at++ {
+		if runs[[run]rune(visible[at:])] {
 			found++
 		}
 	}
-	return 2*found > len(ink)-run
+	return 2*found > len(visible)-run
 }
 
 func isWord(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }

@@ -37,7 +37,7 @@ const (
 	reset = "\x1b[m"
 )
 
-func numbered(format string, count int) string {
+func repeated(format string, count int) string {
 	lines := make([]string, count)
 	for i := range lines {
 		lines[i] = strings.ReplaceAll(format, "#", fmt.Sprint(i+1))
@@ -52,13 +52,13 @@ func (m *model) newJob(author string) *job {
 	n := len(m.jobs)
 	j := &job{prompt: pick(m.random,
 		author+" says go on", fmt.Sprint(author, " asks question ", n),
-		numbered(author+" pastes the same log, line #", 50), numbered(fmt.Sprint(author, " pastes log ", n, ", line #"), 30+n%40),
+		repeated(author+" pastes the same log, line #", 50), repeated(fmt.Sprint(author, " pastes log ", n, ", line #"), 30+n%40),
 	)}
 	for range pick(m.random, 1, 1, 1, 2, 3) {
 		name := fmt.Sprint("answer ", n, " part ", len(j.blocks))
 		j.blocks = append(j.blocks, pick(m.random,
-			"LGTM", name, numbered(name+" has line #", 1+m.random.IntN(90)), numbered(fmt.Sprint("any answer's part ", len(j.blocks), " has line #"), 60),
-			numbered(name+" repeats itself", 1+m.random.IntN(70)), numbered(name+" opens item #\n}\n", 1+m.random.IntN(30))+name,
+			"LGTM", name, repeated(name+" has line #", 1+m.random.IntN(90)), repeated(fmt.Sprint("any answer's part ", len(j.blocks), " has line #"), 60),
+			repeated(name+" repeats itself", 1+m.random.IntN(70)), repeated(name+" opens item #\n}\n", 1+m.random.IntN(30))+name,
 		))
 	}
 	m.jobs = append(m.jobs, j)

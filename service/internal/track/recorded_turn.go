@@ -10,7 +10,7 @@ import (
 	"github.com/panesense/panesense/service"
 )
 
-// How long one witness waits for the other.
+// How long the screen and the record wait for each other.
 const (
 	// screenLag is for the screen to show an end that the record has.
 	screenLag = time.Second

@@ -48,8 +48,8 @@ func rowsOf(seen *verdict.SeenTurn) []row {
 	for _, b := range blocks {
 		first := len(rows)
 		for line := range strings.SplitSeq(b.Text, "\n") {
-			ink := strings.TrimSpace(line)
-			next := row{key: maphash.String(rowSeed, ink), width: int32(min(len(ink), LongestText)), isWork: b.Kind != verdict.BlockReply} //nolint:gosec // It is bounded.
+			visible := strings.TrimSpace(line)
+			next := row{key: maphash.String(rowSeed, visible), width: int32(min(len(visible), LongestText)), isWork: b.Kind != verdict.BlockReply} //nolint:gosec // It is bounded.
 			if !next.isWork {
 				next.text = line
 			}

@@ -1,4 +1,4 @@
-package registry_test
+package track_test
 
 import (
 	"errors"
@@ -169,7 +169,7 @@ func TestAReportSuppliesOnlyTextThatAgreesWithTheScreen(t *testing.T) {
 		},
 		"another agent's is left": {
 			[]step{start, running, func(p pane) {
-				_ = p.Report(id, []byte(`{"type": "agent-turn-complete", "input-messages": ["where is it"], "last-assistant-message": "`+exact+`"}`))
+				_ = p.Report(id, "", []byte(`{"type": "agent-turn-complete", "input-messages": ["where is it"], "last-assistant-message": "`+exact+`"}`))
 			}, done(9)},
 			"success: where is it → In pkg/init.py",
 		},
@@ -204,7 +204,7 @@ func TestAReportSuppliesOnlyTextThatAgreesWithTheScreen(t *testing.T) {
 		"and no prompt":        {[]step{start, arm("go"), submit("go", "1"), call, show(9, indented(cut)+ended+idle)}, "armed success: go → …" + cut},
 		"nor is the prompt that a late reply names": {
 			[]step{altered(2, exchange("go", "Gone.")+idle, asCodex), arm("go"), func(p pane) {
-				_ = p.Report(id, []byte(`{"type": "agent-turn-complete", "input-messages": ["go"], "last-assistant-message": "Gone."}`))
+				_ = p.Report(id, "", []byte(`{"type": "agent-turn-complete", "input-messages": ["go"], "last-assistant-message": "Gone."}`))
 			}, altered(1, indented(cut)+busy, asCodex)},
 			"armed: go",
 		},
@@ -353,13 +353,50 @@ func TestADialogGetsOnlyItsOwnInput(t *testing.T) {
 func TestWhatNoHookSendsIsRefused(t *testing.T) {
 	sessions := newRegistry(t, registry.Config{})
 	for _, sent := range []string{"", "[]", `{"prompt": "go"}`} {
-		if err := sessions.Report(id, []byte(sent)); !errors.Is(err, registry.ErrNotAReport) {
+		if err := sessions.Report(id, "", []byte(sent)); !errors.Is(err, registry.ErrNotAReport) {
 			t.Errorf("%q: got %v", sent, err)
 		}
 	}
 }
 
 // The top of the frame has been painted with most of the reply, and its bottom still has the prompt from before.
+func TestAStillScreenOfEqualRowsDoesNotGrow(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rows := strings.TrimSuffix(strings.Repeat("0, 0, 0, 0, 0, 0, 0, 0, 0, 0,\n", 30), "\n")
+		p := newPane(t).play(show(2, banner+idle), arm("go"), show(2, prompt("go")+tallReply(rows)+busy),
+			show(240, indented(rows)+busy), show(6, indented(rows)+ended+idle))
+		if turns, _ := p.Turns(id); strings.Count(turns[0].FullResponse, "\n") > 62 || !turns[0].FullResponseTruncated {
+			t.Errorf("got %d bytes, cut: %t", len(turns[0].FullResponse), turns[0].FullResponseTruncated)
+		}
+	})
+}
+
+func TestAReportIsBelievedOnlyAsFarAsItIsTied(t *testing.T) {
+	turn := func(drawn string, reports ...step) []step {
+		return slices.Concat([]step{show(2, banner+idle), arm("go"), show(1, prompt("go")+spinner+busy)}, reports, []step{show(6, exchange("go", drawn)+idle)})
+	}
+	submit := func(session string) step {
+		return hook("UserPromptSubmit", "session_id", session, "prompt_id", session+"1", "prompt", "go")
+	}
+	stop := func(session, text string) step {
+		return hook("Stop", "session_id", session, "prompt_id", session+"1", "last_assistant_message", text)
+	}
+	runStories(t, map[string]story{
+		"by its ids, however it is drawn": {turn("☑ done ½", submit("a"), stop("a", `- [x] done $\frac{1}{2}$`)), `armed success: go → "- [x] done $\\frac{1}{2}$"`},
+		"not with a rival":                {turn("Mine.", submit("a"), submit("b"), stop("a", "Theirs.")), "armed success: go → Mine."},
+		"with no prompt, to the dot":      {turn("It is 8.5%", stop("b", "It is 85%")), "armed success: go → It is 8.5%"},
+		"and to the word":                 {turn("3 tests failed.", stop("b", "No tests failed.")), "armed success: go → 3 tests failed."},
+	})
+}
+
+func TestAPostedTornFrameEndsNoTurn(t *testing.T) {
+	old := exchange("status", "All good.")
+	runStories(t, map[string]story{"with an old turn under the open one": {[]step{
+		show(6, old+idle), arm("go"), show(2, old+prompt("go")+spinner+busy), show(1, prompt("go")+reply("Looking.")+old+busy),
+		show(8, prompt("go")+reply("Looking.")+tool+reply("Gone.")+ended+idle),
+	}, "armed success: go → Gone."}})
+}
+
 func TestAHalfPaintedFrameThatRepeatsThePromptEndsNoTurn(t *testing.T) {
 	for _, oldEnd := range []string{"", ended} {
 		synctest.Test(t, func(t *testing.T) {

@@ -1,12 +1,12 @@
-package registry_test
+package track_test
 
 import (
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/registry"
 )
 
@@ -244,11 +244,11 @@ func TestATurnThatTheAgentBeginsFollowsTheOneThatAskedForIt(t *testing.T) {
 				p := newPane(t).play(start)
 				turn := p.arm("")
 				p.show(2, test.first+idle)
-				got := waitDuring(t, func() { p.show(40, test.then) }, func() (end service.WaitEnd, err error) {
-					turn, end, err = p.WaitTurn(t.Context(), id, turn.ID, 9*time.Second, registry.ThroughContinuing)
-					return end, err
-				})
-				if turn.Response+" "+string(got.end) != test.want {
+				var pane sync.WaitGroup
+				defer pane.Wait()
+				pane.Go(func() { p.show(40, test.then) })
+				turn, got, _ := p.WaitTurn(t.Context(), id, turn.ID, 9*time.Second, registry.ThroughContinuing)
+				if turn.Response+" "+string(got) != test.want {
 					t.Errorf("got %+v and %v", turn, got)
 				}
 			})

@@ -1,4 +1,4 @@
-package registry_test
+package track_test
 
 import (
 	"fmt"

@@ -8,26 +8,26 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// isInk is false for what a screen does not reliably show: white space, which wrapping changes, and the
+// isVisible is false for what a screen does not reliably show: white space, which wrapping changes, and the
 // joiners and marks that agents and terminals drop.
-func isInk(char rune) bool {
+func isVisible(char rune) bool {
 	return char > ' ' && (char < utf8.RuneSelf || !unicode.IsSpace(char) && !unicode.In(char, unicode.Cf, unicode.Mn, unicode.Me))
 }
 
-func trimToInk(text string) string {
-	return strings.TrimFunc(text, func(char rune) bool { return !isInk(char) })
+func trimToVisible(text string) string {
+	return strings.TrimFunc(text, func(char rune) bool { return !isVisible(char) })
 }
 
-// ink is what is the same in a text and in any drawing of it in a box. A run of emoji counts as one, whichever
+// visible is what is the same in a text and in any drawing of it in a box. A run of emoji counts as one, whichever
 // they are: where agent and terminal disagree on their widths, parts of them are drawn over.
-func ink(text string) string {
+func visible(text string) string {
 	const firstEmoji, anyEmoji = '☀', '☺'
 	var last rune
 	return strings.Map(func(char rune) rune {
 		if char >= firstEmoji && unicode.In(char, unicode.So, unicode.Sk) {
 			char = anyEmoji
 		}
-		if !isInk(char) || char == anyEmoji && last == anyEmoji {
+		if !isVisible(char) || char == anyEmoji && last == anyEmoji {
 			return -1
 		}
 		last = char

@@ -1,4 +1,4 @@
-package registry_test
+package track_test
 
 import (
 	"strings"
@@ -16,7 +16,7 @@ func altered(frames int, screen string, alter func(*verdict.Observation)) step {
 		seen := observe(p.t, screen)
 		alter(seen)
 		for range frames {
-			post(p.t, p.Registry, id, seen)
+			p.post(seen)
 		}
 	}
 }
@@ -287,8 +287,8 @@ func TestTurnsThatLookAlike(t *testing.T) {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+ended+idle), show(2, old+exchange("go", "Gone.")+idle)}, "armed success: go → Gone.",
 		},
 		"and so do rows that turn out to be under another": {
-			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+busy), show(2, prompt("before")+tallReply(text)+ended+prompt("go")+reply("Looking.")+prompt("more")+spinner+busy)},
-			"running: go",
+			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+busy), show(2, prompt("before")+tallReply(text)+ended+prompt("go")+reply("Gone.")+ended+idle)},
+			"armed success: go → Gone.",
 		},
 		"unless that was sent again": {
 			[]step{start, arm("go"), show(1, old+drafting("go")), show(1, indented(text)+busy), show(1, indented(text)+ended+drafting("go")), show(2, exchange("go", "Again.")+idle)},
