@@ -49,18 +49,20 @@ func readBody(r *http.Request, limit int64, tooLarge string) ([]byte, error) {
 
 // inflate gives up to limit bytes of a body. It also knows gzip by its first bytes, as curl sends no label unless it is told to.
 func inflate(from io.Reader, limit int64, encoding string) (body io.Reader, packed bool, err error) {
-	var start bytes.Buffer
-	if _, err := io.CopyN(&start, from, int64(len(gzipMagic))); err != nil && !errors.Is(err, io.EOF) {
+	start := make([]byte, len(gzipMagic))
+	count, err := io.ReadFull(from, start)
+	if err != nil && count == 0 && !errors.Is(err, io.EOF) {
 		return nil, false, err
 	}
-	switch packed = start.String() == gzipMagic; strings.ToLower(encoding) {
+	start, err = start[:count], nil // after one byte, the next read gives the error again
+	switch packed = string(start) == gzipMagic; strings.ToLower(encoding) {
 	case "", "identity":
 	case "gzip", "x-gzip":
-		packed = start.Len() > 0
+		packed = count > 0
 	default:
 		return nil, false, newProblem(http.StatusUnsupportedMediaType, "this Content-Encoding is not supported: use gzip, or none")
 	}
-	if body = io.MultiReader(&start, from); packed {
+	if body = io.MultiReader(bytes.NewReader(start), from); packed {
 		// Empty gzip members inflate to nothing, so the packed bytes need a limit too.
 		body, err = gzip.NewReader(io.LimitReader(body, limit+smallBody))
 	}

@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"sync"
@@ -56,18 +55,22 @@ func (b *bodyBudget) use(r *http.Request, gridSize int64, decode func([]byte) er
 			bodyBuffers.Put(buffer)
 		}
 	}()
-	if _, err := io.CopyN(buffer, body, smallBody); err != nil && !errors.Is(err, io.EOF) {
-		return readProblem(err)
-	}
-	if size := int64(buffer.Len()); size == smallBody || gridSize > 8*smallBody {
-		if size == smallBody {
-			size = b.maxBody
+	isLarge := r.ContentLength >= smallBody
+	if !isLarge {
+		if _, err := buffer.ReadFrom(io.LimitReader(body, smallBody)); err != nil {
+			return readProblem(err)
 		}
-		isKnown := r.ContentLength > 0 && !packed
+		isLarge = buffer.Len() == smallBody
+	}
+	if isLarge || gridSize > 8*smallBody {
+		size, isKnown := int64(buffer.Len()), r.ContentLength > 0 && !packed
 		if isKnown {
 			size = r.ContentLength
+		} else if isLarge {
+			size = b.maxBody
 		}
 		share := min(size+gridSize, b.size)
+		connections.Serving(r.Context()) // the budget bounds these from here on, so none need be closed for room
 		if !b.take(r.Context(), share) {
 			return newProblem(http.StatusServiceUnavailable,
 				"other large captures are using the memory budget of %d MiB: try again in a moment, or send the visible screen without scrollback", b.size>>20)

@@ -84,9 +84,9 @@ func reserveReply(w http.ResponseWriter, v *verdict.Verdict) error {
 			}
 		}
 	}
-	if size > smallReply && !w.(*replyWriter).tryTurn() {
+	if size > smallReply && !w.(*replyWriter).tryTurn(2*size) { // it is held both as it is and as JSON
 		return newProblem(http.StatusServiceUnavailable,
-			"%d other large replies are being sent: try again in a moment, or send the visible screen without scrollback", mostLargeReplies)
+			"other large replies are using the memory budget of %d MiB: try again in a moment, or send the visible screen without scrollback", largeReplyBytes>>20)
 	}
 	return nil
 }

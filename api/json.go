@@ -69,7 +69,7 @@ type itemWriter struct {
 
 func (w itemWriter) Write(item []byte) (int, error) {
 	if reply, ok := w.to.(*replyWriter); ok {
-		if reply.jsonSent += len(item); reply.jsonSent > smallReply && !reply.tryTurn() {
+		if reply.jsonSent += len(item); reply.jsonSent > smallReply && !reply.tryTurn(leastShare) {
 			return 0, errNoTurn
 		}
 	}

@@ -85,12 +85,13 @@ func (p program) fetch(line, body string) []byte {
 	return reply
 }
 
-// feed sends large bodies. Those may have to take turns with others, so it tries again as a 503 asks.
+// feed sends large bodies. Those may have to take turns with others, so it tries again as a 503 asks. So it
+// does if a crowd has pushed its idle connection out just as it used that.
 func (p program) feed(line string, bodies ...string) {
 	p.tb.Helper()
 	for _, body := range bodies {
 		status, reply := p.send(line, body)
-		for tries := 0; status == http.StatusServiceUnavailable && tries < 30; tries++ {
+		for tries := 0; (status == http.StatusServiceUnavailable || status == 0) && tries < 30; tries++ {
 			time.Sleep(time.Second)
 			status, reply = p.send(line, body)
 		}

@@ -83,7 +83,7 @@ func New(sessions *registry.Registry, config Config) *Server {
 		typist: input.New(sessions, config.Watcher, cmp.Or(config.Journal, new(journal.Journal))),
 		config: config, sessions: sessions, router: chi.NewRouter(),
 		metrics: newMetrics(sessions), limits: limits, bodies: newBodyBudget(config.MaxBody),
-		waits: semaphore.NewWeighted(int64(limits.Waits)), largeReplies: semaphore.NewWeighted(mostLargeReplies),
+		waits: semaphore.NewWeighted(int64(limits.Waits)), largeReplies: semaphore.NewWeighted(largeReplyBytes),
 	}
 	s.router.Use(s.observeRequests, headAsGet)
 	s.router.NotFound(notFound)

@@ -15,8 +15,10 @@ const (
 	writeTimeout = 30 * time.Second
 	// smallReply is larger than a pane's explained verdict. Only JSON past it has to take a turn.
 	smallReply = 128 << 10
-	// mostLargeReplies bounds the memory that clients who have stopped reading can keep in use.
-	mostLargeReplies = 16
+	// largeReplyBytes bounds the memory that clients who have stopped reading can keep in use.
+	largeReplyBytes = 32 << 20
+	// leastShare is what a turn counts as, unless its reply is known to be larger. It covers a turn's texts.
+	leastShare = 2 << 20
 	// longestStall is how long a client may take no piece of a large reply while every turn is taken.
 	longestStall = time.Second
 	pieceSize    = 32 << 10
@@ -29,8 +31,9 @@ type replyWriter struct {
 	status  int
 	failed  bool
 
-	turns   *semaphore.Weighted
-	hasTurn bool
+	turns *semaphore.Weighted
+	// share is how much of turns it holds.
+	share int64
 	// jsonSent is the size of the reply's JSON so far, or of that of a stream's latest events.
 	jsonSent int
 }
@@ -78,7 +81,7 @@ func (w *replyWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // unlessStalled ends a write whose client has stopped reading, once its turn is needed.
 func (w *replyWriter) unlessStalled(write func() error) error {
-	if !w.hasTurn {
+	if w.share == 0 {
 		return write()
 	}
 	done := make(chan error, 1)
@@ -88,8 +91,8 @@ func (w *replyWriter) unlessStalled(write func() error) error {
 		case err := <-done:
 			return err
 		case <-time.After(longestStall):
-			if w.turns.TryAcquire(1) {
-				w.turns.Release(1)
+			if w.turns.TryAcquire(w.share) {
+				w.turns.Release(w.share)
 			} else {
 				w.allow(0)
 			}
@@ -97,25 +100,29 @@ func (w *replyWriter) unlessStalled(write func() error) error {
 	}
 }
 
-func (w *replyWriter) tryTurn() bool {
-	w.hasTurn = w.hasTurn || w.turns.TryAcquire(1)
-	return w.hasTurn
+func (w *replyWriter) tryTurn(size int) bool {
+	if share := int64(min(max(size, leastShare), largeReplyBytes)); w.share == 0 && w.turns.TryAcquire(share) {
+		w.share = share
+	}
+	return w.share > 0
 }
 
 // awaitTurn takes nothing from the client's time to read.
 func (w *replyWriter) awaitTurn() error {
 	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Time{}) // a recorder has none
-	err := w.turns.Acquire(w.request.Context(), 1)
-	w.hasTurn = err == nil
+	err := w.turns.Acquire(w.request.Context(), leastShare)
+	if err == nil {
+		w.share = leastShare
+	}
 	w.allow(writeTimeout)
 	return err
 }
 
 func (w *replyWriter) endTurn() {
-	if w.hasTurn {
-		w.turns.Release(1)
+	if w.share > 0 {
+		w.turns.Release(w.share)
 	}
-	w.hasTurn, w.jsonSent = false, 0
+	w.share, w.jsonSent = 0, 0
 }
 
 // allow gives the client that long to take what is written. With 0, it ends a write that is blocked.

@@ -51,6 +51,9 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 	}
 	ctx, stop := untilSignal(ctx)
 	defer stop()
+	if p.getenv("GOMEMLIMIT") == "" {
+		go limitGarbage(ctx)
+	}
 	logger := newLogger(p.stderr, settings.logLevel)
 	sources := settings.sources(p.getenv, logger)
 	if settings.listen == unixPrefix {
