@@ -231,3 +231,13 @@ func TestOlderTurnsAreEvidenceOnlyWhereTheyCouldMislead(t *testing.T) {
 		t.Errorf("got %+v", e)
 	}
 }
+
+func TestADialogOutranksASurveyAndHasAListOfOptions(t *testing.T) {
+	if v := Verdict(scripted{}, overAnEmptyBox("survey", withDialog(verdict.DialogMenu))); v.Surface.Overlay != verdict.OverlayNone || v.Dialog.Options == nil {
+		t.Errorf("got %+v", v)
+	}
+	help := func(l *Layout) { l.Overlay.Kind = verdict.OverlayHelp }
+	if got := Verdict(scripted{}, overAnEmptyBox("survey", help)).Surface.Overlay; got != verdict.OverlayHelp {
+		t.Errorf("a survey hides the help: %s", got)
+	}
+}

@@ -148,3 +148,19 @@ func TestAFailureGetsItsKindAndItsResetTime(t *testing.T) {
 		}
 	}
 }
+
+func TestAnObservationClaimsNoMoreThanTheScreenShows(t *testing.T) {
+	whole := Transcript{Turns: []Turn{turnOf("reply")}, ShowsEnd: true}
+	for name, l := range map[string]*Layout{
+		"under a draft":   overAnEmptyBox("reply", withDraft, func(l *Layout) { l.Doubts.AmbiguousEnd = true }),
+		"out of view":     overAnEmptyBox("reply", func(l *Layout) { l.NoteUnsettled(true, verdict.SignalOutOfView, 0) }),
+		"beside its plan": overAnEmptyBox("reply", withDialog(verdict.DialogPlanApproval)),
+	} {
+		if seen := observe(l, whole); !seen.Readable || seen.OnlyEndInDoubt || seen.MayBeScrolled || seen.Transcript[0].Continues {
+			t.Errorf("%s: got %+v", name, seen)
+		}
+	}
+	if seen := observe(overAnEmptyBox("", func(l *Layout) { l.Turn.Continues = true }), Transcript{ShowsEnd: true}); len(seen.Transcript) > 0 {
+		t.Errorf("with no turns: got %+v", seen.Transcript)
+	}
+}
