@@ -51,8 +51,8 @@ func serve(ctx context.Context, settings *serveSettings, p *process) error {
 	}
 	ctx, stop := untilSignal(ctx)
 	defer stop()
-	if p.getenv("GOMEMLIMIT") == "" {
-		go limitGarbage(ctx)
+	if p.getenv("GOGC") == "" && p.getenv("GOMEMLIMIT") == "" {
+		go paceCollector(ctx)
 	}
 	logger := newLogger(p.stderr, settings.logLevel)
 	sources := settings.sources(p.getenv, logger)
