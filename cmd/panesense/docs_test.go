@@ -10,7 +10,7 @@ import (
 )
 
 // A release archive has only these, so the docs can link to nothing else.
-var shipped = []string{"README.md", "docs", "openapi"}
+var shipped = []string{"README.md", "CHANGELOG.md", "docs", "openapi"}
 
 func TestLinksInTheDocsLeadSomewhereInARelease(t *testing.T) {
 	const root = "../.."

@@ -49,7 +49,7 @@ func numberedSteps(count int) string {
 
 func TestLiveCodexReportsExactReplies(t *testing.T) {
 	t.Parallel()
-	pane := startCodex(t, live.Options{Report: true})
+	pane := live.Start(t, live.Options{Agent: live.Codex, Report: true}, "--allow-input", "--no-records")
 	// The first turn sets off the hidden one that names the thread.
 	for n, reply := range []string{"Edit `pkg/__init__.py`, **now**.\n\n```go\n\tx := 1\n```", numberedSteps(80)} {
 		got := askCodex(t, pane, fmt.Sprint("question ", n), live.Say(reply))
@@ -57,6 +57,16 @@ func TestLiveCodexReportsExactReplies(t *testing.T) {
 			t.Errorf("reply %d is from the %s", n, got.ResponseSource)
 		}
 	}
+}
+
+func TestLiveCodexsOwnHooksGiveExactRepliesToo(t *testing.T) {
+	t.Parallel()
+	fleet := live.NewFleet(t).Serve("--allow-input", "--no-records")
+	hooks := map[string]string{live.Home + "/.codex/hooks.json": fleet.Run("hooks", "codex", "--json").Stdout}
+	pane := fleet.Start(live.Options{Agent: live.Codex, Files: hooks, NoWait: true})
+	answerNext(t, pane, answerFields{"role": "allow_always"}) // whether to trust them
+	const reply = "- [x] edit `pkg/__init__.py`\n- [ ] $\\frac{1}{2}$"
+	wantCodexReply(t, askCodex(t, pane, "what is left?", live.Say(reply)), reply)
 }
 
 func TestLiveCodexTakesAnyPrompt(t *testing.T) {

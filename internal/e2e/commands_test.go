@@ -87,9 +87,9 @@ func TestLiveCommandsLeadFromEachOutcomeToTheNext(t *testing.T) {
 	})
 }
 
-func TestLiveCommandsGiveALongReplyWholeOnlyWithHooks(t *testing.T) {
+func TestLiveCommandsWithNoRecordGiveALongReplyWholeOnlyWithHooks(t *testing.T) {
 	t.Parallel()
-	fleet := live.NewFleet(t).Serve("--allow-input")
+	fleet := live.NewFleet(t).Serve("--allow-input", "--no-records")
 	reply := strings.Repeat("see src/__init__.py\n\n", 100) + "The end."
 	const prompt = "one line\nand another"
 	ask := func(report bool) live.Exit {

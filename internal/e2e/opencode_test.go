@@ -23,18 +23,28 @@ type openCodeSteps struct {
 func startOpenCode(t *testing.T, options live.Options) openCodeSteps {
 	t.Helper()
 	options.Agent = live.OpenCode
-	return openCodeSteps{echoing(live.Start(t, options, "--agents", "all", "--allow-input", "--settle", "250ms")), t}
+	return openCodeSteps{echoing(live.Start(t, options, "--allow-input", "--settle", "250ms")), t}
 }
 
 func TestLiveOpenCodeWithItsPlugin(t *testing.T) {
 	t.Parallel()
 	s := startOpenCode(t, live.Options{Cols: 140, Rows: 40, Report: true})
 	s.awkwardPrompts()
+	s.Fleet.Serve("--allow-input", "--no-records")
 	s.exactReplies()
 	s.approve(`"command":"touch yes.txt"`)
+	s.Fleet.Serve("--allow-input")
 	s.subagent()
 	s.questions()
 	s.queue()
+}
+
+func TestLiveOpenCode2LoadsThePlugin(t *testing.T) {
+	t.Parallel()
+	pane := startEcho(t, live.Options{Agent: live.OpenCode2, Report: true})
+	if checkReceipt(t, postAsk(pane, "hello"), "hello"); pane.Shows("Plugin failed") || pane.Shows("plugin failed") {
+		t.Error("it says that the plugin has failed")
+	}
 }
 
 func TestLiveOpenCodeInASmallPane(t *testing.T) {

@@ -56,7 +56,7 @@ func TestLiveATallQueuedPromptDoesNotAnswerTheFirst(t *testing.T) {
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
 		t.Helper()
 		for _, hasHooks := range []bool{true, false} {
-			pane := live.Start(t, live.Options{Renderer: renderer, Report: hasHooks})
+			pane := live.Start(t, live.Options{Renderer: renderer, Report: hasHooks}, "--no-records")
 			gate := live.NewGate()
 			pane.Script(live.Reply{gate, live.Text("The first answer.")}, live.Say("The second answer."))
 			armed := sendArmed(pane, "say something")

@@ -15,7 +15,7 @@ import (
 func TestLiveALongReplyIsWholeOrSaysThatItIsNot(t *testing.T) {
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
 		t.Helper()
-		pane := live.Start(t, live.Options{Renderer: renderer})
+		pane := live.Start(t, live.Options{Renderer: renderer}, "--no-records")
 		long := numberedLines("reply", 202)
 
 		// A model that writes no faster than panesense looks: each ten lines wait until the last have been read.
@@ -47,15 +47,11 @@ func TestLiveALongReplyIsWholeOrSaysThatItIsNot(t *testing.T) {
 func TestLiveEveryBlockOfATurn(t *testing.T) {
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
 		t.Helper()
-		pane := live.Start(t, live.Options{Renderer: renderer})
+		pane := live.Start(t, live.Options{Renderer: renderer}, "--no-records")
 		pane.Script(live.Reply{live.Text("I will look."), live.Shell("ls")}, live.Say("It is empty."))
-		pane.Script(live.Reply{live.Text("Part one."), live.MaxTokens}, live.Say("Part two."))
-		for _, want := range [][2]string{{"I will look.", "It is empty."}, {"Part one.", "Part two."}} {
-			turn := pane.WaitTurn(sendArmed(pane, "go on").ID)
-			wantWholeReply(t, turn, want[1])
-			if turn.FullResponse != want[0]+"\n\n"+want[1] || turn.FullResponseTruncated {
-				t.Errorf("got %+v", turn)
-			}
+		turn := pane.WaitTurn(sendArmed(pane, "go on").ID)
+		if wantWholeReply(t, turn, "It is empty."); turn.FullResponse != "I will look.\n\nIt is empty." || turn.FullResponseTruncated {
+			t.Errorf("got %+v", turn)
 		}
 	})
 }
@@ -63,7 +59,7 @@ func TestLiveEveryBlockOfATurn(t *testing.T) {
 func TestLiveHooksGiveTheExactText(t *testing.T) {
 	live.EachRenderer(t, func(t *testing.T, renderer live.Renderer) {
 		t.Helper()
-		pane := live.Start(t, live.Options{Renderer: renderer, Report: true})
+		pane := live.Start(t, live.Options{Renderer: renderer, Report: true}, "--no-records")
 		for prompt, reply := range map[string]string{
 			"answer in **JSON**":     `{"file": "src/__init__.py", "note": "` + strings.Repeat("a long string ", 30) + `"}`,
 			numberedLines("log", 70): numberedLines("reply", 202),

@@ -68,6 +68,8 @@ type claudeReader struct {
 	// response is the id of the model's latest, whose blocks have a line each. wasCut says that it ran out of tokens.
 	response string
 	wasCut   bool
+	// early is the replies that stand before any prompt. Some releases write a session's first in that order.
+	early []claudeLine
 }
 
 func newClaudeReader() lineReader { return new(claudeReader) }
@@ -120,6 +122,9 @@ func (r *claudeReader) take(data []byte) {
 	switch {
 	case line.Type == "user":
 		r.takeUser(&line)
+		r.takeEarly(line.At)
+	case line.Type == "assistant" && len(r.turns) == 0 && r.pending == nil:
+		r.early = appendBounded(r.early[max(0, len(r.early)-mostEarly):], line)
 	case line.Type == "assistant":
 		r.takeAssistant(&line)
 	case line.Type == "call-started" && line.ToolUseID != "":
@@ -133,9 +138,20 @@ func (r *claudeReader) take(data []byte) {
 	case line.Subtype != "turn_duration":
 	case r.last().Answered || r.endsInText:
 		r.end(service.ResultSuccess, line.At)
-	default: // a hook has stopped it at a call
-		r.end(service.ResultUnknown, line.At)
+	default: // as when a hook has stopped it at a call
+		r.leaveToScreen()
 	}
+}
+
+const mostEarly = 8
+
+func (r *claudeReader) takeEarly(promptedAt time.Time) {
+	for i := range r.early {
+		if r.isOpen() && r.early[i].At.After(promptedAt) {
+			r.takeAssistant(&r.early[i])
+		}
+	}
+	r.early = nil
 }
 
 var (
@@ -155,7 +171,7 @@ func (r *claudeReader) takeUser(line *claudeLine) {
 	case line.IsCompactSummary, line.IsMeta && (r.isOpen() || line.Origin.Kind == ""):
 	case !isTyped && strings.HasPrefix(text, "[Request interrupted by user"):
 		r.end(service.ResultInterrupted, line.At)
-	case r.isOpen() && !r.last().Answered && (command != nil || claudeOwnOutput.MatchString(text)): // some run in mid-turn
+	case r.isAtWork() && (command != nil || claudeOwnOutput.MatchString(text)): // some run in mid-turn
 	case command != nil:
 		r.expect(line.ID, strings.TrimSpace(command[1]+" "+command[2]), line.At)
 	case claudeOwnOutput.MatchString(text):
@@ -165,7 +181,7 @@ func (r *claudeReader) takeUser(line *claudeLine) {
 			r.end(service.ResultInterrupted, line.At)
 		}
 		r.begin(line.ID, unwrapPastes(text), line.At)
-	case r.isOpen() && !r.last().Answered:
+	case r.isAtWork():
 		r.hearFromJobs(text)
 	default:
 		r.begin(line.ID, "", line.At)

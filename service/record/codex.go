@@ -203,7 +203,7 @@ func (r *codexReader) takeEvent(line *codexLine) {
 		case event.Error != nil:
 			r.fail(event.Error.Message, line.At)
 		case event.LastMessage == "" && !r.endsInText: // older releases write no word of a failure, so the screen must say
-			r.change(func(t *track.RecordedTurn) { t.IsLeftToScreen = true })
+			r.leaveToScreen()
 		default:
 			r.end(service.ResultSuccess, line.At)
 		}

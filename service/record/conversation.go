@@ -33,6 +33,10 @@ type conversation struct {
 
 func (c *conversation) isOpen() bool { return len(c.turns) > 0 && c.turns[len(c.turns)-1].Result == "" }
 
+func (c *conversation) isAtWork() bool {
+	return c.isOpen() && !c.last().Answered && !c.last().IsLeftToScreen
+}
+
 // last is the latest turn, or a zero one.
 func (c *conversation) last() track.RecordedTurn {
 	if len(c.turns) == 0 {
@@ -169,6 +173,11 @@ func (c *conversation) answer(failure string, at time.Time) {
 func (c *conversation) fail(message string, at time.Time) {
 	c.answer(cmp.Or(message, "the agent gave no reason"), at)
 	c.end(service.ResultFailure, at)
+}
+
+// leaveToScreen notes an end of which the record does not say what kind it is.
+func (c *conversation) leaveToScreen() {
+	c.change(func(t *track.RecordedTurn) { t.IsLeftToScreen, t.Calls = true, nil })
 }
 
 func (c *conversation) end(result service.TurnResult, at time.Time) {

@@ -77,14 +77,15 @@ func TestClaudesTranscript(t *testing.T) {
 	asks := claudeUser("go")
 	readAll(t, newClaudeReader, map[string][]string{
 		`open: go → Look. (calls {"command":"make"} in /srv)`: {asks, claudeSays("1", "Look.", "tool_use"), call},
-		"open: go →":                {asks, call, `{"type":"call-started","toolUseId":"c"}`},
-		"success: go → One.|Two.":   {asks, claudeSays("1", "One.", "end_turn"), claudeSays("1", "Two.", "end_turn"), claudeEnds},
-		"answered: go → Halfway.":   {asks, claudeSays("1", "Half", "max_tokens"), meta, claudeSays("2", "way.", "end_turn")},
-		"open: go → Early.":         {asks, claudeSays("1", "Early.", "end_turn"), meta},
-		"unknown: go → Look.":       {asks, claudeSays("1", "Look.", "tool_use"), call, claudeEnds},
-		"interrupted: go → Half…":   {asks, `{"type":"assistant","isAbortedMidStream":true,"message":{"content":"Half"}}`, own("[Request interrupted by user]")},
-		"failure: go →  Overloaded": {asks, `{"type":"assistant","isApiErrorMessage":true,"message":{"content":"Overloaded"}}`},
-		"open: go+lunch? →":         {asks, `{"type":"attachment","attachment":{"type":"queued_command","prompt":"lunch?"}}`},
+		"open: go →":                   {asks, call, `{"type":"call-started","toolUseId":"c"}`},
+		"success: go → One.|Two.":      {asks, claudeSays("1", "One.", "end_turn"), claudeSays("1", "Two.", "end_turn"), claudeEnds},
+		"answered: go → Halfway.":      {asks, claudeSays("1", "Half", "max_tokens"), meta, claudeSays("2", "way.", "end_turn")},
+		"open: go → Early.":            {asks, claudeSays("1", "Early.", "end_turn"), meta},
+		"success: go → Written first.": {`{"type":"assistant","timestamp":"2999-01-01T00:00:00Z","message":{"content":"Written first."}}`, asks, claudeEnds},
+		"open: go → Look.":             {asks, claudeSays("1", "Look.", "tool_use"), call, claudeEnds},
+		"interrupted: go → Half…":      {asks, `{"type":"assistant","isAbortedMidStream":true,"message":{"content":"Half"}}`, own("[Request interrupted by user]")},
+		"failure: go →  Overloaded":    {asks, `{"type":"assistant","isApiErrorMessage":true,"message":{"content":"Overloaded"}}`},
+		"open: go+lunch? →":            {asks, `{"type":"attachment","attachment":{"type":"queued_command","prompt":"lunch?"}}`},
 		"interrupted: go →; open: a\nb then →": {
 			asks, claudeUser("\n\n<pasted_content id=\"1\">\na\nb\n</pasted_content id=\"1\">\n\n then"),
 		},

@@ -84,11 +84,13 @@ func (s *opencodeSession) takePrompt(message *opencodeMessage) {
 		c.resume()
 	case prompt == "":
 		c.expect(message.id, "", at)
-	case c.isOpen() && !c.last().Answered && !at.After(s.stepEndedAt):
+	case c.isAtWork() && !at.After(s.stepEndedAt):
 		c.join(prompt)
 	default:
 		c.begin(message.id, prompt, at)
-		s.stepEndedAt = at.Add(betweenSteps)
+		if at.After(s.stepEndedAt) { // otherwise it has waited, and those that waited with it go too
+			s.stepEndedAt = at.Add(betweenSteps)
+		}
 	}
 	s.replaysPrompt = false
 }

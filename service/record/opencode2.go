@@ -40,9 +40,8 @@ func updateOpenCode2(q *query, session *opencodeSession) conversation {
 }
 
 func (c *conversation) takeOpenCodeRow(kind, id string, row *opencodeRow, created, updated time.Time) {
-	isAtWork := c.isOpen() && !c.last().Answered
 	switch {
-	case kind == "user" && isAtWork:
+	case kind == "user" && c.isAtWork():
 		c.join(row.Text)
 	case kind == "user":
 		c.begin(id, row.Text, created)

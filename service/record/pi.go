@@ -59,7 +59,7 @@ func (r *piReader) take(data []byte) {
 	}
 	switch line.Message.Role {
 	case "user":
-		if r.isOpen() && !r.last().Answered && line.At.Sub(r.lastAt) < steersWithin {
+		if r.isAtWork() && line.At.Sub(r.lastAt) < steersWithin {
 			r.join(line.Message.Content.text())
 		} else {
 			r.begin(line.ID, line.Message.Content.text(), line.At)

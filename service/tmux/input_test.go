@@ -82,3 +82,23 @@ func TestNothingIsTypedWhereItWouldGoAstray(t *testing.T) {
 	}
 	expect(".")
 }
+
+// From 3.7, tmux takes no keys while its current client is read-only, although it still pastes.
+func TestAReadOnlyClientLetsAllThroughOrNothing(t *testing.T) {
+	t.Parallel()
+	s, outer := newServer(t), newServer(t)
+	expect := s.openRecorder()
+	outer.tmux("new-session", "-d", "env", "-u", "TMUX", "tmux", "-S", s.Socket, "attach", "-r")
+	watchtest.Eventually(t, "1", func() string { return s.tmux("list-clients", "-F", "#{client_readonly}") })
+	pasted, pressed := s.Paste(t.Context(), "0", "text"), s.Press(t.Context(), "0", "Enter")
+	want := "\x1b[200~text\x1b[201~\r"
+	if errors.Is(pasted, service.ErrKeysDiverted) && errors.Is(pressed, service.ErrKeysDiverted) {
+		want = ""
+	}
+	outer.tmux("kill-server")
+	watchtest.Eventually(t, "", func() string { return s.tmux("list-clients") })
+	if err := s.Press(t.Context(), "0", "."); err != nil {
+		t.Fatal(err)
+	}
+	expect(want + ".")
+}

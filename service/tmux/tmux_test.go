@@ -47,8 +47,9 @@ func (s *server) tmux(args ...string) string {
 // open makes a pane, and returns its terminal for drawing on.
 func (s *server) open(screen string, options ...string) *os.File {
 	s.tb.Helper()
-	args := append([]string{"new-session", "-d", "-x", "100", "-y", "40", "-P", "-F", "#{pane_tty}"}, options...)
-	tty := s.tmux(append(args, "exec cat")...)
+	args := append([]string{"new-session", "-d", "-P", "-F", "#{pane_tty} #{window_id}"}, options...)
+	tty, window, _ := strings.Cut(s.tmux(append(args, "exec cat")...), " ")
+	s.tmux("resize-window", "-t", window, "-x", "100", "-y", "40") // 3.2a takes no size from new-session
 	terminal, err := os.OpenFile(tty, os.O_WRONLY|syscall.O_NOCTTY, 0)
 	if err != nil {
 		s.tb.Fatal(err)
@@ -129,7 +130,11 @@ func TestAServerThatIsMissingHangsAndRestarts(t *testing.T) {
 func TestAPaneCannotPoseAsAnother(t *testing.T) {
 	const separator = "LEAKED"
 	s := newServer(t)
-	s.open(separator+"%1 40\n%1 40\n"+separator+"%2 1\n", "-n", "x\n%9")
+	dir := filepath.Join(t.TempDir(), "x\n%9")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s.open(separator+"%1 40\n%1 40\n"+separator+"%2 1\n", "-c", dir)
 	s.open(watchtest.Screen("Mine."))
 	watchtest.Expect(t, s.watch(), "tmux:1=Mine.")
 	// Even a pane that knew the separator gains nothing, and one that has closed costs the others nothing.

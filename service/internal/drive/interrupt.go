@@ -12,8 +12,9 @@ import (
 type Asked struct {
 	// Turn is the View.Turn once a turn has started, or the old one if the prompt has only left the box.
 	Turn string
-	// typed is what the box held when the prompt went.
-	typed typed
+	// typed is what the box held when the prompt went. One that was folded can come back under another chip.
+	typed  typed
+	prompt string
 }
 
 // Interrupt stops the running turn. If that is the one asked, and the agent puts its prompt back in the box,
@@ -45,7 +46,7 @@ func (p *Pane) Interrupt(ctx context.Context, asked Asked) error {
 	if err != nil || before.Turn != asked.Turn || before.BoxText != "" {
 		return err
 	}
-	return p.clearPutBack(ctx, asked.typed, before)
+	return p.clearPutBack(ctx, asked, before)
 }
 
 // runs reports a turn that works, or waits for an answer. Other dialogs open between turns.
@@ -119,13 +120,17 @@ func (p *Pane) cancel(ctx context.Context, before View) error {
 }
 
 // clearPutBack takes the prompt out of the box, if the interrupt has put it there.
-func (p *Pane) clearPutBack(ctx context.Context, ours typed, before View) error {
+func (p *Pane) clearPutBack(ctx context.Context, asked Asked, before View) error {
 	const putBackWithin = 500 * time.Millisecond
 	// A turn that stays in the transcript has given nothing back, so any text in the box is a person's.
 	stays := func(v View) bool {
 		return v.Verdict.LastTurn.Result == verdict.ResultInterrupted && v.Verdict.Turn.Prompt == before.Verdict.Turn.Prompt
 	}
 	view, _, _ := p.watch(ctx, putBackWithin, func(v View) bool { return v.BoxText != "" || stays(v) && !v.Running })
+	ours := asked.typed
+	if !p.holds(ours, view) {
+		ours = newTyped(asked.prompt)
+	}
 	if !view.editsBox() || !p.isAlone(ours, view) && (stays(view) || !strings.HasPrefix(visible(view.BoxText), ours.visible)) {
 		return nil
 	}

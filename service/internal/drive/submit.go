@@ -64,7 +64,9 @@ func (p *Pane) Submit(ctx context.Context, before View, prompt string) (Asked, e
 	}
 	switch {
 	case err == nil:
-		return p.seeTaken(ctx, ours, before)
+		asked, err := p.seeTaken(ctx, ours, before)
+		asked.prompt = prompt
+		return asked, err
 	case ours.paste == "", hasReason(err, ReasonMixedPrompt): // it never came into the box, or has gone out
 		return Asked{}, err
 	}
@@ -154,7 +156,7 @@ func (p *Pane) seeTaken(ctx context.Context, ours typed, before View) (Asked, er
 		p.abortLine(ctx, 1) // a shell may have taken the guard's keys, and put back a line that it once cut
 	}
 	if err != nil || view.Turn != before.Turn || !view.editsBox() || !p.holds(ours, view) {
-		return Asked{cmp.Or(view.Turn, before.Turn), ours}, nil
+		return Asked{Turn: cmp.Or(view.Turn, before.Turn), typed: ours}, nil
 	}
 	ours.after += "\n" // Submit may have been given that meaning
 	return Asked{}, p.giveUp(ctx, ours, failure(StepSubmit, ReasonNotSeen, "the agent did not take the prompt"))
