@@ -9,7 +9,7 @@ import (
 
 // The entries of a list are structs so that the decoder hands each to UnmarshalText, and knows its line.
 type (
-	glyph  struct{ char rune }
+	glyph  struct{ text string }
 	phrase struct {
 		lower string
 		first byte // rules most phrases out without a look at their text
@@ -19,7 +19,7 @@ type (
 func (g *glyph) UnmarshalText(text []byte) error {
 	const variationSelectors = "\ufe0e\ufe0f"
 	bare := strings.TrimRight(string(text), variationSelectors)
-	if g.char, _ = utf8.DecodeRuneInString(bare); utf8.RuneCountInString(bare) != 1 || unicode.IsSpace(g.char) {
+	if g.text = bare; utf8.RuneCountInString(bare) != 1 || strings.TrimSpace(bare) == "" {
 		return fmt.Errorf("the glyph %q must be one character, and not a space", text)
 	}
 	return nil

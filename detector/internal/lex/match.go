@@ -2,9 +2,7 @@
 package lex
 
 import (
-	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // Glyphs is a list of single characters in a vocabulary.
@@ -18,8 +16,11 @@ func (list Glyphs) Open(text string) bool { return list.Size(text) > 0 }
 
 // Size is the length of the glyph that starts the text, or 0.
 func (list Glyphs) Size(text string) int {
-	if char, size := utf8.DecodeRuneInString(text); slices.Contains(list, glyph{char}) {
-		return size
+	for _, g := range list {
+		// Most glyphs share their first byte, so the last one rules them out sooner.
+		if size := len(g.text); size <= len(text) && text[size-1] == g.text[size-1] && text[:size] == g.text {
+			return size
+		}
 	}
 	return 0
 }
