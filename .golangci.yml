@@ -41,10 +41,10 @@ linters:
       - path: internal/e2e/live/
         linters: [gosec]
         text: "G(204|304|702|703|704)"
-      # The function given to live.EachRenderer is a test, not a helper.
+      # The function given to live.EachRenderer or eachMake is a test, not a helper.
       - path: internal/e2e/
         linters: [thelper]
-        source: EachRenderer
+        source: EachRenderer|eachMake
 
 issues:
   max-issues-per-linter: 0

@@ -107,7 +107,7 @@ func TestLiveTheRecordDatesAUsageLimit(t *testing.T) {
 	pane := live.Start(t, live.Options{Subscription: true}, "--allow-input")
 	resets := time.Now().Add(3 * time.Hour).Truncate(time.Hour)
 	pane.Respond(live.Always(live.UsageLimit(resets)))
-	postAsk(pane, "go")
+	askBriefly(pane, "go")
 	pane.WaitSession("the failure", func(s service.Session) bool { return s.Turn != nil && s.Turn.Failure != nil })
 	for flag, want := range map[string]time.Time{"--allow-input": resets, "--no-records": {}} {
 		pane.Fleet.Serve(flag)

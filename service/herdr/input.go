@@ -73,11 +73,12 @@ func spell(key keys.Key) (name, bytes string) {
 	}
 	if key.Ctrl {
 		modifiers = "ctrl+" + modifiers
-		if len(bytes) == 1 && bytes >= "a" && bytes <= "z" {
+		switch {
+		case len(bytes) == 1 && bytes >= "a" && bytes <= "z":
 			bytes = string(rune(bytes[0] & 0x1f))
-		} else if key.Name == "End" {
+		case key.Name == "End":
 			bytes = "\x1b[1;5F"
-		} else {
+		default:
 			bytes = ""
 		}
 	}

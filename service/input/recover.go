@@ -71,7 +71,7 @@ func (t *Typist) followRecord(ctx context.Context, ask *journal.Ask, deadline ti
 		case status.Verdict.Dialog != nil && !slices.Contains(through, registry.ThroughDialogs):
 			return running, service.WaitDialog, nil
 		case t.abandoned.Err() != nil:
-			return running, service.WaitShutdown, nil
+			return running, service.WaitShutdown, nil //nolint:nilerr // A wait says so by its end.
 		case ctx.Err() != nil || !time.Now().Before(deadline):
 			return running, service.WaitTimeout, ctx.Err()
 		}

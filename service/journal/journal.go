@@ -93,9 +93,9 @@ func (j *Journal) apply(entry line) {
 func (j *Journal) Find(matches func(*Ask) bool) (Ask, bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	for i := len(j.asks) - 1; i >= 0; i-- {
-		if matches(&j.asks[i]) {
-			return j.asks[i], true
+	for _, ask := range slices.Backward(j.asks) {
+		if matches(&ask) {
+			return ask, true
 		}
 	}
 	return Ask{}, false

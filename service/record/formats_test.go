@@ -24,19 +24,17 @@ func summary(turns []track.RecordedTurn) string {
 			state = map[bool]string{false: "open", true: "answered"}[turn.Answered]
 		}
 		entry := fmt.Sprintf("%s: %s → %s", state, strings.Join(append([]string{turn.Prompt}, turn.Joined...), "+"), strings.Join(turn.Blocks, "|"))
-		if turn.Cut {
-			entry += "…"
-		}
+		notes := []string{entry + map[bool]string{true: "…"}[turn.Cut]}
 		for _, call := range turn.Calls {
-			entry += fmt.Sprintf(" (calls %s in %s)", call.Input, call.Directory)
+			notes = append(notes, fmt.Sprintf("(calls %s in %s)", call.Input, call.Directory))
 		}
 		for _, job := range turn.Jobs {
-			entry += " (starts " + job.ID + ")"
+			notes = append(notes, "(starts "+job.ID+")")
 		}
 		for _, id := range turn.WokenBy {
-			entry += " (hears " + id + ")"
+			notes = append(notes, "(hears "+id+")")
 		}
-		entries = append(entries, strings.TrimSpace(entry+" "+turn.Failure))
+		entries = append(entries, strings.TrimSpace(strings.Join(append(notes, turn.Failure), " ")))
 	}
 	return strings.Join(entries, "; ")
 }

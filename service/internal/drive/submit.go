@@ -156,7 +156,7 @@ func (p *Pane) seeTaken(ctx context.Context, ours typed, before View) (Asked, er
 		p.abortLine(ctx, 1) // a shell may have taken the guard's keys, and put back a line that it once cut
 	}
 	if err != nil || view.Turn != before.Turn || !view.editsBox() || !p.holds(ours, view) {
-		return Asked{Turn: cmp.Or(view.Turn, before.Turn), typed: ours}, nil
+		return Asked{Turn: cmp.Or(view.Turn, before.Turn), typed: ours}, nil //nolint:nilerr // Enter has gone out, so the turn says what came of it.
 	}
 	ours.after += "\n" // Submit may have been given that meaning
 	return Asked{}, p.giveUp(ctx, ours, failure(StepSubmit, ReasonNotSeen, "the agent did not take the prompt"))

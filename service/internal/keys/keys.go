@@ -36,7 +36,10 @@ func Parse(name string) (key Key, err error) {
 }
 
 // The brackets of a paste.
-const PasteStart, PasteEnd = "\x1b[200~", "\x1b[201~"
+const (
+	PasteStart = "\x1b[200~"
+	PasteEnd   = "\x1b[201~"
+)
 
 // CheckPaste refuses text that could end its own paste, and go on as keys.
 func CheckPaste(text string) error {

@@ -10,18 +10,18 @@ import (
 
 // follow brings the last known turn up to date, and then takes each one that is new.
 func (s *step) follow(c change) {
-	if s.isCompactedAway(c) {
+	switch {
+	case s.isCompactedAway(c):
 		s.transcript, s.turn.reply, s.turn.hasCompacted = newTranscript(c.frame), s.turn.reply.withGap(), false
 		s.turn.see(&c.frame[len(c.frame)-1])
 		return
-	}
-	if s.isDrawnAnew(c) {
+	case s.isDrawnAnew(c):
 		s.turn.reply = reply{}
 		s.state = unplaced
 		c = c.asUnrelated(1)
-	} else if s.isUnderAnotherPrompt(c) {
+	case s.isUnderAnotherPrompt(c):
 		s.turn.reply, s.turn.view, s.state, c.grown = reply{}, verdict.SeenTurn{}, unplaced, nil
-	} else if s.isPlaced() && c.lastIsAtTop {
+	case s.isPlaced() && c.lastIsAtTop:
 		sharesRows := s.turn.isStill(c.last) || s.turn.reply.overlaps(c.last)
 		s.wantsHistory = !sharesRows && !showsStart(c.last) && c.last.Response != ""
 		if s.mayBeALaterTurn(c, sharesRows) {

@@ -46,12 +46,11 @@ func (s *step) followRecorded(e event, c change) {
 	if e.showsTranscript() || e == endIsMissing {
 		s.seeRecorded(c)
 	}
-	if e == turnAsks || s.phase() == verdict.PhaseActive {
+	switch {
+	case e == turnAsks || s.phase() == verdict.PhaseActive:
 		turn.restsSince = time.Time{}
-	} else if turn.view.Content != before.Content || turn.view.Ended != before.Ended {
+	case turn.restsSince.IsZero(), turn.view.Content != before.Content, turn.view.Ended != before.Ended:
 		turn.restsSince = s.At
-	} else {
-		turn.restsSince = cmp.Or(turn.restsSince, s.At)
 	}
 	if !told.EndedAt.Equal(turn.toldEnd) {
 		turn.toldEnd, turn.endToldAt = told.EndedAt, s.At

@@ -50,9 +50,9 @@ var (
 	numbered  = draw.Numbered
 )
 
-func newRegistry(tb testing.TB, config registry.Config) *registry.Registry {
+func newRegistry(tb testing.TB) *registry.Registry {
 	tb.Helper()
-	registry := registry.NewRegistry(config)
+	registry := registry.NewRegistry(registry.Config{})
 	tb.Cleanup(registry.Close)
 	return registry
 }
@@ -70,7 +70,7 @@ const (
 
 func newPane(t *testing.T) pane {
 	t.Helper()
-	return pane{newRegistry(t, registry.Config{}), t}
+	return pane{newRegistry(t), t}
 }
 
 // show posts a screen a number of times, and returns the session after the last.

@@ -178,7 +178,7 @@ func TestSeqIgnoresTheSpinner(t *testing.T) {
 func TestAResetTimeThatWasThereBeforeTheSessionNeedsADate(t *testing.T) {
 	for shown, want := range map[string]string{"5am (UTC)": "0001-01-01T00:00:00Z", "Fri 9am (UTC)": "0001-01-01T00:00:00Z", "Jan 2 at 10am (UTC)": "2027-01-02T10:00:00Z"} {
 		seen := observe(t, prompt("go")+strings.Replace(limited, "5am (UTC)", shown, 1)+idle)
-		state, _ := newRegistry(t, registry.Config{}).Observe(id, registry.Frame{Seen: seen, At: time.Date(2026, 12, 30, 5, 10, 0, 0, time.UTC)})
+		state, _ := newRegistry(t).Observe(id, registry.Frame{Seen: seen, At: time.Date(2026, 12, 30, 5, 10, 0, 0, time.UTC)})
 		if got := state.Verdict.LastTurn.Failure.ResetsAt.UTC().Format(time.RFC3339); got != want {
 			t.Errorf("%s: got %s, want %s", shown, got, want)
 		}
@@ -194,7 +194,7 @@ func TestResetTime(t *testing.T) {
 		"Jan 2 2028, 10am (UTC)": "2028-01-02T10:00:00Z", "tomorrow 11pm (UTC)": "2026-12-31T23:00:00Z", "S 9am (UTC)": "0001-01-01T00:00:00Z",
 		"soon": "0001-01-01T00:00:00Z", "5am (Nowhere/Known)": "0001-01-01T00:00:00Z",
 	} {
-		sessions, screen := newRegistry(t, registry.Config{}), prompt("go")+strings.Replace(limited, "5am (UTC)", shown, 1)+idle
+		sessions, screen := newRegistry(t), prompt("go")+strings.Replace(limited, "5am (UTC)", shown, 1)+idle
 		if _, err := sessions.Observe(id, registry.Frame{Seen: observe(t, prompt("go")+spinner+busy), At: seen.Add(-time.Second)}); err != nil {
 			t.Fatal(err)
 		}
