@@ -2948,6 +2948,13 @@ paths:
           schema:
             description: With true, the reply also has rows, with their styles.
             type: boolean
+        - description: With true, it starts with rows that have scrolled off, up to 300 rows in all.
+          explode: false
+          in: query
+          name: history
+          schema:
+            description: With true, it starts with rows that have scrolled off, up to 300 rows in all.
+            type: boolean
       responses:
         "200":
           content:

@@ -18,7 +18,7 @@ function callsForScreen({ turn, verdict: { dialog, surface, turn: { phase } } })
 async function keepCapturing(mine) {
   for (let drawn; watching === mine; await pause(captureEvery)) {
     if (document.hidden) continue;
-    const screen = await get(`${sessionPath(mine.id)}/screen?styles=true`, AbortSignal.timeout(5000)).catch(() => undefined);
+    const screen = await get(`${sessionPath(mine.id)}/screen?styles=true&history=true`, AbortSignal.timeout(5000)).catch(() => undefined);
     if (watching !== mine) return;
     say(byId("terminal-problem"), !screen && "The screen cannot be read now.");
     if (!screen || JSON.stringify(screen) === drawn) continue;

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -22,7 +23,7 @@ func TestLiveNoOrdinaryActLeavesAPaneStuck(t *testing.T) {
 	t.Parallel()
 	for agent, commands := range map[live.Agent][]string{
 		live.Claude:   {"/model", "/cost", "/help", "/config"},
-		live.Codex:    {"/model", "/new", "/status"},
+		live.Codex:    {"/model", "/side", "/new", "/status"},
 		live.OpenCode: {"/models", "/help"},
 	} {
 		t.Run(string(agent), func(t *testing.T) {
@@ -87,11 +88,17 @@ func TestLiveAQuestionIsAnsweredFromWhereverThePointerIs(t *testing.T) {
 func TestLiveAnAskAsCodexStartsInANewFolderWaitsAtItsTrustDialog(t *testing.T) {
 	t.Parallel()
 	pane := echoing(live.Start(t, live.Options{Agent: live.Codex, NoWait: true, Wrapper: "mkdir /tmp/new; cd /tmp/new; git init -q;"}, "--allow-input"))
-	if exit := pane.Fleet.Run("ask", "--timeout", live.Patience.String(), pane.ID, "hello"); exit.Code != 3 || !strings.Contains(strings.ToLower(exit.Stderr), "trust") {
-		t.Fatalf("got %+v", exit)
+	out := startInGroup(t, pane.Fleet.Command("sh", "-c", `panesense ask "$0" hello 2>&1`, pane.ID))
+	for said := ""; !strings.Contains(strings.ToLower(said), "trust"); {
+		var err error
+		if said, err = out.ReadString('\n'); err != nil {
+			t.Fatal("it has ended with no word of the dialog")
+		}
 	}
 	answerNext(t, pane, answerFields{"options": []int{1}})
-	checkReceipt(t, postAsk(pane, "hello"), "hello")
+	if rest, _ := io.ReadAll(out); !strings.HasSuffix(string(rest), receiptFor("hello")+"\n") {
+		t.Errorf("it went on with %q", rest)
+	}
 }
 
 func TestLiveTwoServersTakeTurns(t *testing.T) {

@@ -31,20 +31,30 @@ func (p *Pane) takeWithHistory(ctx context.Context, capture *service.Pane, began
 	return p.seen, p.show(capture, began, track.Frame{Seen: p.seen})
 }
 
-func (p *Pane) readHistory(ctx context.Context) (*service.Pane, *verdict.Observation) {
+// captureHistory is nil if it fails.
+func (p *Pane) captureHistory(ctx context.Context) *service.Pane {
 	ctx, cancel := context.WithTimeout(ctx, historyTimeout)
 	defer cancel()
-	if p.poller.historyReads.Acquire(ctx, 1) != nil {
-		return nil, nil
+	reader, can := p.Source().(service.HistoryReader)
+	if !can || p.poller.historyReads.Acquire(ctx, 1) != nil {
+		return nil
 	}
 	defer p.poller.historyReads.Release(1)
-	taller, err := p.Source().(service.HistoryReader).ReadHistory(ctx, p.ID())
+	taller, err := reader.ReadHistory(ctx, p.ID())
 	if err != nil || taller.Unread || !p.is(&taller) {
+		return nil
+	}
+	return &taller
+}
+
+func (p *Pane) readHistory(ctx context.Context) (*service.Pane, *verdict.Observation) {
+	taller := p.captureHistory(ctx)
+	if taller == nil {
 		return nil, nil
 	}
 	// A dialog that has opened since would read differently with its history, and so get two ids.
-	if seen := p.poller.read(&taller, true); seen.Readable {
-		return &taller, seen
+	if seen := p.poller.read(taller, true); seen.Readable {
+		return taller, seen
 	}
 	return nil, nil
 }

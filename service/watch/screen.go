@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"bytes"
 	"context"
 	"strings"
 
@@ -8,8 +9,17 @@ import (
 	"github.com/panesense/panesense/service"
 )
 
+// ScreenOptions asks for more than a screen's text.
+type ScreenOptions struct {
+	Styles bool
+	// History adds rows that have scrolled off, up to mostScreenRows in all.
+	History bool
+}
+
+const mostScreenRows = 300
+
 // Screen captures a session's pane now. Nothing of it is kept.
-func (w *Watcher) Screen(ctx context.Context, id string, withStyles bool) (service.Screen, error) {
+func (w *Watcher) Screen(ctx context.Context, id string, opts ScreenOptions) (service.Screen, error) {
 	session, err := w.sessions.Find(ctx, id, 0)
 	if err != nil {
 		return service.Screen{}, err
@@ -21,6 +31,12 @@ func (w *Watcher) Screen(ctx context.Context, id string, withStyles bool) (servi
 	capture, err := pane.Capture(ctx)
 	if err != nil {
 		return service.Screen{}, err
+	}
+	if opts.History && capture.HasHistory {
+		if taller := pane.captureHistory(ctx); taller != nil {
+			rows := bytes.SplitAfter(taller.Screen, []byte("\n"))
+			capture.Screen = bytes.Join(rows[max(0, len(rows)-mostScreenRows):], nil)
+		}
 	}
 	explained, err := detector.Classify(capture.Screen, detector.Options{Explain: true})
 	if err != nil {
@@ -34,7 +50,7 @@ func (w *Watcher) Screen(ctx context.Context, id string, withStyles bool) (servi
 		text.WriteByte('\n')
 	}
 	shown := service.Screen{Text: strings.TrimRight(text.String(), " \n")}
-	if withStyles {
+	if opts.Styles {
 		shown.Rows = explained.Screen.Rows
 	}
 	return shown, nil

@@ -17,7 +17,7 @@ var keyboard = agent.Keyboard{
 
 	Interrupt:   []string{"Escape"},
 	Cancel:      "Escape",
-	Leave:       map[verdict.Overlay]string{verdict.OverlayTranscript: "q"},
+	Leave:       map[verdict.Overlay]string{verdict.OverlayTranscript: "q", verdict.OverlaySubagent: "C-_"},
 	ScrollToEnd: "C-End",
 	Deaf:        300 * time.Millisecond,
 }
