@@ -22,6 +22,9 @@ func (r *reader) findView() judge.Certainty {
 	if last < 0 {
 		return judge.NotShown
 	}
+	if certainty := r.findSplit(last); certainty != judge.NotShown {
+		return certainty
+	}
 	anchor := r.marginAbove(last + 1)
 	if bar := r.lastBar(anchor); bar >= 0 {
 		return r.findBar(bar, last)
