@@ -31,22 +31,25 @@ func Prompt(text, drawn string, cut bool, habits *agent.Habits) bool {
 	return matches(rendered(norm.NFC.String(text), keeps), keeps, text, drawn, cut, habits)
 }
 
-// Resembles reports whether most words of a drawn prompt are the text's. It allows for any rendering, and so
-// it only bears out what something else has shown.
-func Resembles(text, drawn string, habits *agent.Habits) bool {
-	for _, fold := range slices.Backward(habits.Folds(drawn)) {
-		drawn = drawn[:fold.From] + " " + drawn[fold.To:]
+// Resembles reports whether nearly all words of a drawn prompt are the text's, in its order. It allows for any
+// rendering, and so it only bears out what something else has shown. If cut is set, it is only the end.
+func Resembles(text, drawn string, cut bool, habits *agent.Habits) bool {
+	const mostHidden = 80 // letters in a row that a renderer leaves out, as of a link's target
+	if folds := habits.Folds(drawn); len(folds) > 0 {
+		drawn, cut = drawn[folds[len(folds)-1].To:], true
 	}
-	own, lead := Words(text), 0
 	words := strings.FieldsFunc(norm.NFC.String(drawn), func(char rune) bool { return !isWord(char) })
-	for _, word := range words[max(0, len(words)-mostWordsCompared):] {
-		if strings.Contains(own, word) { // wrapping can cut a word
-			lead++
-		} else {
-			lead--
+	if len(words) > mostWordsCompared {
+		words, cut = words[len(words)-mostWordsCompared:], true
+	}
+	left, found := Words(text), 0
+	for _, word := range slices.Backward(words) {
+		if at := strings.LastIndex(left, word); at >= 0 && len(left)-at-len(word) <= mostHidden { // wrapping can cut a word
+			left = left[:at]
+			found++
 		}
 	}
-	return lead > 0 || len(words) == 0
+	return 4*found >= 3*len(words) && (cut || len(left) <= mostHidden)
 }
 
 const mostWordsCompared = 200

@@ -82,7 +82,7 @@ func TestAPromptResemblesTheTextWhoseWordsItHas(t *testing.T) {
 	for drawn, want := range map[string]bool{
 		"│ fix the │ par\n│ │ ser": true, "b. fix the parser": true, "```": true, "fix it now": false, "fix [Pasted text #1 +9 lines]": true,
 	} {
-		if got := shown.Resembles("fix | the parser", drawn, claude); got != want {
+		if got := shown.Resembles("fix | the parser", drawn, false, claude); got != want {
 			t.Errorf("%q: got %v", drawn, got)
 		}
 	}

@@ -113,7 +113,7 @@ func (s *step) whose(seen *verdict.SeenTurn) owner {
 // recordMayClaim reports that the record is about to say whose a turn is, which beats however its prompt is drawn.
 func (s *step) recordMayClaim(seen *verdict.SeenTurn) bool {
 	isNew := s.turn.owner != undecided || s.At.Sub(s.turn.StartedAt) < firstWordLag
-	return s.ties.isExpected() && isNew && !seen.Woken && !s.claimIsWaiting() && !s.isCommand(seen.Prompt) && !s.isAccountedFor(seen)
+	return s.ties.isExpected() && isNew && !seen.Woken && !s.claimIsWaiting() && !s.isCommand(seen.Prompt)
 }
 
 // contradicts reports a turn that is shown not to be the wanted prompt's. sent is what has left the box.
@@ -122,7 +122,7 @@ func (s *step) contradicts(wanted, sent string, seen *verdict.SeenTurn) bool {
 	if wanted == "" || prompt == "" {
 		return seen.Woken
 	}
-	isDrawn := shown.Prompt(wanted, prompt, cut, s.habits) || s.wentAlone(wanted, sent, prompt) && shown.Resembles(wanted, prompt, s.habits)
+	isDrawn := shown.Prompt(wanted, prompt, cut, s.habits) || s.wentAlone(wanted, sent, prompt) && shown.Resembles(wanted, prompt, cut, s.habits)
 	return !isDrawn || s.reports.tellApart(wanted, prompt, cut, s.habits)
 }
 

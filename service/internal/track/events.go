@@ -1,6 +1,7 @@
 package track
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/panesense/panesense/detector/verdict"
@@ -10,18 +11,20 @@ import (
 // event is what a frame means to the machine.
 type event uint8
 
-// The frames that hide the end of the transcript.
+// The frames from which the transcript is not followed.
 const (
-	viewerIsOpen event = iota // or the screen is scrolled up
-	endIsMissing              // for so short a time that it may come back
-	turnAsks                  // a dialog that only a running turn raises
+	viewerIsOpen  event = iota // or the screen is scrolled up
+	endIsMissing               // for so short a time that it may come back
+	startIsUntold              // it shows a start, for which the record is given a moment
+	turnAsks                   // a dialog that only a running turn raises
 	menuOpens
 	setupOpens
 	noticeOpens // any other dialog
 
-	// The frames that show it.
+	// The frames from which it is.
 	transcriptIsNew
 	transcriptGoesOn
+	transcriptIsOld // the record has no new turn, whatever is drawn
 	promptIsPutBack // into the box, by an interrupt before any answer
 	endIsLost       // a command has cleared or rewound the conversation
 )
@@ -34,6 +37,15 @@ func (s *step) meaning() (event, change) {
 		return meaningOfCover(s.Seen.Verdict.Dialog), change{}
 	}
 	c := s.transcript.compare(turnsOf(s.Seen), s.hints())
+	if s.recordLeads() && c.kind != firstSight && c.kind != scrolled && c.kind != cleared {
+		if !s.showsAStart(c) {
+			s.ties.startSeenAt = time.Time{}
+			return transcriptIsOld, c
+		}
+		if s.ties.startSeenAt = cmp.Or(s.ties.startSeenAt, s.At); s.At.Sub(s.ties.startSeenAt) < recordLag {
+			return startIsUntold, c
+		}
+	}
 	s.wantsHistory = c.kind != carriedOn && c.kind != firstSight && s.state != recorded
 	switch {
 	case c.kind == firstSight:

@@ -60,6 +60,8 @@ func (s *step) move() {
 			s.startOver(change.frame)
 		case transcriptIsNew:
 			s.adopt(change.frame)
+		case transcriptIsOld:
+			s.transcript = newTranscript(change.frame)
 		case transcriptGoesOn:
 			s.follow(change)
 		default:

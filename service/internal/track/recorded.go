@@ -44,7 +44,7 @@ type RecordWish struct {
 
 // RecordWish is as of the last frame.
 func (t *Tracker) RecordWish() RecordWish {
-	isOpen := t.state != idle || t.Armed() || len(t.held) > 0
+	isOpen := t.state != idle || t.Armed() || len(t.held) > 0 || !t.ties.startSeenAt.IsZero()
 	return RecordWish{Conversation: t.ties.conversation, Searches: isOpen && t.state != recorded, Since: t.ties.since, IsDue: isOpen}
 }
 

@@ -97,6 +97,9 @@ func TestTheRecordSaysWhatATurnHeld(t *testing.T) {
 	own().end(0, "**Gone.**").show(12, atWork).show(30, gone).show(30, draw.Exchange("go", "Gone.")+gone).expect(exact)
 	// A prompt that is drawn oddly is still known.
 	newRecordedPane(t, false).arm("go").show(2, draw.Prompt("g?o")+draw.Spinner+draw.Busy).begin(0, "go").end(0, "**Gone.**").show(12, gone).expect(exact)
+	// A resize draws an old turn again, just after a prompt that resembles it has been sent.
+	old := draw.Exchange("go", "Old.") + draw.Exchange("and then", "Older.") + draw.Idle
+	newRecordedPane(t, false).arm("go").show(1, draw.Banner+draw.Drafting("go")).show(9, old).begin(0, "go").end(0, "**Gone.**").show(12, gone).expect(exact)
 	// The agent leaves once it has answered.
 	own().end(0, "**Gone.**").show(9, draw.Shell).expect(exact)
 
@@ -115,11 +118,11 @@ func TestTheScreenServesWhereTheRecordIsSilent(t *testing.T) {
 	const drawn = "armed success: go → screen: Gone."
 	armed().begin(0, "go").show(2, atWork).show(8, draw.Prompt("go")+draw.Interrupted+draw.Idle).expect("armed interrupted: go")
 	armed().begin(0, "go").show(2, atWork).show(60, gone).expect(drawn)
-	if p := armed().show(2, atWork).show(15, gone).expect().show(10, gone).expect(drawn); p.tracker.ReplySource() != service.ResponseFromScreen {
+	if p := armed().show(55, atWork).show(15, gone).expect().show(10, gone).expect(drawn); p.tracker.ReplySource() != service.ResponseFromScreen {
 		t.Error("a record that has failed a turn is still expected")
 	}
 	// Its own record has another prompt where the armed one should be.
-	armed().show(2, atWork).begin(0, "go away").end(0, "Gone.").show(30, gone).expect("armed unknown: go")
+	armed().show(55, atWork).begin(0, "go away").end(0, "Gone.").show(30, gone).expect("armed unknown: go")
 	// An older turn with the same prompt is not it.
 	newRecordedPane(t, false).begin(0, "go").end(0, "Old.").show(20, gone).arm("go").show(2, draw.Exchange("go", "Gone.")+atWork).show(15, draw.Exchange("go", "Gone.")+gone).expect("success: go → agent: Old.")
 }

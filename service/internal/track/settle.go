@@ -123,7 +123,7 @@ func (s *step) rest(frame []verdict.SeenTurn, e event) {
 		s.stillness.pending = !s.stillness.hasStood(last, s.At, s.window(last))
 	case verdict.ResultFailure:
 		writtenAt := s.recordedFailureAt()
-		if e == transcriptGoesOn && s.lastFailure != nil && last.Failure != nil && s.lastFailure.Resets != last.Failure.Resets {
+		if e != transcriptIsNew && s.lastFailure != nil && last.Failure != nil && s.lastFailure.Resets != last.Failure.Resets {
 			writtenAt = s.At // it has changed under our eyes
 		}
 		s.datedFailure(last.Failure, writtenAt)

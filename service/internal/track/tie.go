@@ -1,11 +1,11 @@
 package track
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/shown"
 )
@@ -21,6 +21,8 @@ type ties struct {
 	// last is that turn, and since the earliest start of a recorded turn that can still be new.
 	last  *RecordedTurn
 	since time.Time
+	// startSeenAt is when the screen first showed a start of which the record has yet to tell.
+	startSeenAt time.Time
 	// isInReach says that the last frame came with a record, and isSilent that this has failed the last turn.
 	isInReach, isSilent bool
 }
@@ -206,16 +208,14 @@ func (t *RecordedTurn) promptsFor(wanted string) (own string, others []string) {
 	return own, slices.Delete(all, at, at+1)
 }
 
-// isAccountedFor reports a turn on screen that the record makes no new one: a waking or a redraw, of which it would
-// tell by itself.
-func (s *step) isAccountedFor(seen *verdict.SeenTurn) bool {
-	drawn, cut := promptOf(seen)
-	if s.Record == nil || s.ties.isSilent {
-		return false
-	}
-	return slices.ContainsFunc(s.Record.Conversations, func(talk Conversation) bool {
-		return talk.ID == s.ties.conversation && (drawn == "" || slices.ContainsFunc(talk.Turns, func(turn RecordedTurn) bool {
-			return !turn.StartedAt.After(s.ties.last.StartedAt) && s.hasPromptDrawnAs(&turn, drawn, cut)
-		}))
-	})
+// recordLeads reports that the record would tell of the next turn by itself, so that no turn need be believed from
+// the screen. A resize can make that draw old ones again as if they were new. Commands leave no word in a record.
+func (s *step) recordLeads() bool {
+	isKnown := s.Record != nil && slices.ContainsFunc(s.Record.Conversations, func(talk Conversation) bool { return talk.IsOwn || talk.ID == s.ties.conversation })
+	return isKnown && s.state == idle && !s.ties.isSilent && !(s.Armed() && s.isCommand(cmp.Or(s.claim.wanted, s.box.sent)))
+}
+
+// showsAStart reports a frame in which a turn has begun, or the armed prompt has left the box.
+func (s *step) showsAStart(c change) bool {
+	return s.isAtWork() || s.Armed() && (s.box.sent != "" || s.claim.wanted == "" && len(c.added) > 0)
 }

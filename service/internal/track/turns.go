@@ -107,9 +107,6 @@ func (s *step) appear(seen *verdict.SeenTurn) {
 		s.box.forgetSent()
 		return
 	}
-	if whose == theirs && s.isAccountedFor(seen) {
-		return
-	}
 	s.begin(whose)
 	s.place(seen)
 }
@@ -132,6 +129,7 @@ func (s *step) beginIfSent() {
 
 func (s *step) begin(whose owner) {
 	s.begun++
+	s.ties.startSeenAt = time.Time{}
 	s.turn = openTurn{Turn: service.Turn{StartedAt: s.At}, owner: whose, sent: s.box.sent}
 	s.stillness = stillness{}
 	s.lastFailure = nil
