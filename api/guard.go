@@ -117,8 +117,11 @@ func (s *Server) inputRefusal(r *http.Request) *problem {
 // carriesToken compares hashes, so that the time taken does not tell the token's length either.
 func carriesToken(r *http.Request, token string) bool {
 	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return false
+	}
 	got, want := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(token))
-	return subtle.ConstantTimeCompare(got[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer")
+	return subtle.ConstantTimeCompare(got[:], want[:]) == 1
 }
 
 // knowsHost stops DNS rebinding, which needs a name in the public DNS, and so one with a dot.

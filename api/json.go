@@ -73,6 +73,9 @@ func (w itemWriter) Write(item []byte) (int, error) {
 			return 0, errNoTurn
 		}
 	}
+	if w.after == "\n" {
+		return w.to.Write(item)
+	}
 	_, err := w.to.Write(item[:len(item)-1])
 	if err == nil {
 		_, err = io.WriteString(w.to, w.after)

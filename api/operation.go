@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
@@ -95,7 +96,10 @@ func (s *Server) screen(level access, readsBody bool) func(huma.Context, func(hu
 
 // mayWait reports whether a request can hold its connection for long.
 func mayWait(r *http.Request, op *huma.Operation) bool {
-	wait, _ := parseDuration("wait", r.URL.Query().Get("wait")) // the route refuses a bad one
+	var wait time.Duration
+	if r.URL.RawQuery != "" {
+		wait, _ = parseDuration("wait", r.URL.Query().Get("wait")) // the route refuses a bad one
+	}
 	return wait > 0 || op.OperationID == "ask" || op.OperationID == "streamEvents"
 }
 

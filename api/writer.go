@@ -58,6 +58,16 @@ func (w *replyWriter) Write(data []byte) (written int, err error) {
 	if w.status == 0 {
 		w.WriteHeader(http.StatusOK)
 	}
+	if w.share == 0 {
+		written, err = w.ResponseWriter.Write(data)
+		w.failed = w.failed || err != nil
+		return written, err
+	}
+	return w.writeInPieces(data)
+}
+
+// writeInPieces is for a reply that holds a turn, and must give that up if it stalls.
+func (w *replyWriter) writeInPieces(data []byte) (written int, err error) {
 	for piece := range slices.Chunk(data, pieceSize) {
 		err = w.unlessStalled(func() error {
 			count, err := w.ResponseWriter.Write(piece)
