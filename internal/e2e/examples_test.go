@@ -36,8 +36,8 @@ func TestLiveExampleSupervisorJudgesTheDirectory(t *testing.T) {
 }
 
 func TestLiveExampleInTypeScriptOutlastsNodesLimit(t *testing.T) {
-	if os.Getenv("LIVE_SOAK") == "" {
-		t.Skip("it takes over five minutes; set LIVE_SOAK")
+	if os.Getenv("LIVE_SLOW") == "" {
+		t.Skip("it takes over five minutes; set LIVE_SLOW")
 	}
 	t.Parallel()
 	pane := live.Start(t, live.Options{}, "--allow-input")

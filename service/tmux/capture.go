@@ -34,15 +34,18 @@ func (q query) panesPerProcess() int {
 	if q.describe {
 		return 20
 	}
-	return 80
+	return 100
 }
 
 func (q query) commands(id string) (commands []string) {
+	// A poll has no room for the flag, and whatever it finds is confirmed by a look that has.
+	painting := "-"
 	if q.describe {
+		painting = "#{synchronized_output_flag}"
 		commands = []string{"display-message", "-pt%" + id, descriptionFormat(q.mark), ";"}
 	}
 	commands = append(commands,
-		"display-message", "-pt%"+id, q.mark+"#{pane_id} #{pane_height} #{history_size} #{alternate_on} #{synchronized_output_flag} #{pane_width} #{pane_title}", ";",
+		"display-message", "-pt%"+id, q.mark+"#{pane_id} #{pane_height} #{history_size} #{alternate_on} "+painting+" #{pane_title}", ";",
 		"capture-pane", "-ept%"+id)
 	if q.historyRows > 0 {
 		commands = append(commands, "-S", strconv.Itoa(-q.historyRows))
@@ -92,7 +95,7 @@ func (q query) cutPanes(out []byte, panes []*service.Pane, began time.Time) (rea
 			pane.Screen = out[end-answer.screenSize : end : end]
 			pane.Title = strings.Clone(answer.title)
 			pane.HasHistory = answer.hasHistory
-			pane.HalfPainted, pane.Columns = answer.halfPainted, answer.columns
+			pane.HalfPainted = answer.halfPainted
 		}
 		pane.Unread = false
 		pane.At = began
@@ -102,12 +105,12 @@ func (q query) cutPanes(out []byte, panes []*service.Pane, began time.Time) (rea
 
 // answer is what tmux printed for one pane. Its screen is the screenSize bytes before rest.
 type answer struct {
-	fields              []string
-	title               string
-	hasHistory          bool
-	halfPainted         bool
-	columns, screenSize int
-	rest                string
+	fields      []string
+	title       string
+	hasHistory  bool
+	halfPainted bool
+	screenSize  int
+	rest        string
 }
 
 func (q query) cutAnswer(out, id string) (a answer, found bool) {
@@ -123,8 +126,8 @@ func (q query) cutAnswer(out, id string) (a answer, found bool) {
 		return a, false
 	}
 	header, out, _ := strings.Cut(out, "\n")
-	words := strings.SplitN(header, " ", 7)
-	if len(words) < 7 || words[0] != "%"+id {
+	words := strings.SplitN(header, " ", 6)
+	if len(words) < 6 || words[0] != "%"+id {
 		return a, false
 	}
 	height, badHeight := strconv.Atoi(words[1])
@@ -132,8 +135,7 @@ func (q query) cutAnswer(out, id string) (a answer, found bool) {
 	if badHeight != nil || badHistory != nil {
 		return a, false
 	}
-	a.halfPainted, a.title = words[4] == "1", words[6]
-	a.columns, _ = strconv.Atoi(words[5]) // 0 says that it is not known
+	a.halfPainted, a.title = words[4] == "1", words[5]
 	a.hasHistory = history > 0 && words[3] != "1"
 	screen, _ := skipLines(out, hookLines)
 	a.rest, found = skipLines(screen, height+min(history, q.historyRows))

@@ -14,6 +14,7 @@ import (
 const (
 	fieldID = iota
 	fieldInstance
+	fieldWidth
 	fieldDead
 	fieldDiverted
 	fieldPID
@@ -28,6 +29,7 @@ const divertedFormat = "#{||:#{||:#{pane_in_mode},#{pane_input_off}},#{&&:#{pane
 
 var formats = [fieldCount]string{
 	fieldID:        "#{pane_id}",
+	fieldWidth:     "#{pane_width}",
 	fieldInstance:  "#{pid}-#{start_time}", // a new server numbers its panes from 0 again
 	fieldDead:      "#{pane_dead}",
 	fieldDiverted:  divertedFormat,
@@ -56,6 +58,7 @@ func cutMarked(out, mark string, count int) (fields []string, rest string, found
 // describe fills in a pane from its fields, and reports whether its program still runs.
 func describe(pane *service.Pane, fields []string) (alive bool) {
 	pane.Instance = fields[fieldInstance]
+	pane.Columns, _ = strconv.Atoi(fields[fieldWidth]) // 0 says that it is not known
 	pane.Server, _, _ = strings.Cut(pane.Instance, "-")
 	pane.KeysDiverted = fields[fieldDiverted] == "1"
 	pane.PID, _ = strconv.Atoi(fields[fieldPID]) // a pane with no process has none

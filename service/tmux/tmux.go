@@ -27,7 +27,7 @@ var (
 // Origin is tmux.
 func (*Source) Origin() service.Origin { return service.OriginTmux }
 
-// Poll reads every pane, with one process for the list and one for each 80 screens.
+// Poll reads every pane, with one process for the list and one for each 100 screens.
 func (s *Source) Poll(ctx context.Context) ([]service.Pane, error) {
 	panes, err := s.poll(ctx)
 	if says(err, hungUp) && s.reached.Load() { // it may have exited in mid-poll

@@ -45,6 +45,7 @@ type Pane struct {
 	// historyRead is the hash of the last screen for which the history was read.
 	historyRead uint64
 	presence
+	besides besidesScreen
 	// record is what the agent's own said when it was last read, and changedAt is when the screen last changed.
 	record    *track.Record
 	changedAt time.Time
@@ -139,7 +140,12 @@ func (p *Pane) offer(ctx context.Context, capture *service.Pane, began time.Time
 		finish(track.Outcome{})
 		return
 	}
-	if !p.wantsRecord(p.feed.RecordWish()) {
+	wanted := p.feed.RecordWish()
+	if !wanted.IsDue && p.canSkip(capture) {
+		finish(track.Outcome{})
+		return
+	}
+	if !p.wantsRecord(wanted) {
 		if wish := p.show(capture, began, track.Frame{Seen: p.seen, HasHistory: p.canReadHistory(capture)}); !wish.ReadHistory {
 			finish(wish)
 			return
@@ -149,6 +155,23 @@ func (p *Pane) offer(ctx context.Context, capture *service.Pane, began time.Time
 		_, wish := p.take(ctx, capture, began)
 		finish(wish)
 	})
+}
+
+// canSkip thins out the frames of a pane that has long stood still, as they tell its session only that it is still there.
+func (p *Pane) canSkip(capture *service.Pane) bool {
+	const stillFor, every = 4 * time.Second, 600 * time.Millisecond
+	return time.Since(p.changedAt) > stillFor && time.Since(p.takenAt) < every && p.besides == p.besidesScreen(capture)
+}
+
+// besidesScreen is all else that a frame tells.
+type besidesScreen struct {
+	location     service.Location
+	keysDiverted bool
+	hearing      proc.Hearing
+}
+
+func (p *Pane) besidesScreen(capture *service.Pane) besidesScreen {
+	return besidesScreen{capture.Location, capture.KeysDiverted, p.hearing}
 }
 
 func capturedAt(capture *service.Pane, callBegan time.Time) time.Time {
@@ -181,6 +204,10 @@ func (p *Pane) take(ctx context.Context, capture *service.Pane, began time.Time)
 // show hands a frame to the session.
 func (p *Pane) show(capture *service.Pane, began time.Time, frame track.Frame) track.Outcome {
 	p.takenAt = time.Now()
+	if now := p.besidesScreen(capture); now != p.besides {
+		now.location = service.Location{Name: strings.Clone(now.location.Name), Directory: strings.Clone(now.location.Directory)}
+		p.besides = now
+	}
 	frame.HalfPainted, frame.Columns, frame.Record = capture.HalfPainted, capture.Columns, p.record
 	if tenant := p.tenant.Load(); tenant != nil {
 		frame.Tenancy, frame.UsesVim, frame.AgentLives = tenant.number, p.usesVim, tenant.IsAgent() && p.hearing != proc.Gone

@@ -46,6 +46,7 @@
 //	LIVE_CLAUDE, LIVE_CODEX, LIVE_OPENCODE   a version to run in place of the pinned one
 //	LIVE_FRAMES                              a folder for the frames of every test, even one that passes
 //	LIVE_SEED, LIVE_ROUNDS                   for the random tests: the soak, and the agent that ends at any moment
+//	LIVE_SLOW                                set, it runs the test that takes over five minutes
 //	LIVE_PATIENCE                            how long a wait lasts, such as 20s while a test is being written
 //
 // A test that fails prints each pane's last screen. It saves the frames as a timeline and the last one as

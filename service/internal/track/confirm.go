@@ -32,7 +32,9 @@ func (t Tracker) Step(frame Frame) (Tracker, Outcome) {
 	// sure has taken in the frames that are borne out. base has also seen the boxes of those that are still held.
 	sure, base, held := t, t, t.held
 	var decided []service.Turn
-	frame.outline = outlineOf(frame.Seen)
+	if frame.outline = t.lastOutline; frame.Seen != t.lastSeen.Value() { // a pane at rest gives the same one again
+		frame.outline = outlineOf(frame.Seen)
+	}
 	next := base.try(frame)
 	for i, earlier := range t.held {
 		if trial := base.try(earlier); !earlier.HalfPainted && !frame.HalfPainted && next.bearsOut(&trial, &base) {

@@ -19,6 +19,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"weak"
 
 	"github.com/panesense/panesense/detector"
 	"github.com/panesense/panesense/detector/agent"
@@ -46,6 +47,7 @@ type Tracker struct {
 	begun int
 	// lastAt is the time of the last frame, and absentSince that of the first in a row to show no agent.
 	lastAt, absentSince time.Time
+	lastSeen            weak.Pointer[verdict.Observation]
 	lastOutline         outline
 	lastPhase           verdict.Phase
 	// held is the frames that wait for another to bear them out, oldest first.
@@ -148,6 +150,9 @@ func (t Tracker) try(frame Frame) step {
 	}
 	s.watchDialog()
 	s.lastAt, s.lastPhase, s.lastOutline = s.At, s.phase(), s.outline
+	if s.Watched && s.Seen != s.lastSeen.Value() {
+		s.lastSeen = weak.Make(s.Seen)
+	}
 	return s
 }
 
