@@ -5,6 +5,7 @@ package e2e
 import (
 	"bufio"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -49,9 +50,11 @@ func TestLiveCommandsAskRightAfterServeWithNoToken(t *testing.T) {
 	fleet := live.NewFleet(t)
 	pane := fleet.Start(live.Options{})
 	pane.Script(live.Say("All 12 pass."))
-	cmd := fleet.Command("sh", "-c", `unset PANESENSE_TOKEN PANESENSE_URL; export PANESENSE_LISTEN="unix:$HOME/s"
-		panesense serve --tmux --allow-input & trap 'kill $!; wait' EXIT
-		panesense ask "$0" 'run the tests'`, pane.ID)
+	// The README's lines, after the one that builds the program.
+	_, lines, _ := strings.Cut(readFile(t, "../../README.md"), "go build -o panesense ./cmd/panesense\n")
+	lines, _, _ = strings.Cut(strings.ReplaceAll(lines, "%3", pane.ID), "```")
+	cmd := fleet.Command("sh", "-c", `unset PANESENSE_TOKEN PANESENSE_URL; export PANESENSE_LISTEN="unix:$HOME/s"; trap 'kill $!; wait' EXIT; `+lines)
+	cmd.Dir = filepath.Dir(fleet.Binary)
 	wantExit(t, fleet.Exec(cmd), 0, "All 12 pass.\n")
 }
 
