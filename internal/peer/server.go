@@ -16,7 +16,7 @@ func ServedByStranger(conn net.Conn) bool {
 	}
 	answer := true
 	if raw, err := socket.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { answer = servedByStranger(conn, int(fd)) }) //nolint:gosec // A descriptor is an int.
+		_ = raw.Control(func(fd uintptr) { answer = servedByStranger(conn, int(fd)) })
 	}
 	return answer
 }

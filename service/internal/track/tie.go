@@ -212,7 +212,8 @@ func (t *RecordedTurn) promptsFor(wanted string) (own string, others []string) {
 // the screen. A resize can make that draw old ones again as if they were new. Commands leave no word in a record.
 func (s *step) recordLeads() bool {
 	isKnown := s.Record != nil && slices.ContainsFunc(s.Record.Conversations, func(talk Conversation) bool { return talk.IsOwn || talk.ID == s.ties.conversation })
-	return isKnown && s.state == idle && !s.ties.isSilent && !(s.Armed() && s.isCommand(cmp.Or(s.claim.wanted, s.box.sent)))
+	awaitsCommand := s.Armed() && s.isCommand(cmp.Or(s.claim.wanted, s.box.sent))
+	return isKnown && s.state == idle && !s.ties.isSilent && !awaitsCommand
 }
 
 // showsAStart reports a frame in which a turn has begun, or the armed prompt has left the box.
