@@ -92,7 +92,7 @@ func endInMidAsk(t *testing.T, shell, arguments string) {
 	}
 	run := func(args ...string) {
 		cmd := exec.Command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", socket}, args...)...)
-		cmd.Env = []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "HOME=" + dir, "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}
+		cmd.Env = []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "HOME=" + dir, "HISTFILE=/dev/null", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("tmux %s: %v: %s", args[0], err, out)
 		}
