@@ -44,17 +44,18 @@ func (r *reader) findSplit(last int) judge.Certainty {
 	if last-top < fewestRows || boxes == 0 {
 		return judge.NotShown
 	}
-	if sideHasKeys || !mainHasKeys {
-		r.openViewer(verdict.OverlaySubagent, last)
-		return judge.Likely
+	whole := r.reading
+	if !sideHasKeys {
+		r.Rows = halves
+		if certainty := r.findView(); certainty != judge.NotShown && (mainHasKeys || r.view == viewDialog || r.view == viewViewer) {
+			return certainty
+		}
 	}
-	whole := r.Rows
-	r.Rows = halves
-	certainty := r.findView()
-	if certainty == judge.NotShown {
-		r.Rows = whole
+	if r.reading = whole; mainHasKeys && !sideHasKeys {
+		return judge.NotShown
 	}
-	return certainty
+	r.openViewer(verdict.OverlaySubagent, last)
+	return judge.Likely
 }
 
 // dividerAt is the offset of the divider that stands in a column, or -1.

@@ -37,7 +37,7 @@ func (s *step) meaning() (event, change) {
 		return meaningOfCover(s.Seen.Verdict.Dialog), change{}
 	}
 	c := s.transcript.compare(turnsOf(s.Seen), s.hints())
-	if s.recordLeads() && c.kind != firstSight && c.kind != scrolled && c.kind != cleared {
+	if s.recordLeads() && c.kind != firstSight && c.kind != scrolled && c.kind != cleared && !s.showsARefusal(c) {
 		if !s.showsAStart(c) {
 			s.ties.startSeenAt = time.Time{}
 			return transcriptIsOld, c

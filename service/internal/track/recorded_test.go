@@ -121,6 +121,7 @@ func TestTheScreenServesWhereTheRecordIsSilent(t *testing.T) {
 	if p := armed().show(55, atWork).show(15, gone).expect().show(10, gone).expect(drawn); p.tracker.ReplySource() != service.ResponseFromScreen {
 		t.Error("a record that has failed a turn is still expected")
 	}
+	armed().show(5, draw.Banner+draw.Prompt("go")+draw.Limited+draw.Drafting("go")).expect("armed failure: go")
 	// Its own record has another prompt where the armed one should be.
 	armed().show(55, atWork).begin(0, "go away").end(0, "Gone.").show(30, gone).expect("armed unknown: go")
 	// An older turn with the same prompt is not it.

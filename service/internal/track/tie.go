@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/panesense/panesense/detector/verdict"
 	"github.com/panesense/panesense/service"
 	"github.com/panesense/panesense/service/internal/shown"
 )
@@ -219,4 +220,10 @@ func (s *step) recordLeads() bool {
 // showsAStart reports a frame in which a turn has begun, or the armed prompt has left the box.
 func (s *step) showsAStart(c change) bool {
 	return s.isAtWork() || s.Armed() && (s.box.sent != "" || s.claim.wanted == "" && len(c.added) > 0)
+}
+
+// showsARefusal reports a new failure under an armed turn. A prompt that a hook refuses leaves no word in a record.
+func (s *step) showsARefusal(c change) bool {
+	isNew := len(c.added) > 0 || c.grown != nil || c.kind == unrelated
+	return s.Armed() && isNew && len(c.frame) > 0 && c.frame[len(c.frame)-1].Result == verdict.ResultFailure
 }
