@@ -85,14 +85,15 @@ func endInMidAsk(t *testing.T, shell, arguments string) {
 			t.Skip(program, "is not installed")
 		}
 	}
-	dir, socket := t.TempDir(), watchtest.SocketPath(t)
+	socket := watchtest.SocketPath(t)
+	dir := filepath.Dir(socket) // the removal of a TempDir would fail if the shell still wrote there
 	self, _ := os.Executable()
 	if err := errors.Join(os.Symlink(self, filepath.Join(dir, "claude")), os.Mkdir(filepath.Join(dir, ".claude"), 0o700)); err != nil {
 		t.Fatal(err)
 	}
 	run := func(args ...string) {
 		cmd := exec.Command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", socket}, args...)...)
-		cmd.Env = []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "HOME=" + dir, "HISTFILE=/dev/null", "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}
+		cmd.Env = []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "HOME=" + dir, "LANG=C.UTF-8", "GORACE=atexit_sleep_ms=0"}
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("tmux %s: %v: %s", args[0], err, out)
 		}
