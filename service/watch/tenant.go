@@ -93,7 +93,7 @@ func (p *Pane) checkTenant(capture *service.Pane, before *verdict.Observation) {
 		if p.mayHaveLeft = false; before.Verdict.Dialog != nil && before.Verdict.Dialog.Kind == verdict.DialogMenu {
 			p.usesVim = tenant.Bindings().Vim
 		}
-	case isUrgent || p.mayHaveLeft || tenant.agent != agent || before != p.seen && now.Sub(p.searchedAt) >= longestRepaint:
+	case isUrgent || p.mayHaveLeft || tenant.agent != agent || (before != p.seen || !p.hearing.TakesKeys()) && now.Sub(p.searchedAt) >= longestRepaint:
 		p.searchedAt = now
 		found := findOccupant(capture, agent)
 		isAnother := found != nil && (tenant.occupant == nil || found.Replaces(tenant.occupant))

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/prometheus/procfs"
@@ -143,6 +144,12 @@ func (p *Pane) Kill() {
 	p.t.Helper()
 	must(p.t, syscall.Kill(-p.foregroundGroup(), syscall.SIGKILL))
 	p.WaitShell()
+	p.Fleet.WaitFor("the shell to read", func() bool { // keys can be lost while it takes the terminal back
+		p.Keys("C-u")
+		p.Type("touch /tmp/read\n")
+		time.Sleep(100 * time.Millisecond)
+		return os.Remove(p.Path("/tmp/read")) == nil
+	})
 }
 
 func (p *Pane) foregroundGroup() int {

@@ -34,6 +34,8 @@ type opening struct {
 	callID, earlierCallID string
 	// isReported is whether the report of its own call has come, and isOver whether that of a later one has.
 	isReported, isOver bool
+	// mayBeStale says that only the record has moved on, so that the screen may still show the dialog before.
+	mayBeStale bool
 }
 
 func (o *opening) isSameAs(other *opening) bool {
@@ -71,11 +73,15 @@ func (s *step) watchDialog() {
 	calls := s.recordedCalls(dialog)
 	// Two equal calls can be drawn just alike, with no frame between them.
 	isAnswered := open.callID != "" && len(calls) > 0 && !slices.ContainsFunc(calls, func(call RecordedCall) bool { return call.ID == open.callID })
-	if isAnswered || open.isOver || dialog.Fingerprint != open.fingerprint || s.Seen.DialogPlace != open.place {
+	isRedrawn := dialog.Fingerprint != open.fingerprint || s.Seen.DialogPlace != open.place
+	if isAnswered || open.isOver || isRedrawn {
 		*open = opening{fingerprint: dialog.Fingerprint, place: s.Seen.DialogPlace, since: s.At, earlierCallID: cmp.Or(open.callID, open.earlierCallID)}
-		open.call = agreedCall(s.reports.calls(), dialog)
+		open.call, open.mayBeStale = agreedCall(s.reports.calls(), dialog), isAnswered && !isRedrawn
 		open.isReported = open.call != nil && s.reports.hasUnseenCall
 		s.reports.hasUnseenCall = false
+	}
+	if open.mayBeStale && s.At.Sub(open.since) < callLag {
+		return
 	}
 	if call := agreedCall(calls, dialog); call != nil {
 		open.call = call

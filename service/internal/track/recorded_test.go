@@ -150,7 +150,7 @@ func TestEqualCallsInTheRecordGetTwoDialogs(t *testing.T) {
 		t.Errorf("it is announced as %s before its call is written", id)
 	}
 	first := p.change(0, asks("1")).show(2, draw.Permission).tracker.DialogID()
-	second := p.change(0, asks("2")).show(2, draw.Permission).tracker.DialogID()
+	second := p.change(0, asks("2")).show(12, draw.Permission).tracker.DialogID()
 	if call := p.tracker.DialogCall(); first != "t-d1" || second != "t-d2" || call.Directory != "/srv" {
 		t.Errorf("got %q, then %q with %+v", first, second, call)
 	}
