@@ -19,7 +19,8 @@ import (
 //	● All good.
 //
 // This file is all that the tracker knows of that. A frame is held back if it would decide something, or if it ends
-// just as the last one did under a top that has changed. If a later frame comes to the same, the held one is taken in after all, with its time and its rows.
+// just as the last one did under a top that has changed. If a later frame comes to the same, the held one is
+// taken in after all, with its time and its rows.
 
 // Frames are held back for so many in a row, and for so long. A screen that never rests is then taken as it comes.
 const (

@@ -76,14 +76,14 @@ func (s *step) watchDialog() {
 	isRedrawn := dialog.Fingerprint != open.fingerprint || s.Seen.DialogPlace != open.place
 	if isAnswered || open.isOver || isRedrawn {
 		*open = opening{fingerprint: dialog.Fingerprint, place: s.Seen.DialogPlace, since: s.At, earlierCallID: cmp.Or(open.callID, open.earlierCallID)}
-		open.call, open.mayBeStale = agreedCall(s.reports.calls(), dialog), isAnswered && !isRedrawn
+		open.call, open.mayBeStale = agreedCall(drawnAs(s.reports.calls(), dialog)), isAnswered && !isRedrawn
 		open.isReported = open.call != nil && s.reports.hasUnseenCall
 		s.reports.hasUnseenCall = false
 	}
 	if open.mayBeStale && s.At.Sub(open.since) < callLag {
 		return
 	}
-	if call := agreedCall(calls, dialog); call != nil {
+	if call := agreedCall(calls); call != nil {
 		open.call = call
 		if at := slices.IndexFunc(calls, func(call RecordedCall) bool { return call.ID != open.earlierCallID }); at >= 0 && open.callID == "" {
 			open.callID = calls[at].ID
@@ -109,11 +109,16 @@ func (s *step) recordedCalls(dialog *verdict.Dialog) []RecordedCall {
 	}
 	if s.Record != nil {
 		for _, talk := range s.Record.Conversations {
-			if talk.IsOwn || talk.ID == s.ties.conversation {
+			if s.ties.isSure(talk) {
 				calls = append(calls, talk.SubagentCalls...)
 			}
 		}
 	}
+	return drawnAs(calls, dialog)
+}
+
+// drawnAs keeps, in place, the calls that agree with a dialog.
+func drawnAs(calls []RecordedCall, dialog *verdict.Dialog) []RecordedCall {
 	return slices.DeleteFunc(calls, func(call RecordedCall) bool { return !isDrawnAs(&call, dialog) })
 }
 
@@ -129,15 +134,14 @@ func (t *Tracker) hearCall(call *RecordedCall, dialog *verdict.Dialog) {
 		t.dialog.isReported = true
 	}
 	if dialog != nil && t.dialog.callID == "" {
-		t.dialog.call = agreedCall(t.reports.calls(), dialog)
+		t.dialog.call = agreedCall(drawnAs(t.reports.calls(), dialog))
 	}
 }
 
-// agreedCall is the first of the calls that agree with a dialog. If those differ, it is nil.
-func agreedCall(calls []RecordedCall, dialog *verdict.Dialog) (found *RecordedCall) {
+// agreedCall is the first of some calls. If they differ, it is nil.
+func agreedCall(calls []RecordedCall) (found *RecordedCall) {
 	for i := range calls {
 		switch call := &calls[i]; {
-		case !isDrawnAs(call, dialog):
 		case found == nil:
 			found = call
 		case string(found.Input) != string(call.Input) || found.Directory != call.Directory:

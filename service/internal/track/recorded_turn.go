@@ -129,18 +129,11 @@ func (s *step) finishRecorded() {
 		joined.StartedAt, joined.Failure = turn.StartedAt, turn.Failure
 		s.changed, s.claim = append(s.changed, joined), claim{}
 	}
-	s.stillness = stillness{content: s.lastContent(), since: s.At, settled: true, isAssured: true}
+	s.stillness = stillness{settled: true, isAssured: true}
 }
 
 func (t *Tracker) claimHasJoined(told *RecordedTurn) bool {
-	return t.claim.wanted != "" && slices.ContainsFunc(told.Joined, func(prompt string) bool { return IsSamePrompt(prompt, t.claim.wanted) })
-}
-
-func (s *step) lastContent() uint64 {
-	if len(s.Seen.Transcript) == 0 {
-		return 0
-	}
-	return s.Seen.Transcript[len(s.Seen.Transcript)-1].Content
+	return t.claim.wanted != "" && slices.ContainsFunc(told.Joined, func(prompt string) bool { return isSamePrompt(prompt, t.claim.wanted) })
 }
 
 // finish gives a turn this one's end and its replies.
@@ -158,7 +151,6 @@ func (t *RecordedTurn) finish(turn service.Turn, at time.Time) service.Turn {
 	if len(t.Blocks) > 0 && turn.Result != service.ResultUnknown {
 		turn.Response, turn.ResponseTruncated, turn.ResponseSource = t.Blocks[len(t.Blocks)-1], t.Cut, service.ResponseFromAgent
 		turn.FullResponse, turn.FullResponseTruncated = strings.Join(t.Blocks, "\n\n"), t.Cut || t.Gaps
-		turn.FullResponseRendered = false
 		boundReplies(&turn)
 	}
 	return turn

@@ -90,9 +90,10 @@ func (s *step) datedFailure(seen *verdict.Failure, writtenAt time.Time) *verdict
 	case !failure.ResetsAt.IsZero():
 	case !writtenAt.IsZero():
 		failure.ResetsAt = resetTime(failure.Resets, writtenAt.In(s.At.Location()))
-	// A date means the same whenever it was written.
-	case resetTime(failure.Resets, s.At).Equal(resetTime(failure.Resets, s.At.AddDate(0, 0, -8))):
-		failure.ResetsAt = resetTime(failure.Resets, s.At)
+	default: // a date means the same whenever it was written
+		if at := resetTime(failure.Resets, s.At); at.Equal(resetTime(failure.Resets, s.At.AddDate(0, 0, -8))) {
+			failure.ResetsAt = at
+		}
 	}
 	s.lastFailure = &failure
 	return s.lastFailure

@@ -30,6 +30,9 @@ type ties struct {
 
 func (t *ties) isExpected() bool { return t.isInReach && !t.isSilent }
 
+// isSure reports a conversation that is known to be this pane's.
+func (t *ties) isSure(talk Conversation) bool { return talk.IsOwn || talk.ID == t.conversation }
+
 // candidate is a recorded turn that no turn is tied to yet.
 type candidate struct {
 	*RecordedTurn
@@ -50,7 +53,7 @@ func (s *step) candidates() (found []candidate) {
 		}
 		for i := from; i < len(talk.Turns); i++ {
 			if turn := &talk.Turns[i]; !turn.StartedAt.Before(s.ties.since) {
-				found = append(found, candidate{turn, talk.ID, talk.IsOwn || talk.ID == s.ties.conversation, i == len(talk.Turns)-1})
+				found = append(found, candidate{turn, talk.ID, s.ties.isSure(talk), i == len(talk.Turns)-1})
 			}
 		}
 	}
@@ -163,12 +166,12 @@ func (c *claim) fits(turn candidate) bool {
 
 // has reports whether a text is one of the turn's prompts.
 func (t *RecordedTurn) has(text string) bool {
-	return slices.ContainsFunc(t.prompts(), func(prompt string) bool { return IsSamePrompt(prompt, text) })
+	return slices.ContainsFunc(t.prompts(), func(prompt string) bool { return isSamePrompt(prompt, text) })
 }
 
-// IsSamePrompt allows for what agents do to a prompt on its way into their record: they trim it, spell its tabs
+// isSamePrompt allows for what agents do to a prompt on its way into their record: they trim it, spell its tabs
 // as spaces, and drop characters that have no width.
-func IsSamePrompt(a, b string) bool {
+func isSamePrompt(a, b string) bool {
 	return shown.Squeeze(Head(a, LongestText)) == shown.Squeeze(Head(b, LongestText))
 }
 
@@ -201,7 +204,7 @@ func (s *step) noteRecordedPrompts() {
 // promptsFor parts the turn's prompts into the wanted one, or else the first, and the others.
 func (t *RecordedTurn) promptsFor(wanted string) (own string, others []string) {
 	all := t.prompts()
-	at := slices.IndexFunc(all, func(prompt string) bool { return IsSamePrompt(prompt, wanted) })
+	at := slices.IndexFunc(all, func(prompt string) bool { return isSamePrompt(prompt, wanted) })
 	if at < 0 || strings.TrimSpace(wanted) == "" {
 		return t.Prompt, t.Joined
 	}
@@ -212,7 +215,7 @@ func (t *RecordedTurn) promptsFor(wanted string) (own string, others []string) {
 // recordLeads reports that the record would tell of the next turn by itself, so that no turn need be believed from
 // the screen. A resize can make that draw old ones again as if they were new. Commands leave no word in a record.
 func (s *step) recordLeads() bool {
-	isKnown := s.Record != nil && slices.ContainsFunc(s.Record.Conversations, func(talk Conversation) bool { return talk.IsOwn || talk.ID == s.ties.conversation })
+	isKnown := s.Record != nil && slices.ContainsFunc(s.Record.Conversations, s.ties.isSure)
 	awaitsCommand := s.Armed() && s.isCommand(cmp.Or(s.claim.wanted, s.box.sent))
 	return isKnown && s.state == idle && !s.ties.isSilent && !awaitsCommand
 }
