@@ -72,6 +72,9 @@ func (t *Typist) followRecord(ctx context.Context, ask *journal.Ask, deadline ti
 			return running, service.WaitDialog, nil
 		case t.abandoned.Err() != nil:
 			return running, service.WaitShutdown, nil //nolint:nilerr // A wait says so by its end.
+		case session.IsClosed():
+			// A closed session wakes every wait at once, and has no more to tell.
+			return unknown, service.WaitMatched, nil
 		case ctx.Err() != nil || !time.Now().Before(deadline):
 			return running, service.WaitTimeout, ctx.Err()
 		}
