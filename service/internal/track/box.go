@@ -16,6 +16,8 @@ type box struct {
 	cut  bool
 	// stillSince is when that text last changed, and zero while the box is empty or hidden.
 	stillSince time.Time
+	// isLate says that the text's turn has begun already, so that its leaving is no further prompt.
+	isLate bool
 	// sent is the last text to have left the box since a turn was armed or began. It may only have been erased.
 	sent    string
 	sentCut bool
@@ -40,7 +42,7 @@ func (b *box) see(seen *verdict.Observation, at time.Time) {
 		text = b.text // its guard has just been cut, and Enter comes next
 	}
 	before, after := strings.TrimPrefix(b.text, agent.Mark), strings.TrimPrefix(text, agent.Mark)
-	if before != "" && !isEdit(before, after, b.cut || seen.BoxCut) {
+	if before != "" && !b.isLate && !isEdit(before, after, b.cut || seen.BoxCut) {
 		b.sent = b.text
 		b.sentCut = b.cut
 		b.sentAt = at
@@ -51,6 +53,7 @@ func (b *box) see(seen *verdict.Observation, at time.Time) {
 	} else if text != b.text || b.stillSince.IsZero() {
 		b.stillSince = at
 	}
+	b.isLate = b.isLate && text == b.text
 	b.text = text
 	b.cut = seen.BoxCut
 	if seen.Readable {

@@ -109,6 +109,8 @@ func (s *step) appear(seen *verdict.SeenTurn) {
 	}
 	s.begin(whose)
 	s.place(seen)
+	// A prompt that was in the box before, while no other has left it, is what this turn came from.
+	s.box.isLate = s.turn.isIn(s.Seen, s.habits) && s.box.stillSince.Before(s.At) && s.turn.sent == "" && len(s.box.departed()) == 0
 }
 
 // joins reports whether a prompt that follows the open turn was handed to it, and so starts no other.
