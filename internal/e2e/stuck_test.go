@@ -177,6 +177,30 @@ func TestLiveAServerThatIsKilledAtAnyMomentRunsNoJobTwice(t *testing.T) {
 	}
 }
 
+func TestLiveAWaitForATurnFromBeforeARestartEndsWhenItsPaneCloses(t *testing.T) {
+	t.Parallel()
+	pane, gate := live.Start(t, live.Options{}, "--allow-input"), live.NewGate()
+	pane.Script(live.Reply{gate, live.Text("Deployed.")})
+	pane.WaitCanSend()
+	turn := pane.Post("/ask?wait=5s", "deploy").Turn()
+	pane.WaitGate(gate)
+	_ = pane.Fleet.ServerProcess().Kill()
+	pane.Fleet.Serve("--allow-input")
+	pane.WaitSession("the record", func(s service.Session) bool { return s.ReplySource == service.ResponseFromAgent })
+	if got := pane.Get("/turns/" + turn.ID); got.Turn().State != service.TurnRunning {
+		t.Fatalf("after the restart: %s", got)
+	}
+	var waiter sync.WaitGroup
+	waiter.Go(func() {
+		if got := pane.Get("/turns/" + turn.ID + "?wait=" + live.Patience.String()); got.Turn().Result != service.ResultUnknown {
+			t.Errorf("got %s, want unknown", got)
+		}
+	})
+	time.Sleep(time.Second) // for the wait to begin, though it ends alike if it is late
+	pane.Close()
+	waiter.Wait()
+}
+
 func timesSent(pane *live.Pane, prompt string) (count int) {
 	for _, request := range pane.Requests(live.Main) {
 		if strings.TrimSpace(request.Prompt) == prompt {
