@@ -102,8 +102,13 @@ func (s *session) observe(capture Capture) (outcome track.Outcome) {
 	if s.tracker, outcome = s.tracker.Step(capture.Frame); outcome.ReadHistory {
 		return outcome
 	}
-	if outcome.IsHeld && capture.Watched && len(outcome.Turns) == 0 {
-		return outcome // the next look is on its way
+	if outcome.Held > 0 && capture.Watched && len(outcome.Turns) == 0 {
+		// The next look is on its way. If one has failed to end the doubt, the last "go ahead" is too old to stand.
+		if outcome.Held > 1 && s.verdict.CanSend {
+			track.Forbid(&s.verdict, true, verdict.ReasonSettling)
+			s.publish(nil, false)
+		}
+		return outcome
 	}
 	isFirst, couldSend, wasStale := s.state.Seq == 0, s.state.Verdict.CanSend, s.state.Stale
 	s.capturedAt = capture.Began

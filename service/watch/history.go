@@ -23,7 +23,7 @@ func (p *Pane) takeWithHistory(ctx context.Context, capture *service.Pane, began
 	p.historyRead = p.screen
 	if taller, seen := p.readHistory(ctx); seen != nil {
 		outcome := p.show(taller, began, track.Frame{Seen: seen, WithHistory: true})
-		if outcome.IsHeld { // only another such look can bear it out
+		if outcome.Held > 0 { // only another such look can bear it out
 			p.historyRead = 0
 		}
 		return seen, outcome

@@ -381,3 +381,20 @@ func TestADialogIsAnnouncedOnceItIsDrawn(t *testing.T) {
 		}
 	})
 }
+
+func TestAGoAheadIsWithdrawnWhileFramesStayInDoubt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := watchMultiplexer(t, showing("1", draw.Banner+draw.Idle))
+		m.showing(0, service.Pane{ID: "1", Screen: []byte(draw.Banner + draw.Idle), HalfPainted: true})
+		for before := m.looks; m.looks == before; {
+			m.then(time.Millisecond, func() {})
+		}
+		if session, _ := m.Get("herdr:1"); session.Verdict.CannotSendReason != verdict.ReasonSettling {
+			t.Errorf("after a second look: %+v", session.Verdict)
+		}
+		m.showing(time.Second, showing("1", draw.Banner+draw.Idle))
+		if session, _ := m.Get("herdr:1"); !session.Verdict.CanSend {
+			t.Errorf("once it is painted: %+v", session.Verdict)
+		}
+	})
+}

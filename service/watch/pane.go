@@ -19,8 +19,9 @@ import (
 	"github.com/panesense/panesense/service/registry"
 )
 
-// mostLooks keeps [Pane.Look] from trying for ever at a screen that never rests.
-const mostLooks = 5
+// mostLooks keeps [Pane.Look] from trying for ever at a screen that never rests. They outlast the time for which the
+// tracker holds a frame back, so that whoever types knows of every turn that the screen shows.
+const mostLooks = 12
 
 // Pane turns the captures of one pane into its session's frames. They come from the poll, from frequent looks
 // and from callers who type, so it also keeps them in order.

@@ -51,7 +51,7 @@ func (t Tracker) Step(frame Frame) (Tracker, Outcome) {
 	}
 	if (len(held) < mostHeld || frame.At.Sub(held[0].At) < longestRepaint) && next.isDoubtful(&base) {
 		sure.held = append(slices.Clone(held[:min(len(held), mostHeld-1)]), frame)
-		return sure, Outcome{Turns: decided, IsHeld: true, LookAgain: true}
+		return sure, Outcome{Turns: decided, Held: len(sure.held), LookAgain: true}
 	}
 	next.held = nil
 	return next.Tracker, Outcome{Turns: append(decided, next.changed...), LookAgain: next.dialog.isWithheld()}
@@ -111,6 +111,8 @@ func (s *step) bearsOut(earlier *step, start *Tracker) bool {
 	}
 	switch {
 	case earlier.outline.mayHaveBottomOf(start.lastOutline) && earlier.outline != s.outline:
+		return false
+	case earlier.try(s.Frame).begun > s.begun: // by way of it, this frame would be one more turn
 		return false
 	case earlier.begun != start.begun && s.isStillInBox(start):
 		return s.At.Sub(earlier.At) >= longestRepaint && s.outline == earlier.outline

@@ -122,8 +122,8 @@ type Frame struct {
 type Outcome struct {
 	// Turns is those that it started or finished, in that order.
 	Turns []service.Turn
-	// IsHeld says that the frame itself has not been taken in yet.
-	IsHeld bool
+	// Held is how many frames in a row, ending with this one, have not been taken in yet.
+	Held int
 	// LookAgain wishes for another frame soon.
 	LookAgain bool
 	// ReadHistory wishes for a frame with the rows that have scrolled off, in place of this one.
