@@ -45,7 +45,10 @@ func (list Glyphs) Run(text string) (count int, rest string) {
 	if size == 0 {
 		return 0, text
 	}
-	// Comparing the text with itself, doubling the length, crosses a full-width rule in a few steps.
+	// Comparing the text with itself crosses a plain rule in one step. Doubling the length crosses any other in a few.
+	if len(text)%size == 0 && text[size:] == text[:len(text)-size] {
+		return len(text) / size, ""
+	}
 	end := size
 	for step := size; step >= size; {
 		if strings.HasPrefix(text[end:], text[:step]) {
