@@ -48,13 +48,12 @@ func captureProblems() problems {
 }
 
 // detect reads the request's capture and hands it to the detector. Nothing keeps the bytes.
-func detect[T any](s *Server, in *CaptureQuery, read func([]byte, detector.Options) (T, error)) (result T, err error) {
-	opts, err := s.optionsOf(in)
+func detect[T any](s *Server, r *http.Request, read func([]byte, detector.Options) (T, error)) (result T, err error) {
+	opts, err := s.optionsOf(r)
 	if err != nil {
 		return result, err
 	}
-	r := in.Request()
-	err = s.bodies.use(r, int64(in.Cols*in.Rows*bytesPerCell), func(body []byte) error {
+	err = s.bodies.use(r, int64(opts.Cols*opts.Rows*bytesPerCell), func(body []byte) error {
 		capture, err := unwrap(body, r.Header.Get("Content-Type"))
 		if err != nil {
 			return err
@@ -89,21 +88,6 @@ func reserveReply(w http.ResponseWriter, v *verdict.Verdict) error {
 			"other large replies are using the memory budget of %d MiB: try again in a moment, or send the visible screen without scrollback", largeReplyBytes>>20)
 	}
 	return nil
-}
-
-// optionsOf is the server's way of reading, as the query changes it.
-func (s *Server) optionsOf(in *CaptureQuery) (opts detector.Options, err error) {
-	opts = detector.Options{
-		Explain: in.Explain, Cols: in.Cols, Rows: in.Rows, Title: in.Title,
-		Vocabulary: s.config.Vocabulary, Agents: s.config.Agents,
-	}
-	if in.Agents != "" {
-		// huma gives only the first of a repeated parameter.
-		if opts.Agents, err = detector.ParseAgents(strings.Join(in.Request().URL.Query()["agents"], ",")); err != nil {
-			return opts, newProblem(http.StatusUnprocessableEntity, "agents: %s", err)
-		}
-	}
-	return opts, nil
 }
 
 // unwrap takes the capture out of a JSON body.

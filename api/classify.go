@@ -1,7 +1,6 @@
 package api
 
 import (
-	"context"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -11,22 +10,23 @@ import (
 )
 
 func (s *Server) addClassify() {
-	register(s, guarded, huma.Operation{
+	registerPlain(s, guarded, huma.Operation{
 		OperationID: "classify", Method: http.MethodPost, Path: "/classify", Tags: []string{tagClassify},
 		Summary:     "Read one screen",
 		Description: "Stateless: the same bytes always give the same verdict. One frame cannot show that a turn has succeeded; a session can.",
+		Parameters:  captureParameters(),
 		RequestBody: s.captureBody(),
 	}, captureProblems(), s.classify)
 }
 
-func (s *Server) classify(_ context.Context, in *CaptureQuery) (*reply[*verdict.Verdict], error) {
-	found, err := detect(s, in, detector.Classify)
+func (s *Server) classify(w http.ResponseWriter, r *http.Request) (*verdict.Verdict, error) {
+	found, err := detect(s, r, detector.Classify)
 	if err == nil {
-		err = reserveReply(in.Writer(), &found)
+		err = reserveReply(w, &found)
 	}
 	if err != nil {
 		return nil, err
 	}
 	s.CountVerdict(&found)
-	return &reply[*verdict.Verdict]{&found}, nil
+	return &found, nil
 }

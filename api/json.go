@@ -7,6 +7,8 @@ import (
 	"io"
 )
 
+const jsonType = "application/json"
+
 // writeJSON writes a value and a line end. encoding/json makes all of its output before it writes any, so
 // the lists that can be long go item by item.
 func writeJSON(w io.Writer, value any) error {

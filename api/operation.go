@@ -21,8 +21,49 @@ import (
 // problems says what each error status of a route means.
 type problems map[int]string
 
-// register adds a route behind its guard, and documents its errors.
+// register adds a route whose request huma reads into an I, and whose reply it writes from an O.
 func register[I, O any](s *Server, level access, op huma.Operation, errs problems, handle func(context.Context, *I) (*O, error)) {
+	s.describe(level, &op, errs)
+	// huma would read a body that it knows of, and refuse any but JSON. So it is only documented.
+	body := op.RequestBody
+	op.RequestBody = nil
+	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
+		r, w := humachi.Unwrap(ctx)
+		s.screen(w, r, level, ctx.Operation(), body != nil, func() { next(ctx) })
+	}}
+	huma.Register(s.api, op, func(ctx context.Context, in *I) (*O, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, s.explain(op.OperationID, err)
+		}
+		return out, nil
+	})
+	if body != nil {
+		s.api.OpenAPI().Paths[op.Path].Post.RequestBody = body
+	}
+}
+
+// registerPlain adds a route that reads its own request. huma only documents it, as its reflection would cost a
+// route as quick as /classify a fifteenth of its speed.
+func registerPlain[O any](s *Server, level access, op huma.Operation, errs problems, handle func(http.ResponseWriter, *http.Request) (*O, error)) {
+	op.Responses = okWith("OK", jsonType, schemaOf[O](s))
+	s.describe(level, &op, errs)
+	s.api.OpenAPI().AddOperation(&op)
+	s.router.MethodFunc(op.Method, op.Path, func(w http.ResponseWriter, r *http.Request) {
+		s.screen(w, r, level, &op, op.RequestBody != nil, func() {
+			out, err := handle(w, r)
+			if err != nil {
+				s.explain(op.OperationID, err).write(w)
+				return
+			}
+			w.Header().Set("Content-Type", jsonType)
+			_ = writeJSON(w, out) // nobody is left to tell
+		})
+	})
+}
+
+// describe documents a route's guard and its errors.
+func (s *Server) describe(level access, op *huma.Operation, errs problems) {
 	all := problems{}
 	maps.Copy(all, errs)
 	if level != public {
@@ -35,7 +76,6 @@ func register[I, O any](s *Server, level access, op huma.Operation, errs problem
 	if _, described := all[http.StatusServiceUnavailable]; !described && level >= private && op.Method == http.MethodGet {
 		all[http.StatusServiceUnavailable] = "It would wait, and the server has no connection to spare for that."
 	}
-	op.Middlewares = huma.Middlewares{s.screen(level, op.RequestBody != nil)}
 	switch level {
 	case private:
 		all[http.StatusForbidden] = "The request carries no token, and is cross-site or has an unlisted Host."
@@ -52,46 +92,30 @@ func register[I, O any](s *Server, level access, op huma.Operation, errs problem
 	for status, meaning := range all {
 		op.Responses[strconv.Itoa(status)] = &huma.Response{Description: meaning, Content: content, Headers: headersOf(status)}
 	}
-	// huma would read a body that it knows of, and refuse any but JSON. So it is only documented.
-	body := op.RequestBody
-	op.RequestBody = nil
-	huma.Register(s.api, op, func(ctx context.Context, in *I) (*O, error) {
-		out, err := handle(ctx, in)
-		if err != nil {
-			return nil, s.explain(op.OperationID, err)
-		}
-		return out, nil
-	})
-	if body != nil {
-		s.api.OpenAPI().Paths[op.Path].Post.RequestBody = body
-	}
 }
 
 // screen refuses what must not reach a route's handler.
-func (s *Server) screen(level access, readsBody bool) func(huma.Context, func(huma.Context)) {
-	return func(ctx huma.Context, next func(huma.Context)) {
-		r, w := humachi.Unwrap(ctx)
-		if level != public && !s.admit(w, r, level) {
-			return
-		}
-		if refusal := checkQuery(r.URL.RawQuery, ctx.Operation()); refusal != nil {
-			refusal.write(w)
-			return
-		}
-		if mayWait(r, ctx.Operation()) {
-			if !s.waits.TryAcquire(1) {
-				newProblem(http.StatusServiceUnavailable,
-					"the server has as many long polls and streams open as it can hold: try again in a moment, or wait on several sessions "+
-						"at once with GET /sessions; a low limit on open files (ulimit -n) allows fewer").write(w)
-				return
-			}
-			defer s.waits.Release(1)
-		}
-		if !readsBody {
-			connections.Serving(r.Context())
-		}
-		next(ctx)
+func (s *Server) screen(w http.ResponseWriter, r *http.Request, level access, op *huma.Operation, readsBody bool, handle func()) {
+	if level != public && !s.admit(w, r, level) {
+		return
 	}
+	if refusal := checkQuery(r.URL.RawQuery, op); refusal != nil {
+		refusal.write(w)
+		return
+	}
+	if mayWait(r, op) {
+		if !s.waits.TryAcquire(1) {
+			newProblem(http.StatusServiceUnavailable,
+				"the server has as many long polls and streams open as it can hold: try again in a moment, or wait on several sessions "+
+					"at once with GET /sessions; a low limit on open files (ulimit -n) allows fewer").write(w)
+			return
+		}
+		defer s.waits.Release(1)
+	}
+	if !readsBody {
+		connections.Serving(r.Context())
+	}
+	handle()
 }
 
 // mayWait reports whether a request can hold its connection for long.

@@ -29,16 +29,6 @@ func (e *Exchange) Request() *http.Request { return e.request }
 // Writer is the reply's writer.
 func (e *Exchange) Writer() http.ResponseWriter { return e.writer }
 
-// CaptureQuery is the query that /classify and frames share. The body is read from the request.
-type CaptureQuery struct {
-	Exchange
-	Explain bool   `query:"explain" doc:"With true, the verdict also has evidence, regions and screen."`
-	Cols    int    `query:"cols" minimum:"1" maximum:"1000" doc:"The terminal's width, from 1 to 1000, with rows. A raw PTY stream needs both, and an ordinary capture neither."`
-	Rows    int    `query:"rows" minimum:"1" maximum:"1000" doc:"The terminal's height, from 1 to 1000, with cols. A raw PTY stream needs both, and an ordinary capture neither."`
-	Agents  string `query:"agents" doc:"The agents to read: all, or names with commas between, such as claude,codex. By default, those of the server's --agents."`
-	Title   string `query:"title" doc:"The pane's title, which is #{pane_title} in tmux. It can show that a turn runs, and never that a pane is ready."`
-}
-
 // SessionPath names a session.
 type SessionPath struct {
 	ID string `path:"id" example:"tmux:3" doc:"The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"`

@@ -22,8 +22,8 @@ const (
 )
 
 type frameRequest struct {
+	Exchange
 	SessionPath
-	CaptureQuery
 	Settle string `query:"settle" example:"1s" doc:"Sets the session's settling window from this frame on, as a Go duration."`
 	At     string `query:"at" doc:"The capture's time in RFC 3339, such as 2026-03-01T12:00:00.25Z, for replays. A session takes it on every frame or on none."`
 }
@@ -63,6 +63,7 @@ func (s *Server) addSessions() {
 		OperationID: "postFrame", Method: http.MethodPost, Path: "/sessions/{id}/frames", Tags: tags,
 		Summary:     "Observe a capture",
 		Description: "Creates the session if it is new. Keep posting while a turn runs, changed or not: only frames settle a turn.",
+		Parameters:  captureParameters(),
 		RequestBody: s.captureBody(),
 	}, frameProblems, s.postFrame)
 	register(s, private, huma.Operation{
@@ -100,7 +101,7 @@ func (s *Server) postFrame(_ context.Context, in *frameRequest) (*reply[service.
 			return nil, newProblem(http.StatusBadRequest, "at is not a time: write it in RFC 3339, such as 2026-03-01T12:00:00.25Z")
 		}
 	}
-	seen, err := detect(s, &in.CaptureQuery, detector.Observe)
+	seen, err := detect(s, in.Request(), detector.Observe)
 	if err == nil {
 		err = reserveReply(in.Writer(), &seen.Verdict)
 	}

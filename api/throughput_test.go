@@ -48,7 +48,7 @@ func BenchmarkRequests(b *testing.B) {
 		bareRates = append(bareRates, bareRate)
 		shares = append(shares, 100*ourRate/bareRate)
 	}
-	b.Logf("each pair, as a share of bare: %.0f", shares)
+	b.Logf("each pair: %.0f requests a second, against %.0f", ourRates, bareRates)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(ourRates), "req/s")
 	b.ReportMetric(median(bareRates), "bare-req/s")

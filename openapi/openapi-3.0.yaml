@@ -2546,14 +2546,6 @@ paths:
       description: "Creates the session if it is new. Keep posting while a turn runs, changed or not: only frames settle a turn."
       operationId: postFrame
       parameters:
-        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
-          in: path
-          name: id
-          required: true
-          schema:
-            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
-            example: tmux:3
-            type: string
         - description: With true, the verdict also has evidence, regions and screen.
           explode: false
           in: query
@@ -2594,6 +2586,14 @@ paths:
           name: title
           schema:
             description: "The pane's title, which is #{pane_title} in tmux. It can show that a turn runs, and never that a pane is ready."
+            type: string
+        - description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+          in: path
+          name: id
+          required: true
+          schema:
+            description: "The session's id: 1 to 128 of A-Z a-z 0-9 . _ : -"
+            example: tmux:3
             type: string
         - description: Sets the session's settling window from this frame on, as a Go duration.
           explode: false
