@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"sync"
 	"syscall"
 	"testing"
@@ -39,28 +40,44 @@ func askBriefly(pane *live.Pane, prompt string) live.Response {
 	return pane.Post("/ask?wait=1s", map[string]any{"prompt": prompt})
 }
 
+// endings are the ways in which an agent goes.
+var endings = []struct {
+	name string
+	do   func(*live.Pane, *os.Process)
+}{
+	{"SIGTERM", func(_ *live.Pane, agent *os.Process) { _ = agent.Signal(syscall.SIGTERM) }},
+	{"SIGKILL", func(_ *live.Pane, agent *os.Process) { _ = agent.Kill() }},
+	{"a person's Ctrl-C", func(pane *live.Pane, agent *os.Process) {
+		// The first few can only clear the box, or stop a turn.
+		for deadline := time.Now().Add(live.Patience); agent.Signal(syscall.Signal(0)) == nil && time.Now().Before(deadline); {
+			pane.Keys("C-c")
+			time.Sleep(150 * time.Millisecond)
+		}
+	}},
+}
+
 func TestLiveAnAgentThatEndsAtAnyMomentLeavesNothingToRun(t *testing.T) {
 	t.Parallel()
-	for _, agent := range live.Agents {
+	for _, agent := range []live.Agent{live.Claude, live.Codex, live.OpenCode, live.OpenCode2, live.Pi} {
 		for _, shell := range []string{"bash", "zsh"} {
 			t.Run(fmt.Sprint(agent, "-", shell), func(t *testing.T) {
 				t.Parallel()
 				pane, random := startEcho(t, live.Options{Agent: agent, Shell: shell}), rand.New(rand.NewPCG(live.Seed(), 0))
-				for round := range live.Rounds(2) {
+				for round := range live.Rounds(len(endings)) {
 					if round > 0 {
 						pane.Launch()
 					}
 					pane.WaitCanSend()
-					process, signal := pane.Process(), []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL}[round%2]
+					process, ending := pane.Process(), endings[round%len(endings)]
 					after := time.Duration(random.IntN(random.IntN(400)+1)) * time.Millisecond
 					var killer sync.WaitGroup
 					killer.Go(func() {
 						time.Sleep(after)
-						_ = process.Signal(signal)
+						ending.do(pane, process)
 					})
 					askBriefly(pane, dangerous)
 					killer.Wait()
-					checkNothingRuns(t, pane, fmt.Sprintf("%s after %s", signal, after))
+					checkNothingRuns(t, pane, fmt.Sprintf("%s after %s", ending.name, after))
 				}
 			})
 		}

@@ -21,7 +21,7 @@ const (
 	Pi        Agent = "pi"
 )
 
-// Agents lists them all.
+// Agents is those that most tests run.
 var Agents = []Agent{Claude, Codex, OpenCode}
 
 // program is all that differs between agents.
