@@ -9,11 +9,9 @@ import (
 	"container/list"
 	"context"
 	"errors"
-	"math"
 	"net"
 	"net/http"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -34,7 +32,7 @@ func Serve(server *http.Server, from net.Listener, limits Limits) error {
 			c.(*conn).setWaiting(true)
 		}
 	}
-	return server.Serve(&listener{Listener: from, limits: limits, began: time.Now()})
+	return server.Serve(&listener{Listener: from, limits: limits})
 }
 
 type connKey struct{}
@@ -53,116 +51,132 @@ func Served(request context.Context) {
 	}
 }
 
-// listener's lock is taken only to open or close a connection, so that requests never wait for each other here.
 type listener struct {
 	net.Listener
 	limits Limits
-	began  time.Time
-	// unfinished is the sum of the connections' received.
-	unfinished atomic.Int64
 
 	mu   sync.Mutex
-	open list.List
+	open int
+	// waiting has the connections that the server is waiting for, the stalest first.
+	waiting    list.List
+	unfinished int
 }
-
-// now is never 0.
-func (l *listener) now() int64 { return int64(time.Since(l.began)) + 1 }
 
 func (l *listener) Accept() (net.Conn, error) {
 	accepted, err := l.Listener.Accept()
 	if err != nil {
 		return nil, err
 	}
-	for !l.hasRoom() {
-		latest := l.now() - int64(grace)
-		if !l.closeStalest(func(c *conn) bool { return c.waitingSince.Load() <= latest }) {
-			time.Sleep(grace / 50)
-		}
+	for !l.makeRoom() {
+		time.Sleep(grace / 50)
 	}
 	c := &conn{Conn: accepted, listener: l}
 	c.setWaiting(true)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	c.place = l.open.PushBack(c)
 	return c, nil
 }
 
-func (l *listener) hasRoom() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.open.Len() < l.limits.Open {
-		return true
-	}
-	served := 0
-	for place := l.open.Front(); place != nil; place = place.Next() {
-		if place.Value.(*conn).waitingSince.Load() == 0 {
-			served++
+// makeRoom counts one more connection, or else takes a step towards room for it.
+func (l *listener) makeRoom() bool {
+	for {
+		l.mu.Lock()
+		served := l.open - l.waiting.Len()
+		if l.open < max(l.limits.Open, min(served, l.limits.Waits)+beyondWaits) {
+			l.open++
+			l.mu.Unlock()
+			return true
 		}
+		stalest := l.takeStalest(func(c *conn) bool { return time.Since(c.since) >= grace })
+		l.mu.Unlock()
+		if stalest == nil {
+			return false
+		}
+		_ = stalest.Conn.Close() // its handler sees that, and ends
 	}
-	return l.open.Len() < min(served, l.limits.Waits)+beyondWaits
 }
 
-// closeStalest closes the connection that has kept the server waiting longest, if any fits.
-func (l *listener) closeStalest(fits func(*conn) bool) bool {
-	var stalest *conn
-	earliest := int64(math.MaxInt64)
-	l.mu.Lock()
-	for place := l.open.Front(); place != nil; place = place.Next() {
-		c := place.Value.(*conn)
-		if since := c.waitingSince.Load(); since != 0 && since < earliest && fits(c) {
-			stalest, earliest = c, since
+// takeStalest forgets the first waiting connection that fits, for the caller to close once it has unlocked.
+func (l *listener) takeStalest(fits func(*conn) bool) *conn {
+	for place := l.waiting.Front(); place != nil; place = place.Next() {
+		if c := place.Value.(*conn); fits(c) {
+			c.forget()
+			return c
 		}
 	}
-	l.mu.Unlock()
-	if stalest != nil {
-		_ = stalest.Close() // its handler sees that, and ends
-	}
-	return stalest != nil
+	return nil
 }
 
+// conn's own fields are guarded by its listener's lock.
 type conn struct {
 	net.Conn
 	listener *listener
-	place    *list.Element
-	// waitingSince is by the listener's clock, and is 0 while the connection is being served.
-	waitingSince atomic.Int64
+	closed   bool
+	// place is its element of the listener's waiting, or nil while it is being served.
+	place *list.Element
+	since time.Time
 	// received is how much of its unfinished request is counted.
-	received atomic.Int64
+	received int
 }
 
 func (c *conn) setWaiting(waiting bool) {
-	var since int64
-	if waiting {
-		since = c.listener.now()
+	c.listener.mu.Lock()
+	defer c.listener.mu.Unlock()
+	c.stopWaiting()
+	if waiting && !c.closed {
+		c.place, c.since = c.listener.waiting.PushBack(c), time.Now()
 	}
-	c.waitingSince.Store(since)
-	if received := c.received.Swap(0); received > 0 {
-		c.listener.unfinished.Add(-received)
+}
+
+func (c *conn) stopWaiting() {
+	if c.place != nil {
+		c.listener.waiting.Remove(c.place)
+	}
+	c.listener.unfinished -= c.received
+	c.place, c.received = nil, 0
+}
+
+func (c *conn) forget() {
+	if c.stopWaiting(); !c.closed {
+		c.closed = true
+		c.listener.open--
 	}
 }
 
 func (c *conn) Read(buffer []byte) (int, error) {
 	count, err := c.Conn.Read(buffer)
-	if since := c.waitingSince.Load(); count > 0 && since != 0 {
-		l, received := c.listener, c.received.Load()
-		if received == 0 { // the time that it spent idle is not held against this request
-			c.waitingSince.CompareAndSwap(since, l.now())
+	for added := count; ; added = 0 {
+		stalest := c.countReceived(added)
+		if stalest == nil {
+			return count, err
 		}
-		counted := min(int64(count), mostCounted-received)
-		c.received.Add(counted)
-		for isOver := l.unfinished.Add(counted) > mostUnfinished; isOver; {
-			isOver = l.closeStalest(func(c *conn) bool { return c.received.Load() > 0 }) && l.unfinished.Load() > mostUnfinished
-		}
+		_ = stalest.Conn.Close() // its handler sees that, and ends
 	}
-	return count, err
+}
+
+// countReceived returns a connection to close if unfinished requests now hold too much.
+func (c *conn) countReceived(count int) *conn {
+	l := c.listener
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if c.place != nil && count > 0 {
+		if c.received == 0 { // the time that it spent idle is not held against this request
+			l.waiting.MoveToBack(c.place)
+			c.since = time.Now()
+		}
+		count = min(count, mostCounted-c.received)
+		c.received += count
+		l.unfinished += count
+	}
+	if l.unfinished <= mostUnfinished {
+		return nil
+	}
+	return l.takeStalest(func(c *conn) bool { return c.received > 0 })
 }
 
 func (c *conn) Close() error {
-	c.setWaiting(false)
 	err := c.Conn.Close()
 	c.listener.mu.Lock()
 	defer c.listener.mu.Unlock()
-	c.listener.open.Remove(c.place) // a second time, that does nothing
+	c.forget()
 	return err
 }
 
