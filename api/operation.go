@@ -44,7 +44,7 @@ func register[I, O any](s *Server, level access, op huma.Operation, errs problem
 }
 
 // registerPlain adds a route that reads its own request. huma only documents it, as its reflection would cost a
-// route as quick as /classify a fifteenth of its speed.
+// route as quick as /classify a twentieth of its speed.
 func registerPlain[O any](s *Server, level access, op huma.Operation, errs problems, handle func(http.ResponseWriter, *http.Request) (*O, error)) {
 	op.Responses = okWith("OK", jsonType, schemaOf[O](s))
 	s.describe(level, &op, errs)

@@ -51,6 +51,8 @@ func Served(request context.Context) {
 	}
 }
 
+// listener keeps its connections in order. To search for the stalest would, in a flood, hold an honest request up
+// until it was that one.
 type listener struct {
 	net.Listener
 	limits Limits
