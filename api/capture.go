@@ -30,8 +30,8 @@ func (s *Server) captureBody() *huma.RequestBody {
 		Description: "The capture, as `tmux capture-pane -e -p` or `herdr pane read --format ansi` prints it, under any " +
 			"content type or none. Only with `application/json` is it an object. It may be gzip.",
 		Content: map[string]*huma.MediaType{
-			"text/plain":       {Schema: &huma.Schema{Type: huma.TypeString}, Examples: examples},
-			"application/json": {Schema: object},
+			"text/plain": {Schema: &huma.Schema{Type: huma.TypeString}, Examples: examples},
+			jsonType:     {Schema: object},
 		},
 	}
 }
@@ -97,7 +97,7 @@ func unwrap(body []byte, contentType string) ([]byte, error) {
 	case len(body) == 0:
 	case strings.EqualFold(mediaType, "multipart/form-data") && bytes.HasPrefix(body, []byte("--")):
 		return nil, newProblem(http.StatusUnsupportedMediaType, "the capture is inside a form: send it as the whole body, with curl --data-binary and not -F")
-	case strings.EqualFold(mediaType, "application/json"):
+	case strings.EqualFold(mediaType, jsonType):
 		body = bytes.TrimPrefix(body, []byte("\ufeff"))
 		var wrapped captureJSON
 		// The decoder's own errors quote the body.

@@ -70,8 +70,8 @@ func (s *Server) addInput() {
 		Description: "Waits behind earlier asks until can_send holds, arms a turn, pastes the prompt, sees it alone in the box, " +
 			"and submits it. From then on it is that turn's long poll with follow=true, and answers 200 however that ends.",
 		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-			"application/json": {Schema: schemaOf[askJSON](s)},
-			"text/plain":       {Schema: &huma.Schema{Type: huma.TypeString}, Example: "run the tests"},
+			jsonType:     {Schema: schemaOf[askJSON](s)},
+			"text/plain": {Schema: &huma.Schema{Type: huma.TypeString}, Example: "run the tests"},
 		}},
 	}, problems{
 		http.StatusBadRequest: "The id, wait or the body is not valid.", http.StatusNotFound: noSession,
@@ -83,7 +83,7 @@ func (s *Server) addInput() {
 		OperationID: "answer", Method: http.MethodPost, Path: "/sessions/{id}/answer", Tags: tags,
 		Summary:     "Answer a dialog",
 		Description: "Chooses an option of the dialog that dialog_id names, and answers with the session once that dialog has closed.",
-		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[answerJSON](s)}}},
+		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{jsonType: {Schema: schemaOf[answerJSON](s)}}},
 	}, problems{
 		http.StatusBadRequest: "The id or the body is not valid.", http.StatusNotFound: noSession,
 		http.StatusConflict:              "That dialog is no longer open, its keys are not known, or a step failed. The problem has the reason and the step.",
@@ -106,7 +106,7 @@ func (s *Server) addInput() {
 		Summary: "Bring the pane back to its box",
 		Description: "Closes a menu, a viewer or help, scrolls to the end, and leaves vim's NORMAL mode. It answers no permission, " +
 			"question or plan. A pane that is at its box already gets no key.",
-		RequestBody: &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[dismissJSON](s)}}},
+		RequestBody: &huma.RequestBody{Content: map[string]*huma.MediaType{jsonType: {Schema: schemaOf[dismissJSON](s)}}},
 	}, problems{
 		http.StatusBadRequest: "The id or the body is not valid.", http.StatusNotFound: noSession,
 		http.StatusConflict:              "A dialog needs an answer, the box holds another text, or a step failed. The problem has the reason and the step.",
@@ -168,7 +168,7 @@ func readAsk(r *http.Request) (ask askJSON, err error) {
 	}
 	label, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	switch {
-	case label == "text/plain", label != "application/json" && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")):
+	case label == "text/plain", label != jsonType && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")):
 		ask.Prompt = string(body)
 	case !decodeStrictly(body, &ask):
 		err = newProblem(http.StatusBadRequest, `the body is not {"prompt": "..."}: send that as JSON, or the prompt itself with Content-Type: text/plain`)

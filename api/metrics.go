@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -23,19 +22,6 @@ type metrics struct {
 	registry                     *prometheus.Registry
 	requests, verdicts, warnings *prometheus.CounterVec
 	latency                      *prometheus.HistogramVec
-	// outcomes has the series of each [outcome] so far, as finding one by its labels costs more than counting in it.
-	outcomes sync.Map
-}
-
-// outcome is how a request to a route went.
-type outcome struct {
-	method, route string
-	status        int
-}
-
-type outcomeSeries struct {
-	count   prometheus.Counter
-	latency prometheus.Observer
 }
 
 func newMetrics(sessions *registry.Registry) *metrics {
@@ -59,13 +45,8 @@ func newMetrics(sessions *registry.Registry) *metrics {
 }
 
 func (m *metrics) countRequest(method, route string, status int, took time.Duration) {
-	series, known := m.outcomes.Load(outcome{method, route, status})
-	if !known {
-		series = outcomeSeries{m.requests.WithLabelValues(method, route, strconv.Itoa(status)), m.latency.WithLabelValues(method, route)}
-		m.outcomes.Store(outcome{method, route, status}, series)
-	}
-	series.(outcomeSeries).count.Inc()
-	series.(outcomeSeries).latency.Observe(took.Seconds())
+	m.requests.WithLabelValues(method, route, strconv.Itoa(status)).Inc()
+	m.latency.WithLabelValues(method, route).Observe(took.Seconds())
 }
 
 // CountVerdict adds a verdict to the metrics. It is for those that no request asked for, such as a watcher's.

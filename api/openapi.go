@@ -56,8 +56,8 @@ func humaConfig() huma.Config {
 				}},
 			},
 		},
-		Formats:       map[string]huma.Format{"application/json": format, "json": format},
-		DefaultFormat: "application/json",
+		Formats:       map[string]huma.Format{jsonType: format, "json": format},
+		DefaultFormat: jsonType,
 		Transformers:  []huma.Transformer{explainParameters},
 	}
 }

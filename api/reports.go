@@ -25,7 +25,7 @@ func (s *Server) addReports() {
 		Description: "Takes the JSON of an agent's hook as it is; `panesense report` posts it. It supplies a turn's exact prompt " +
 			"and response, and a dialog's input, where they are tied to it. It never starts or ends a turn.",
 		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-			"application/json": {Schema: &huma.Schema{Type: huma.TypeObject, AdditionalProperties: true}, Example: example},
+			jsonType: {Schema: &huma.Schema{Type: huma.TypeObject, AdditionalProperties: true}, Example: example},
 		}},
 	}, problems{
 		http.StatusBadRequest: "The body is not what a hook sends.", http.StatusNotFound: noSession,

@@ -52,7 +52,7 @@ func (s *Server) addTurns() {
 		Summary: "Arm a turn",
 		Description: "Says that you are about to submit a prompt. Type only after a 201. Nothing that is on screen now can " +
 			"finish the turn, and it expires if it has not started in 60 s.",
-		RequestBody: &huma.RequestBody{Content: map[string]*huma.MediaType{"application/json": {Schema: schemaOf[armJSON](s)}}},
+		RequestBody: &huma.RequestBody{Content: map[string]*huma.MediaType{jsonType: {Schema: schemaOf[armJSON](s)}}},
 	}, problems{
 		http.StatusBadRequest: "The id, wait or the body is not valid.", http.StatusNotFound: noSession,
 		http.StatusConflict:              "can_send does not hold on a frame under 2 s old. The problem has the reason.",
