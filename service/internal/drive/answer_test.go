@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -113,6 +114,19 @@ func TestATextIsNotSubmittedWithSomeoneElses(t *testing.T) {
 		r.expectStop(err, verdict.ReasonDraft)
 		r.with(func() { r.keys("Enter") })
 		r.expectAnswers("x")
+	})
+}
+
+func TestALongTextBesideSomeoneElsesIsLeftWhole(t *testing.T) {
+	run(t, func(r rig) {
+		open, text := r.open(question(false)), numberedWords(40)
+		r.justBefore("paste", func() { r.with(func() { r.keys("x") }) })
+		_, err := r.choose(open, input.Choice{Options: []int{4}, Text: text})
+		if err == nil || !strings.Contains(err.Error(), "may still be in the pane") {
+			r.t.Errorf("got %v", err)
+		}
+		r.with(func() { r.keys("Enter") })
+		r.expectAnswers("x" + text)
 	})
 }
 

@@ -131,7 +131,7 @@ func (p *Pane) emptyBox(ctx context.Context, view View, draft *string) error {
 	const mostRounds, unseenSpace = 100, 8
 	for round := 0; view.BoxText != ""; round++ {
 		before, count := view.BoxText, min(length(p.cells(view.BoxText))+unseenSpace, mostErased/2)
-		err := p.press(ctx, StepClear, slices.Concat(repeat("DC", count), repeat("BSpace", count))...)
+		err := p.press(ctx, StepClear, slices.Concat(repeat("DC", min(count, stepsPerWrite)), repeat("BSpace", count))...)
 		if err == nil {
 			still := stillFor(scrollRest)
 			view, err = p.await(ctx, StepClear, "the draft go", func(v View) bool {

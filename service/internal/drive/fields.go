@@ -81,11 +81,12 @@ func (o *opening) fieldOf(ours typed, option, empty *verdict.Option) (View, bool
 	return holder, holder.Observation != nil
 }
 
-// unfill takes our text out of a field that has someone else's as well.
+// unfill takes our text out of a field that has someone else's as well. It leaves a text that one write cannot
+// remove, as a field does not show where its rows wrap.
 func (o *opening) unfill(ctx context.Context, field int, ours typed, drawn View) bool {
-	keys, _, found := o.keysToErase(ours, drawn.BoxText)
+	plan, found := o.planErasure(o.ownCells(ours, drawn.BoxText), drawn.BoxText)
 	before := *o.option(field)
-	return found && o.press(ctx, StepClear, keys...) == nil && o.see(ctx, StepClear, "", func(d *verdict.Dialog) bool {
+	return found && !plan.stopsShort && o.press(ctx, StepClear, plan.keys...) == nil && o.see(ctx, StepClear, "", func(d *verdict.Dialog) bool {
 		return field > len(d.Options) || d.Options[field-1].Label != before.Label || d.Options[field-1].Description != before.Description
 	}) == nil
 }

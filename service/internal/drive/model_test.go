@@ -70,7 +70,20 @@ func (m *model) Paste(_ context.Context, _, text string) error {
 }
 
 func (m *model) Press(_ context.Context, _ string, keys ...string) error {
-	return m.receive(strings.Join(keys, " "), func() { m.keys(keys...) })
+	return m.receive(strings.Join(keys, " "), func() { m.keys(handedOver(keys)...) })
+}
+
+// handedOver is a write at its worst: the terminal parts a long one inside a key, whose second half is then text.
+func handedOver(keys []string) []string {
+	const inOnePiece = 1792
+	sequences := map[string]string{"DC": "\x1b[3~", "Left": "\x1b[D", "Right": "\x1b[C", "Home": "\x1b[1~", "End": "\x1b[4~"}
+	written := 0
+	for i, key := range keys {
+		if written += max(len(sequences[key]), 1); written > inOnePiece && sequences[key] != "" {
+			return slices.Replace(slices.Clone(keys), i, i+1, sequences[key][1:])
+		}
+	}
+	return keys
 }
 
 func (m *model) receive(input string, apply func()) (err error) {

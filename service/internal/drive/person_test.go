@@ -96,6 +96,39 @@ func TestOnlyOurOwnCharactersAreTakenBack(t *testing.T) {
 	}
 }
 
+// No write can hold the keys for these, and the person types on between the writes.
+func TestALongPromptIsTakenBackWhileAPersonTypesOn(t *testing.T) {
+	const draft = "it_is_all_mine,_and_stays_in_this_order"
+	for name, prompt := range map[string]string{
+		"words":       numberedWords(110),
+		"letters":     strings.Repeat("a b ", 195) + "c",
+		"one word":    strings.Repeat("a", 790),
+		"three lines": numberedWords(40) + "\n" + numberedWords(30) + "\n  " + numberedWords(40),
+	} {
+		for _, boxRows := range []int{0, 3} {
+			t.Run(fmt.Sprint(name, " in ", boxRows, " rows"), func(t *testing.T) {
+				run(t, func(r rig) {
+					r.set(func() { r.boxRows = boxRows })
+					var person sync.WaitGroup
+					r.justBefore("C-j", func() {
+						r.types(draft[:1])
+						person.Go(func() {
+							for _, key := range draft[1:] {
+								time.Sleep(17 * time.Millisecond)
+								r.types(string(key))
+							}
+						})
+					})
+					_, err := r.ask(prompt, time.Minute)
+					person.Wait()
+					r.expectStop(err, verdict.ReasonDraft)
+					r.expect(draft)
+				})
+			})
+		}
+	}
+}
+
 func TestAKeyAfterTheLastLookStaysOutOfThePrompt(t *testing.T) {
 	run(t, func(r rig) {
 		r.justBefore("Enter", func() { r.types("my draft") })
