@@ -198,8 +198,8 @@ func scrollUpInMidTurn(a asker) {
 	end := a.start("answer while I read")
 	a.WaitGate(gate)
 	a.WaitSession("the turn", func(s service.Session) bool { return s.Turn != nil && s.Turn.State == service.TurnRunning })
-	a.Keys("PageUp")
-	a.WaitGone("answer while I read")
+	// A moment after a submit, OpenCode scrolls to the end by itself.
+	a.PressUntil("PageUp", "the prompt to leave the screen", func() bool { return !a.Shows("answer while I read") })
 	gate.Open()
 	if a.hasRecord {
 		a.expectWhole("a pane that is scrolled up", end(), "Seen or not.")
