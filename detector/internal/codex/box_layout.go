@@ -109,15 +109,15 @@ func (r *reader) popupUnder(box, bottom page.Span) bool {
 // boxCertainty weighs what else shows Codex, since a shell's prompt can be the same glyph.
 func (r *reader) boxCertainty() judge.Certainty {
 	const tallDraft = 8
-	known := r.isPlaceholder(r.box.first)
+	known, height := r.isPlaceholder(r.box.first), r.box.text.To-r.box.text.From
 	transcript := slices.ContainsFunc(r.blocks, func(b block) bool {
 		return b.kind == blockBanner || b.kind == blockReply || b.kind == blockStatus || b.kind == blockEnd
 	})
 	switch {
 	case !r.footer.rows.Empty() && (known || transcript || r.footer.familiar):
 		return judge.Certain
-	case known, r.box.text.To-r.box.text.From >= tallDraft && (r.styled || transcript):
-		// A tall draft pushes the footer out of the pane.
+	case known, (height >= tallDraft || r.box.ruled && height > 1) && (r.styled || transcript):
+		// A tall draft pushes the footer out of the pane, and in a short pane a few rows do.
 		return judge.Likely
 	}
 	return judge.NotShown
