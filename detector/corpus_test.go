@@ -19,7 +19,7 @@ func loadSet(tb testing.TB, name string) *corpus.Set {
 
 // TestCorpus prints the accuracy, with -v. Codex and OpenCode 1 are scored beside their readers.
 func TestCorpus(t *testing.T) {
-	for _, name := range []string{"recorded", "edges", "examples", "reported", "opencode2", "pi"} {
+	for _, name := range []string{"recorded", "edges", "examples", "reported", "opencode2", "pi", "damaged"} {
 		t.Run(name, func(t *testing.T) { score(t, loadSet(t, name)) })
 	}
 }
