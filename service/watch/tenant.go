@@ -14,8 +14,8 @@ import (
 const (
 	// checkEvery is how often the processes behind a screen that stands still are looked at. Whoever types looks anew.
 	checkEvery = 2 * time.Second
-	// longestRepaint is how long a screen can be without its agent, and how often one that changes is searched for another.
-	longestRepaint = time.Second
+	// longestAbsence is how long a screen can be without its agent, and how often one that changes is searched for another.
+	longestAbsence = time.Second
 )
 
 // Tenant is one run of an agent in a pane. A pane has a new one when it is started afresh, or another agent takes it.
@@ -77,7 +77,7 @@ func (p *Pane) checkTenant(capture *service.Pane, before *verdict.Observation) {
 	if agent != verdict.AgentUnknown {
 		p.shownAt = now
 	}
-	p.mayHaveLeft = p.mayHaveLeft || now.Sub(p.shownAt) > longestRepaint
+	p.mayHaveLeft = p.mayHaveLeft || now.Sub(p.shownAt) > longestAbsence
 	if before == p.seen && !isRespawned && now.Sub(p.checkedAt) < checkEvery {
 		return
 	}
@@ -93,7 +93,7 @@ func (p *Pane) checkTenant(capture *service.Pane, before *verdict.Observation) {
 		if p.mayHaveLeft = false; before.Verdict.Dialog != nil && before.Verdict.Dialog.Kind == verdict.DialogMenu {
 			p.usesVim = tenant.Bindings().Vim
 		}
-	case isUrgent || p.mayHaveLeft || tenant.agent != agent || (before != p.seen || !p.hearing.TakesKeys()) && now.Sub(p.searchedAt) >= longestRepaint:
+	case isUrgent || p.mayHaveLeft || tenant.agent != agent || (before != p.seen || !p.hearing.TakesKeys()) && now.Sub(p.searchedAt) >= longestAbsence:
 		p.searchedAt = now
 		found := findOccupant(capture, agent)
 		isAnother := found != nil && (tenant.occupant == nil || found.Replaces(tenant.occupant))
