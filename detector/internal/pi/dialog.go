@@ -105,7 +105,8 @@ func (r *reader) readRequest(dialog *verdict.Dialog, rows page.Span) {
 		denies = denies || option.Role == verdict.RoleDeny
 	}
 	rows = page.Rows(r.TextBelow(rows.From-1, rows.To), max(rows.From, r.TextAbove(rows.To)+1))
-	if last := rows.To - 1; !rows.Empty() && r.Rows[last].Indent == textIndent && strings.HasSuffix(r.Rows[last].Text, "?") && r.Rows[last-1].Blank() {
+	if last := rows.To - 1; !rows.Empty() && r.Rows[last].Indent == textIndent && strings.HasSuffix(r.Rows[last].Text, "?") &&
+		(last == 0 || r.Rows[last-1].Blank()) {
 		dialog.Question, rows.To = lex.Copy(r.Rows[last].Trimmed()), last
 	} else if strings.HasSuffix(dialog.Title, "?") {
 		dialog.Question = dialog.Title
