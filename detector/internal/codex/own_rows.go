@@ -32,10 +32,11 @@ func (r *reader) hookKind(at int, text string) blockKind {
 	return blockAside
 }
 
-// isReplyBullet reports the faint bullet that a reply shares only with notices and reasoning.
+// isReplyBullet reports the faint bullet that a reply shares only with notices and reasoning. Before a table,
+// it also takes on the weight and the colour of the header.
 func isReplyBullet(row *screen.Row) bool {
 	style := row.LeadStyle()
-	return style.Muted() && !style.Has(screen.Bold)
+	return style.Muted() && (!style.Has(screen.Bold) || style.FG.Tinted() && style.FG == row.StyleAt(len(row.Text)-1).FG)
 }
 
 // isNotice reports Codex's own words behind a reply's bullet. They are known, or end in a dark grey remark.
