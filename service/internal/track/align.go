@@ -50,6 +50,8 @@ func align(known []knownTurn, frame []verdict.SeenTurn, h hints) alignment {
 	case score == 0 && best.shift > 0 && len(c.sent) == 0 && c.startsInEarlierTurn():
 		// The same, under a prompt that a torn frame has garbled.
 		return alignment{unrelated: true}
+	case score == 0 && best.shift == 0 && c.isScreenfulOfSentTurn():
+		return alignment{unrelated: true}
 	case best.shift == 0 && c.isRepeat():
 		return alignment{shift: 1, unrelated: len(frame) == 1}
 	}
@@ -64,6 +66,12 @@ func (c *comparison) isScreenfulOfOpenTurn() bool {
 	}
 	before := len(c.known) - 2
 	return c.known[before+1].content != 0 || before >= 0 && c.boxIsEmpty && c.frame[0].EndVerb != c.known[before].endVerb
+}
+
+// isScreenfulOfSentTurn reports rows with no start where a finished turn has just stood whole. Only a new turn can have
+// pushed that start off, as the box has shrunk.
+func (c *comparison) isScreenfulOfSentTurn() bool {
+	return len(c.sent) > 0 && c.boxIsEmpty && !c.lastIsOpen && !c.known[len(c.known)-1].cut && len(c.frame) == 1 && !c.starts[0].isKnown()
 }
 
 func (c *comparison) bestFit() (best alignment, bestScore int) {

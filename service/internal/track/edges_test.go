@@ -124,6 +124,19 @@ func TestAScreenfulOfReply(t *testing.T) {
 	})
 }
 
+// Such a turn is known by little more than its end row, which the next one can repeat.
+func TestAScreenfulAfterATurnWithNoReply(t *testing.T) {
+	text := numbered("a", 1, 4)
+	old, screenful := prompt("build")+tool+ended, indented(text)+ended
+	start, typed := show(2, old+idle), show(1, old+drafting("go"))
+	runStories(t, map[string]story{
+		"is the sent prompt's":                {[]step{start, arm("go"), typed, show(9, screenful+idle)}, "armed success: go → …" + text},
+		"is nobody's if none was sent":        {[]step{start, arm("go"), show(9, screenful+idle)}, "armed: go"},
+		"or if a draft may have pushed it up": {[]step{start, arm("go"), typed, show(9, screenful+drafting("x"))}, "armed: go"},
+		"or if its start was gone already":    {[]step{show(2, output+ended+idle), arm("go"), show(1, output+ended+drafting("go")), show(9, screenful+idle)}, "armed: go"},
+	})
+}
+
 func TestAnUndecidedTurn(t *testing.T) {
 	old := banner + exchange("status", "All good.")
 	start, text := show(2, old+idle), numbered("a", 2, 5)
