@@ -198,7 +198,7 @@ func scrollUpInMidTurn(a asker) {
 	end := a.start("answer while I read")
 	a.WaitGate(gate)
 	a.WaitSession("the turn", func(s service.Session) bool { return s.Turn != nil && s.Turn.State == service.TurnRunning })
-	// A moment after a submit, OpenCode scrolls to the end by itself.
+	// Just after a submit, one press can leave OpenCode's screen as it was.
 	a.PressUntil("PageUp", "the prompt to leave the screen", func() bool { return !a.Shows("answer while I read") })
 	gate.Open()
 	if a.hasRecord {

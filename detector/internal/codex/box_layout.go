@@ -109,7 +109,7 @@ func (r *reader) popupUnder(box, bottom page.Span) bool {
 // boxCertainty weighs what else shows Codex, since a shell's prompt can be the same glyph.
 func (r *reader) boxCertainty() judge.Certainty {
 	const tallDraft = 8
-	known, height := r.isPlaceholder(r.box.first), r.box.text.To-r.box.text.From
+	known, height := r.isPlaceholder(r.box.first), r.box.text.Size()
 	transcript := slices.ContainsFunc(r.blocks, func(b block) bool {
 		return b.kind == blockBanner || b.kind == blockReply || b.kind == blockStatus || b.kind == blockEnd
 	})

@@ -27,7 +27,10 @@ func (p *Pane) planErasure(own []cell, boxText string) (plan erasure, found bool
 		return plan, false
 	}
 	plan = erase(own, box, places)
-	plan.keys = slices.Concat(toStart(len(plan.keys), lineEnds), plan.keys, []string{"C-e"}, toEnd(lineEnds, !plan.stopsShort))
+	plan.keys = slices.Concat(toStart(len(plan.keys), lineEnds), plan.keys, []string{"C-e"})
+	if plan.stopsShort {
+		plan.keys = append(plan.keys, toEnd(lineEnds)...)
+	}
 	return plan, true
 }
 
@@ -44,7 +47,8 @@ func erase(own, box []cell, places []int) (plan erasure) {
 			for _, left := range box[at:] {
 				plan.leaves += left.visible
 			}
-			if plan.stopsShort = true; isOurs {
+			plan.stopsShort = true
+			if isOurs {
 				plan.rest = slices.Concat([]cell{{visible: each.visible}}, own[next+1:])
 			}
 			return plan
@@ -104,12 +108,7 @@ func toStart(steps, rows int) []string {
 	return repeat("Left", steps+unseenKeys)
 }
 
-// toEnd sends no arrow to a box that may be empty, where it would accept a suggestion.
-func toEnd(rows int, mayBeEmpty bool) []string {
-	if mayBeEmpty {
-		return nil
-	}
-	return slices.Repeat([]string{"Right", "C-e"}, rows+2)
-}
+// toEnd is not for a box that may be empty, where its arrow would accept a suggestion.
+func toEnd(rows int) []string { return slices.Repeat([]string{"Right", "C-e"}, rows+2) }
 
 func repeat(key string, count int) []string { return slices.Repeat([]string{key}, count) }

@@ -78,7 +78,10 @@ func (p *Pane) takeBackTall(ctx context.Context, ours typed, view View) bool {
 		count := min(size, stepsPerWrite)
 		keys := slices.Concat(toStart(size+behind, rows(size+behind)), repeat("DC", count), []string{"C-e"})
 		size -= count
-		if p.clear(ctx, append(keys, toEnd(rows(size+behind), isLast && size == 0)...)) != nil {
+		if size > 0 || !isLast {
+			keys = append(keys, toEnd(rows(size+behind))...)
+		}
+		if p.clear(ctx, keys) != nil {
 			return false
 		}
 		// The box scrolls for a while, and a text that repeats itself looks the same all the way up.
